@@ -1,0 +1,127 @@
+#!/usr/bin/env python3
+"""Sets the modelled DRAM bytes of kernel cells against Nsight Compute's counters."""
+
+import csv
+import itertools
+import subprocess
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from layoutbench_report.arguments import Parser
+from layoutbench_report.entry import InputError, run
+from layoutbench_report.reading import read_result
+from layoutbench_report.records import Cell
+
+READ, WRITE = "dram__bytes_read.sum", "dram__bytes_write.sum"
+STREAMING = ("drift", "fields", "population")
+STREAMING_TOLERANCE, RANDOM_TOLERANCE = 0.05, 0.20
+SMALLEST_IN_L2S = 4
+CSV_NAME, JSON_NAME = "counters.csv", "result.json"
+
+
+def tolerance(cell: Cell) -> float | None:
+    """None for a cell that is shown but has no target."""
+    # Writes that are still in L2 when the kernel ends are not counted, which skews small sizes.
+    if (cell.footprint_bytes or 0) < SMALLEST_IN_L2S * (cell.run.l2_bytes or 0):
+        return None
+    if cell.workload == "gather":
+        by_index = {"sequential": STREAMING_TOLERANCE, "random": RANDOM_TOLERANCE}
+        return by_index.get(cell.key("index"))
+    return STREAMING_TOLERANCE if cell.workload in STREAMING else None
+
+
+def profile(ncu: str, binary: Path, flags: list[str], counters: Path, result: Path) -> None:
+    command = [
+        *(ncu, "--clock-control", "none", "--nvtx", "--nvtx-include", "layoutbench@samples/"),
+        *("--metrics", f"{READ},{WRITE}", "--csv", "--print-units", "base"),
+        *("--log-file", str(counters), str(binary.absolute()), "--profile", *flags),
+        f"--benchmark_out={result}",
+    ]
+    try:
+        status = subprocess.run(command, stdout=sys.stderr, check=False).returncode
+    except FileNotFoundError:
+        raise InputError(f"{ncu} was not found; give Nsight Compute's path with --ncu") from None
+    if status:
+        raise InputError(f"{ncu} ended with status {status}; its log is {counters}")
+
+
+def read_counters(path: Path) -> list[tuple[float, float]]:
+    """Bytes read and written by each launch, in order. The log has messages around the table."""
+    lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    table = itertools.dropwhile(lambda line: not line.startswith('"ID"'), lines)
+    launches: dict[str, dict[str, float]] = {}
+    try:
+        for row in csv.DictReader((line for line in table if line.startswith('"')), restval=""):
+            if row["Metric Name"] in (READ, WRITE):
+                if row["Metric Unit"] != "byte":
+                    raise ValueError(f"the unit is {row['Metric Unit']}; use --print-units base")
+                value = float(row["Metric Value"].replace(",", ""))
+                launches.setdefault(row["ID"], {})[row["Metric Name"]] = value
+        return [(launch[READ], launch[WRITE]) for launch in launches.values()]
+    except (KeyError, ValueError, csv.Error) as error:
+        raise InputError(f"{path}: not a table of DRAM counters: {error}") from None
+
+
+def evaluate(counters: Path, result: Path) -> int:
+    kernels = [cell for cell in read_result(result).cells if cell.family == "kernel"]
+    cells, launches = [cell for cell in kernels if cell.measured], read_counters(counters)
+    if not cells or len(cells) != len(launches):
+        raise InputError(
+            f"{result} has {len(cells)} measured kernel cells and {counters} has {len(launches)} "
+            "launches; they must match one to one"
+        )
+    print(f"{'':<5}{'read MB':>10}{'write MB':>10}{'model MB':>10}{'error':>9}{'target':>8}  cell")
+    met = []
+    for cell, (read, written) in zip(cells, launches, strict=True):
+        modelled, allowed = cell.moved_bytes or 0, tolerance(cell)
+        error = modelled / (read + written) - 1 if read + written else float("inf")
+        mark = target = ""
+        if allowed:
+            met.append(abs(error) <= allowed)
+            mark, target = "ok" if met[-1] else "MISS", f"{allowed:.0%}"
+        print(
+            f"{mark:<5}{read / 1e6:>10.1f}{written / 1e6:>10.1f}{modelled / 1e6:>10.1f}"
+            f"{error:>+9.1%}{target:>8}  {cell.name}"
+        )
+    for cell in kernels:
+        if not cell.measured:
+            print(f"{cell.status}: {cell.name}: {cell.message}")
+    print(f"{sum(met)} of {len(met)} cells with a target meet it.")
+    return 0 if met and all(met) and all(cell.status != "failed" for cell in kernels) else 1
+
+
+def main(argv: list[str]) -> int:
+    parser = Parser(
+        description=__doc__,
+        epilog="Other flags, such as --n=2^26, go to the binary.",
+        allow_abbrev=False,
+    )
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("binary", metavar="BINARY", type=Path, nargs="?")
+    source.add_argument("--saved", metavar=("CSV", "JSON"), type=Path, nargs=2)
+    parser.add_argument("-o", "--output", metavar="DIR", type=Path, default=Path("build/model"))
+    parser.add_argument("--ncu", default="ncu", help="Nsight Compute's command")
+    parser.add_argument("--workloads", default="|".join([*STREAMING, "gather"]), help="a regex")
+    for key, default in (("layout", "[^/]*"), ("route", "argument"), ("path", "tuned")):
+        parser.add_argument(f"--{key}", default=default, help=f"a regex (default: {default})")
+    parser.add_argument("--filter", help="a whole --benchmark_filter, in place of the four above")
+    arguments, flags = parser.parse_known_args(argv)
+    if arguments.saved:
+        if flags:
+            parser.error(f"--saved runs nothing, so {flags[0]} has no meaning")
+        return evaluate(*arguments.saved)
+    selection = arguments.filter or (
+        f"^kernel/({arguments.workloads})/layout:({arguments.layout})/route:({arguments.route})"
+        f"/path:({arguments.path})/cache:cold/"
+    )
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    counters, result = arguments.output / CSV_NAME, arguments.output / JSON_NAME
+    flags.append(f"--benchmark_filter={selection}")
+    profile(arguments.ncu, arguments.binary, flags, counters, result)
+    return evaluate(counters, result)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,117 @@
+"""Ranks kernel cells that differ in one key: layout, route or path."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from .controls import Noise
+from .records import BASELINES, Cell, grouped, on_main_route
+from .stats import SMALLEST_GAP, Comparison, compare, pairs_among, typical_time
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    dimension: str
+    entrants: Mapping[str, Cell]
+    left_out: Mapping[str, str]
+    refusal: str = ""
+    floor: float = SMALLEST_GAP
+    # Each entrant against the fastest, which comes first. Empty where there is a refusal.
+    standings: Mapping[str, Comparison] = field(default_factory=dict)
+
+    @property
+    def cell(self) -> Cell:
+        """Any entrant, for the keys that all share."""
+        return next(iter(self.entrants.values()))
+
+    @property
+    def baseline(self) -> str:
+        return BASELINES[self.dimension]
+
+    @property
+    def winners(self) -> list[str]:
+        """The fastest and all that tie with it."""
+        return [name for name in self.standings if self.standings[name].outcome != "slower"]
+
+    @property
+    def losers(self) -> list[str]:
+        return [name for name in self.standings if self.standings[name].outcome == "slower"]
+
+    @property
+    def rival(self) -> str:
+        """What the choice is measured against: the baseline if it lost, else the slowest."""
+        return self.baseline if self.baseline in self.losers else self.losers[-1]
+
+    @property
+    def choice(self) -> str:
+        """The winner to adopt: the baseline if it is one, since that costs nothing.
+
+        Otherwise the first in the file of those level with the fastest, so that noise does not
+        change the advice from run to run.
+        """
+        winners = self.winners
+        if self.baseline in winners:
+            return self.baseline
+        for name in self.entrants:
+            level = name in winners and self.standings[name].ratio.gap < self.floor
+            if level and (not self.losers or self.between(self.rival, name).outcome == "slower"):
+                return name
+        return winners[0]
+
+    def between(self, a: str, b: str) -> Comparison:
+        pairs = pairs_among(len(self.entrants))
+        return compare(self.entrants[a], self.entrants[b], pairs, self.floor)
+
+
+def hold(dimension: str, cells: list[Cell]) -> Contest | None:
+    """An unranked contest, or None where no cell can enter."""
+    entrants = {cell.key(dimension): cell for cell in cells if cell.rankable}
+    left_out = {
+        cell.key(dimension): "above the pin rate" if cell.measured else cell.status
+        for cell in cells
+        if not cell.rankable
+    }
+    return Contest(dimension, entrants, left_out) if entrants else None
+
+
+def rank(contest: Contest, refusal: str, floor: float) -> Contest:
+    if refusal:
+        return replace(contest, refusal=refusal)
+    contest = replace(contest, floor=floor)
+    order = sorted(
+        contest.entrants, key=lambda e: typical_time(contest.entrants[e].rounds_ns).value
+    )
+    return replace(contest, standings={name: contest.between(name, order[0]) for name in order})
+
+
+def kernel_contests(cells: list[Cell], noise: Noise) -> list[Contest]:
+    """Layouts on the main route, routes for each layout, and paths for each layout."""
+    contests = []
+    choices = [cell for cell in cells if cell.family == "kernel" and cell.is_choice]
+    for peers in grouped(choices, lambda c: (c.run, c.group, c.axes, c.n, c.key("cache"))).values():
+        main = on_main_route(peers)
+        lineups = {
+            "layout": grouped(main, lambda c: c.key("path")).values(),
+            "route": grouped(peers, lambda c: (c.key("path"), c.key("layout"))).values(),
+            "path": grouped(main, lambda c: c.key("layout")).values(),
+        }
+        for dimension, candidates in lineups.items():
+            for lineup in candidates:
+                contest = hold(dimension, lineup)
+                # A lone layout still gets its contest, which carries the workload's rate.
+                if contest and (len(contest.entrants) > 1 or dimension == "layout"):
+                    refusal = max(map(noise.refusal, contest.entrants.values()))
+                    contests.append(rank(contest, refusal, noise.floor(contest.cell)))
+    return contests
+
+
+def headline_contests(contests: list[Contest]) -> list[Contest]:
+    """For each variant and path, those at the largest size: cold, if there are cold ones."""
+
+    def priority(contest: Contest) -> tuple[bool, int]:
+        return contest.cell.key("cache") == "cold", contest.cell.n
+
+    chosen = []
+    for peers in grouped(contests, lambda c: (c.cell.axes, c.cell.key("path"))).values():
+        best = max(map(priority, peers))
+        chosen += [contest for contest in peers if priority(contest) == best]
+    return chosen

@@ -1,0 +1,95 @@
+"""A picture of each layout's memory, drawn from its real addresses."""
+
+import numpy as np
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from numpy.typing import NDArray
+
+from .. import units
+from ..records import LayoutMap, Shape
+from ..verdicts import Verdicts, Workload
+from .palette import BLUE, GREEN, ORANGE
+from .sheet import new_sheet, spread
+
+ACCESS_COLOURS = {"read": BLUE, "update": ORANGE, "write": GREEN, "none": "#c8c8c8"}
+ACCESS_LABELS = {"read": "read", "update": "updated", "write": "written", "none": "untouched"}
+# Two tiles of the widest tiled layout.
+MOST_RECORDS = 256
+MOST_RECORD_BYTES = 4096
+MOST_LINES = 96
+CACHE_LINE_BYTES = 128
+
+
+def paint(shape: Shape, layout: LayoutMap, records: int, line_bytes: int) -> NDArray[np.float64]:
+    """RGB by line and byte. One blank line stands for any stretch that these records skip."""
+    row, column_in_row = np.divmod(np.arange(records, dtype=np.uint64), layout.row_records)
+    places, colours = [], []
+    for index, (column, at) in enumerate(zip(shape.columns, layout.placements, strict=True)):
+        starts = at.offset_bytes + row * at.pitch_bytes + column_in_row * at.stride_bytes
+        addresses = (starts[:, None] + np.arange(column.size_bytes, dtype=np.uint64)).ravel()
+        places.append((at.region, addresses))
+        base = np.array(to_rgb(ACCESS_COLOURS.get(column.access, ACCESS_COLOURS["none"])))
+        # Neighbouring columns alternate in tint, so that each can be told apart.
+        colour = np.tile(base + (1 - base) * 0.3 * (index % 2), (len(addresses), 1))
+        colour[: column.size_bytes] = 0
+        colours.append(colour)
+    blocks = []
+    for region in sorted({region for region, _ in places}):
+        members = [i for i, (other, _) in enumerate(places) if other == region]
+        line, byte = np.divmod(np.concatenate([places[i][1] for i in members]), line_bytes)
+        lines, rank = np.unique(line, return_inverse=True)
+        shown_at = np.concatenate([[0], np.cumsum(np.minimum(np.diff(lines), 2), dtype=int)])
+        block = np.ones((shown_at[-1] + 2, line_bytes, 3))
+        block[shown_at[rank], byte] = np.concatenate([colours[i] for i in members])
+        blocks.append(block)
+    return np.concatenate(blocks)[:-1]
+
+
+def _record_bytes(shape: Shape) -> int:
+    return sum(column.size_bytes for column in shape.columns)
+
+
+def byte_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
+    distinct: dict[object, Shape] = {}
+    for shape in workload.shapes:
+        if shape.layouts and 0 < _record_bytes(shape) <= MOST_RECORD_BYTES:
+            distinct.setdefault(shape.columns, shape)
+    shapes = spread(list(distinct.values()), 3)
+    sizes = [cell.n for cell in workload.cells if cell.family == "kernel" and cell.n]
+    if not shapes or not sizes:
+        return None
+    # The addresses hold only for as many records as the entry was written for.
+    records = min(MOST_RECORDS, *sizes)
+    line_bytes = CACHE_LINE_BYTES
+    while records * max(map(_record_bytes, shapes)) > line_bytes * MOST_LINES:
+        line_bytes *= 2
+    accesses = {column.access for shape in shapes for column in shape.columns}
+    legend = [
+        Patch(color=ACCESS_COLOURS[a], label=ACCESS_LABELS[a])
+        for a in ACCESS_LABELS
+        if a in accesses
+    ]
+    legend.append(Patch(color="black", label="record 0"))
+    legend.append(Patch(facecolor="white", edgecolor="#888888", label="padding, or a jump"))
+    title = f"{workload.name}: the first {records} records in memory, {line_bytes} B to a row"
+    columns = min(10, max(len(shape.layouts) for shape in shapes))
+    count = sum(len(shape.layouts) for shape in shapes)
+    figure, grid = new_sheet(verdicts.result, title, count, columns, 2.4, legend, left=0.15)
+    for shape in shapes:
+        images = {name: paint(shape, m, records, line_bytes) for name, m in shape.layouts.items()}
+        for name, image in images.items():
+            axes = grid.pop(0)
+            axes.imshow(image, aspect="auto", interpolation="none")
+            axes.set_ylim(max(map(len, images.values())) - 0.5, -0.5)
+            axes.set_title(name)
+            axes.set_axis_off()
+            if len(shapes) > 1:
+                axes.text(
+                    0.5,
+                    -0.07,
+                    units.keyed(shape.axes.items()),
+                    ha="center",
+                    transform=axes.transAxes,
+                )
+    return figure
