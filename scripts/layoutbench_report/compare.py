@@ -94,7 +94,13 @@ def main(argv: list[str]) -> int:
         if (a.status, a.rankable) != (b.status, b.rankable)
     ]
     _print_section("Changed state", states)
-    shown = [d for d in found if arguments.all or d.outcome in ("faster", "slower")]
+    shown = [
+        d
+        for d in found
+        if arguments.all
+        or d.outcome in ("faster", "slower")
+        or (d.outcome == "unclear" and d.ratio.gap > arguments.threshold / 100)
+    ]
     _print_section(
         "New time over old with 99% intervals, as measured and against each run's ceiling",
         [_line(d) for d in sorted(shown, key=lambda d: d.ratio.value)],

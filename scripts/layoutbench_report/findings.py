@@ -115,11 +115,11 @@ def _moves(workload: Workload) -> list[Finding]:
     if not cells:
         return []
     ends = [
-        f"{sentences.speed(cell)} ({cell.key('from')} to {cell.key('to')})"
+        f"{sentences.speed(cell)} ({cell.key('from')} -> {cell.key('to')})"
         for cell in dict.fromkeys([cells[0], cells[-1]])
     ]
     headline = f"{workload.name}, {units.count(cells[0].n)} records: conversions run at"
-    return [Finding(f"{headline} {' up to '.join(ends)}.", brief=not workload.headlines)]
+    return [Finding(f"{headline} {' to '.join(ends)}.", brief=not workload.headlines)]
 
 
 def _twins(workload: Workload) -> list[Finding]:
@@ -142,14 +142,11 @@ def findings(workload: Workload) -> list[Finding]:
 
 def console_lines(verdicts: Verdicts) -> list[str]:
     lines = [f"== {verdicts.result.label} ==", *verdicts.notes]
-    previous_had_details = True
     for workload in verdicts.workloads:
         brief = [finding for finding in findings(workload) if finding.brief]
-        if brief and previous_had_details:
-            lines.append("")
+        lines += [""] if brief else []
         for finding in brief:
             lines += [finding.headline, *(f"  {detail}" for detail in finding.details)]
-        previous_had_details = bool(workload.headlines)
     return lines
 
 
@@ -157,14 +154,17 @@ def adoption(workload: Workload) -> tuple[str, str] | None:
     """What the C++ lines answer for, and the lines: the mix if there is one, else a variant."""
     candidates = [mix.contest for mix in workload.mixes] or workload.headlines
     contest = next((c for c in _tuned_first(candidates) if len(c.standings) > 1), None)
-    shape = contest and next((s for s in workload.shapes if contest.choice in s.layouts), None)
-    if not contest or not shape:
+    if not contest:
         return None
+    axes = contest.cell.axes
+    shapes = [shape for shape in workload.shapes if contest.choice in shape.layouts]
+    shape = next((shape for shape in shapes if set(axes) <= shape.axes.items()), None)
+    if not shape:
+        return None
+    setting = ", ".join(filter(None, [units.keyed(axes), _setting(contest)]))
     cpp_type = shape.layouts[contest.choice].cpp_type
     return (
-        f"{contest.choice} ({units.keyed(contest.cell.axes)} {_setting(contest)})".replace(
-            "( ", "("
-        ),
+        f"{contest.choice} ({setting})",
         "#include <layoutbench/for_each.hpp>\n\n"
         f"layoutbench::Buffer<{shape.record}, {cpp_type}> data(n);\n"
         "layoutbench::copy(host_vector, data, stream);\n"

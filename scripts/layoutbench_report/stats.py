@@ -53,17 +53,18 @@ class Comparison:
 
 
 def _trimmed(logs: NDArray[np.float64]) -> tuple[float, float, int]:
-    """Trimmed mean, its squared standard error (Tukey-McLaughlin) and degrees of freedom.
+    """Trimmed mean, its squared standard error after Yuen, and the degrees of freedom.
 
-    scipy.stats.mstats.trimmed_mean_ci gives the same, but is too slow to call for every pair.
+    scipy.stats.ttest_ind(trim=...) gives the same, but is too slow to call for every pair.
     """
     count = len(logs)
     cut = int(count * TRIM)
     kept = np.sort(logs)[cut : count - cut]
     if count < 2:
         return float(kept[0]), math.inf, 0
+    freedom = len(kept) - 1
     variance = float(logs.clip(kept[0], kept[-1]).var(ddof=1))
-    return float(kept.mean()), variance * count / len(kept) ** 2, len(kept) - 1
+    return float(kept.mean()), variance * (count - 1) / (len(kept) * freedom), freedom
 
 
 def _interval(mean: float, squared_error: float, freedom: float, comparisons: int) -> Interval:

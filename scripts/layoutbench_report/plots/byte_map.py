@@ -1,6 +1,7 @@
 """A picture of each layout's memory, drawn from its real addresses."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
@@ -46,6 +47,17 @@ def paint(shape: Shape, layout: LayoutMap, records: int, line_bytes: int) -> NDA
     return np.concatenate(blocks)[:-1]
 
 
+def _draw(axes: Axes, shape: Shape, records: int, line_bytes: int) -> None:
+    images = [paint(shape, layout, records, line_bytes) for layout in shape.layouts.values()]
+    for x, image in enumerate(images):
+        extent = (x - 0.45, x + 0.45, len(image), 0)
+        axes.imshow(image, aspect="auto", interpolation="none", extent=extent)
+    axes.set_xticks(range(len(images)), list(shape.layouts))
+    axes.set(xlim=(-0.5, len(images) - 0.5), ylim=(max(map(len, images)), 0), yticks=[])
+    axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    axes.set_frame_on(False)
+
+
 def _record_bytes(shape: Shape) -> int:
     return sum(column.size_bytes for column in shape.columns)
 
@@ -73,23 +85,10 @@ def byte_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
     legend.append(Patch(color="black", label="record 0"))
     legend.append(Patch(facecolor="white", edgecolor="#888888", label="padding, or a jump"))
     title = f"{workload.name}: the first {records} records in memory, {line_bytes} B to a row"
-    columns = min(10, max(len(shape.layouts) for shape in shapes))
-    count = sum(len(shape.layouts) for shape in shapes)
-    figure, grid = new_sheet(verdicts.result, title, count, columns, 2.4, legend, left=0.15)
-    for shape in shapes:
-        images = {name: paint(shape, m, records, line_bytes) for name, m in shape.layouts.items()}
-        for name, image in images.items():
-            axes = grid.pop(0)
-            axes.imshow(image, aspect="auto", interpolation="none")
-            axes.set_ylim(max(map(len, images.values())) - 0.5, -0.5)
-            axes.set_title(name)
-            axes.set_axis_off()
-            if len(shapes) > 1:
-                axes.text(
-                    0.5,
-                    -0.07,
-                    units.keyed(shape.axes.items()),
-                    ha="center",
-                    transform=axes.transAxes,
-                )
+    figure, grid = new_sheet(verdicts.result, title, len(shapes), 1, 2.4, legend, left=0.15)
+    for axes, shape in zip(grid, shapes, strict=True):
+        _draw(axes, shape, records, line_bytes)
+        if len(shapes) > 1:
+            axes.set_xlabel(units.keyed(shape.axes.items()))
+            axes.xaxis.set_label_coords(0.5, -0.03)
     return figure

@@ -12,7 +12,7 @@ from matplotlib.patches import Patch
 
 from ..records import Result
 from .palette import layout_style, other_style
-from .panels import Panel, Points
+from .panels import RECORDS, Panel, Points
 from .sheet import new_sheet, spread
 
 MOST_PANELS = 8
@@ -21,23 +21,27 @@ REFERENCE_COLOUR, L2_COLOUR, WHISKER_COLOUR = "#444444", "#f0e9c8", "#222222"
 Styles = dict[str, tuple[str, str]]
 
 
-def _tick_label(x: int) -> str:
-    return f"2^{x.bit_length() - 1}" if x >= 2**10 and x.bit_count() == 1 else str(x)
+def _tick_label(panel: Panel, x: int) -> str:
+    return f"2^{x.bit_length() - 1}" if panel.x_label == RECORDS and x.bit_count() == 1 else str(x)
 
 
 def _draw_lines(axes: Axes, panel: Panel, styles: Styles) -> None:
     # Logarithms on a linear axis: a log scale would bring minor ticks and mathtext labels.
     at = {x: math.log2(int(x)) for x in panel.xs}
+    first, last = at[panel.xs[0]], at[panel.xs[-1]]
 
     def values(points: Points) -> list[float]:
         return [points[x].value if x in points else math.nan for x in at]
 
-    for name, points in panel.predictions.items():
+    for name, points in reversed(panel.predictions.items()):
         axes.plot(list(at.values()), values(points), color=styles[name][0], linewidth=1.2)
-    for name, points in panel.series.items():
+    for index, (name, points) in reversed(list(enumerate(panel.series.items()))):
         colour, marker = styles[name]
+        # Hollow and of growing size, so that series that tie do not hide each other.
+        size = 4 + 0.7 * min(index, 8)
         width = 0 if panel.predictions else 1.2
-        axes.plot(list(at.values()), values(points), color=colour, marker=marker, ms=4.5, lw=width)
+        (line,) = axes.plot(list(at.values()), values(points), linewidth=width)
+        line.set(color=colour, marker=marker, markersize=size, markerfacecolor="none")
         lows, highs = [p.low for p in points.values()], [p.high for p in points.values()]
         axes.vlines([at[x] for x in points], lows, highs, color=colour, linewidth=1)
     if panel.reference:
@@ -50,7 +54,6 @@ def _draw_lines(axes: Axes, panel: Panel, styles: Styles) -> None:
             linewidth=1,
             drawstyle="steps-mid",
         )
-    first, last = at[panel.xs[0]], at[panel.xs[-1]]
     if panel.l2_span:
         low, high = map(math.log2, panel.l2_span)
         axes.axvspan(low - 0.04, high + 0.04, color=L2_COLOUR, zorder=0)
@@ -58,7 +61,7 @@ def _draw_lines(axes: Axes, panel: Panel, styles: Styles) -> None:
     for x in panel.xs[1:]:
         if at[x] - at[ticks[-1]] >= (last - first) / 11:
             ticks.append(x)
-    axes.set_xticks([at[x] for x in ticks], [_tick_label(int(x)) for x in ticks])
+    axes.set_xticks([at[x] for x in ticks], [_tick_label(panel, int(x)) for x in ticks])
     margin = (last - first) * 0.04 or 1
     axes.set_xlim(first - margin, last + margin)
     axes.set_xlabel(panel.x_label)
@@ -90,7 +93,7 @@ def _draw_bars(axes: Axes, panel: Panel, styles: Styles) -> None:
 def _legend(panels: list[Panel], styles: Styles) -> list[Artist]:
     has_lines = any(panel.is_numeric for panel in panels)
     handles: list[Artist] = [
-        Line2D([], [], color=colour, marker=marker, ms=5, label=name)
+        Line2D([], [], color=colour, marker=marker, ms=6, mfc="none", label=name)
         if has_lines
         else Patch(color=colour, label=name)
         for name, (colour, marker) in styles.items()

@@ -53,6 +53,5 @@ def draw_plots(verdicts: Verdicts, prefix: str) -> list[Plot]:
             for slug, workload in zip(slugs, verdicts.workloads, strict=True):
                 if len(plots) < MOST_FIGURES and (figure := draw(verdicts, workload)):
                     stem, title = f"{prefix}{slug}-{kind}", str(figure.get_label())
-                    png, svg = render(figure, "png"), render(figure, "svg")
-                    plots.append(Plot(workload.name, kind, stem, title, png, svg))
+                    plots.append(Plot(workload.name, kind, stem, title, *render(figure)))
     return plots

@@ -8,7 +8,7 @@ from .. import units
 from ..records import Cell, at_largest_size, grouped, ordered
 from ..verdicts import Verdicts, Workload
 from .panels import reading, unit_of
-from .sheet import new_sheet, spread
+from .sheet import CHARACTER, new_sheet, spread
 
 MOST_SETTINGS = 4
 ROW_HEIGHT = 0.25
@@ -29,20 +29,22 @@ def _draw(axes: Axes, cells: list[Cell], layouts: list[str], routes: list[str]) 
         if cell.rankable:
             shares[row, column] = fastest_ns / cell.time_ns
         colour = "white" if shares[row, column] < 0.55 else "black"
-        axes.text(column + 0.5, row + 0.5, _label(cell), ha="center", va="center", color=colour)
-    axes.pcolormesh(shares, cmap="cividis", vmin=0, vmax=1, edgecolors="white", linewidth=0.5)
-    axes.set_xticks(np.arange(len(routes)) + 0.5, routes)
+        axes.text(column, row, _label(cell), ha="center", va="center", color=colour)
+    axes.imshow(shares, cmap="cividis", vmin=0, vmax=1, aspect="auto", interpolation="none")
+    axes.set_xticks(range(len(routes)), routes)
     if len(routes) > 3:
         for label in axes.get_xticklabels():
             label.set(rotation=28, horizontalalignment="right", rotation_mode="anchor")
-    axes.set_yticks(np.arange(len(layouts)) + 0.5, layouts)
-    axes.invert_yaxis()
+    axes.set_yticks(range(len(layouts)), layouts)
     axes.tick_params(length=0)
     axes.set_frame_on(False)
 
 
 def heat_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
     kernels = [cell for cell in workload.cells if cell.family == "kernel" and cell.is_choice]
+    # A route that never applies, such as texture with no table, would only be an empty column.
+    tried = {cell.key("route") for cell in kernels if cell.status != "skipped"}
+    kernels = [cell for cell in kernels if cell.key("route") in tried]
     by_setting = grouped(kernels, lambda cell: (cell.axes, cell.key("cache"))).values()
     settings = [large for cells in by_setting if (large := at_largest_size(cells))]
     shown = spread(settings, MOST_SETTINGS)
@@ -56,7 +58,8 @@ def heat_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
     title = f"{workload.name}: layout x route, {unit}; brighter is faster"
     if len(shown) < len(settings):
         title += f" ({len(shown)} of {len(settings)} settings)"
-    figure, grid = new_sheet(verdicts.result, title, len(panels), 2, ROW_HEIGHT * len(layouts))
+    height, left = ROW_HEIGHT * len(layouts), min(2.5, 0.3 + CHARACTER * max(map(len, layouts)))
+    figure, grid = new_sheet(verdicts.result, title, len(panels), 2, height, left=left)
     for axes, cells in zip(grid, panels, strict=True):
         _draw(axes, cells, layouts, routes)
         cell = cells[0]

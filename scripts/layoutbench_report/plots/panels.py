@@ -4,11 +4,14 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..reasons import served_by_cache
 from ..records import Cell, grouped, ordered
 from ..stats import Interval, typical_time
 
 Points = dict[str, Interval]
+
+RECORDS = "records"
+# Far below the ceiling, drawing it would flatten the differences that the panel is there to show.
+NEAR_CEILING = 0.1
 
 
 @dataclass
@@ -29,7 +32,9 @@ class Panel:
 
     @property
     def is_numeric(self) -> bool:
-        return len(self.xs) > 1 and all(x.isdecimal() and 0 < int(x) < 2**64 for x in self.xs)
+        """Whether to draw lines. Two widths or counts are cases to compare, not a trend."""
+        enough = len(self.xs) > (1 if self.x_label == RECORDS else 2)
+        return enough and all(x.isdecimal() and 0 < int(x) < 2**64 for x in self.xs)
 
 
 def unit_of(cell: Cell) -> str:
@@ -68,11 +73,12 @@ def panel_of(
         for name, line in grouped(shown, lambda cell: cell.key(series_key)).items()
     }
     panel = Panel(title, x_label, unit, ordered(map(x_of, cells)), series, series_key == "layout")
-    if unit == "useful GB/s" and not all(map(served_by_cache, shown)):
+    near = any((cell.share_of_ceiling or 0) > NEAR_CEILING for cell in shown)
+    if unit == "useful GB/s" and (near or x_label == RECORDS):
         panel.reference = {x_of(cell): cell.ceiling / 1e9 for cell in shown if cell.ceiling}
     return panel
 
 
 def panel_along(cells: list[Cell], title: str, x_key: str, series_key: str) -> Panel | None:
-    x_label = "records" if x_key == "n" else x_key
+    x_label = RECORDS if x_key == "n" else x_key
     return panel_of(cells, title, x_label, series_key, lambda cell: cell.key(x_key))

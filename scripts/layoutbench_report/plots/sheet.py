@@ -10,6 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
 from ..notes import caveats
 from ..records import Result
@@ -33,7 +34,7 @@ STYLE: dict[str, Any] = {
 # Margins are fixed, in inches, because a layout engine would double the time to draw.
 WIDTH, HEADER, LEGEND_ROW = 11.0, 0.66, 0.24
 LEFT, RIGHT, ABOVE, BELOW = 0.95, 0.15, 0.32, 0.62
-LEGEND_COLUMNS = 8
+LEGEND_HANDLE, CHARACTER = 0.42, 0.072
 
 
 def spread(items: Sequence[Item], most: int) -> list[Item]:
@@ -53,11 +54,12 @@ def new_sheet(
     left: float = LEFT,
 ) -> tuple[Figure, list[Axes]]:
     columns = min(columns, panel_count)
-    header = HEADER + LEGEND_ROW * math.ceil(len(legend) / LEGEND_COLUMNS)
+    labels = [str(handle.get_label()) for handle in legend]
+    legend_rows = math.ceil(sum(LEGEND_HANDLE + CHARACTER * len(s) for s in labels) / WIDTH)
+    header = HEADER + LEGEND_ROW * legend_rows
     row_height = ABOVE + panel_height + BELOW
     height = header + math.ceil(panel_count / columns) * row_height
     figure = Figure(figsize=(WIDTH, height))
-    FigureCanvasAgg(figure)
     figure.set_label(title)
     figure.text(0.012, 1 - 0.28 / height, title, size=12, weight="bold")
     warned = result.runs[0].backend == "host" or caveats(result)
@@ -66,12 +68,13 @@ def new_sheet(
     if legend:
         figure.legend(
             legend,
-            [str(handle.get_label()) for handle in legend],
+            labels,
             loc="upper left",
             bbox_to_anchor=(0.004, 1 - 0.56 / height),
-            ncols=LEGEND_COLUMNS,
+            ncols=math.ceil(len(legend) / legend_rows),
             frameon=False,
-            columnspacing=1.2,
+            columnspacing=1.0,
+            handlelength=1.6,
             handletextpad=0.5,
         )
     width = (WIDTH - RIGHT) / columns
@@ -87,12 +90,14 @@ def new_sheet(
     return figure, panels
 
 
-def render(figure: Figure, suffix: str) -> bytes:
-    """The same bytes for the same result: the files get committed."""
-    metadata = {"svg": {"Date": None, "Creator": None}, "png": {"Software": None}}[suffix]
-    output = io.BytesIO()
+def render(figure: Figure) -> tuple[bytes, bytes]:
+    """PNG and SVG, small and with the same bytes for the same result: the files get committed."""
+    png, svg = io.BytesIO(), io.BytesIO()
     with warnings.catch_warnings():
         # A name in a script that the font lacks is still right in the SVG and on the page.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure.savefig(output, format=suffix, metadata=metadata)
-    return output.getvalue()
+        pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+    image = Image.frombytes("RGBA", size, pixels).convert("RGB")
+    image.quantize(method=Image.Quantize.FASTOCTREE).save(png, format="png")
+    return png.getvalue(), svg.getvalue()
