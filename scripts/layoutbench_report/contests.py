@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from .controls import Noise
-from .records import BASELINES, Cell, grouped, on_main_route
+from .records import BASELINES, Cell, grouped, large_size, on_main_route
 from .stats import SMALLEST_GAP, Comparison, compare, pairs_among, typical_time
 
 
@@ -13,6 +13,8 @@ class Contest:
     dimension: str
     entrants: Mapping[str, Cell]
     left_out: Mapping[str, str]
+    # Cells measured at this size and cache state, whatever their layout, route and path.
+    peer_count: int
     refusal: str = ""
     floor: float = SMALLEST_GAP
     # Each entrant against the fastest, which comes first. Empty where there is a refusal.
@@ -62,7 +64,7 @@ class Contest:
         return compare(self.entrants[a], self.entrants[b], pairs, self.floor)
 
 
-def hold(dimension: str, cells: list[Cell]) -> Contest | None:
+def hold(dimension: str, cells: list[Cell], peer_count: int = 1) -> Contest | None:
     """An unranked contest, or None where no cell can enter."""
     entrants = {cell.key(dimension): cell for cell in cells if cell.rankable}
     left_out = {
@@ -70,7 +72,7 @@ def hold(dimension: str, cells: list[Cell]) -> Contest | None:
         for cell in cells
         if not cell.rankable
     }
-    return Contest(dimension, entrants, left_out) if entrants else None
+    return Contest(dimension, entrants, left_out, peer_count) if entrants else None
 
 
 def rank(contest: Contest, refusal: str, floor: float) -> Contest:
@@ -96,7 +98,7 @@ def kernel_contests(cells: list[Cell], noise: Noise) -> list[Contest]:
         }
         for dimension, candidates in lineups.items():
             for lineup in candidates:
-                contest = hold(dimension, lineup)
+                contest = hold(dimension, lineup, sum(cell.measured for cell in peers))
                 # A lone layout still gets its contest, which carries the workload's rate.
                 if contest and (len(contest.entrants) > 1 or dimension == "layout"):
                     refusal = max(map(noise.refusal, contest.entrants.values()))
@@ -106,12 +108,9 @@ def kernel_contests(cells: list[Cell], noise: Noise) -> list[Contest]:
 
 def headline_contests(contests: list[Contest]) -> list[Contest]:
     """For each variant and path, those at the largest size: cold, if there are cold ones."""
-
-    def priority(contest: Contest) -> tuple[bool, int]:
-        return contest.cell.key("cache") == "cold", contest.cell.n
-
     chosen = []
     for peers in grouped(contests, lambda c: (c.cell.axes, c.cell.key("path"))).values():
-        best = max(map(priority, peers))
-        chosen += [contest for contest in peers if priority(contest) == best]
+        cold = [contest for contest in peers if contest.cell.key("cache") == "cold"] or peers
+        n = large_size({contest.cell.n: contest.peer_count for contest in cold})
+        chosen += [contest for contest in cold if contest.cell.n == n]
     return chosen

@@ -53,5 +53,6 @@ def rank_mixes(layout_contests: list[Contest], kernels: set[str]) -> list[Mix]:
         absent = ", ".join(sorted(kernels - weights.keys()))
         refusal = f"no time for {absent}" if absent else max(part.refusal for part in parts)
         floor = max(part.floor for part in parts)
-        mixes.append(Mix(weights, rank(replace(contest, left_out=left_out), refusal, floor)))
+        contest = replace(contest, left_out=left_out, peer_count=sum(p.peer_count for p in parts))
+        mixes.append(Mix(weights, rank(contest, refusal, floor)))
     return mixes

@@ -1,5 +1,6 @@
 """The result file as typed records. docs/result-format.md defines the fields."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -170,9 +171,14 @@ def ordered(values: Iterable[str]) -> list[str]:
     return sorted(distinct, key=int) if all(v.isdecimal() for v in distinct) else distinct
 
 
+def large_size(cell_counts: Mapping[int, int]) -> int | None:
+    """The largest size that has most of the cells: a few huge ones must not speak for all."""
+    most = max(cell_counts.values(), default=0)
+    return max((n for n, count in cell_counts.items() if count > most / 2), default=None)
+
+
 def at_largest_size(cells: list[Cell]) -> list[Cell]:
-    """The cells at the largest size at which one was measured."""
-    n = max((cell.n for cell in cells if cell.measured), default=None)
+    n = large_size(Counter(cell.n for cell in cells if cell.measured))
     return [cell for cell in cells if cell.n == n]
 
 

@@ -38,7 +38,7 @@ def test_a_skipped_size_is_a_gap_not_a_zero(tmp_path):
     assert list(values) == pytest.approx([2000, math.nan, 2000], nan_ok=True)
 
 
-@pytest.mark.parametrize("layout", ["soa", "_never_heard_of"])
+@pytest.mark.parametrize("layout", ["soa", "never_heard_of"])
 def test_a_layout_keeps_its_colour_whatever_stands_beside_it(tmp_path, layout):
     figures = [drawn(size_sweep, sweep(s), tmp_path) for s in ([layout], ["aos", "new", layout])]
     assert len({line_of(figure, layout).get_color() for figure in figures}) == 1

@@ -36,6 +36,11 @@ def test_each_path_has_its_own_winner_and_a_slower_tuned_path_is_shown(builder, 
     assert "No control was measured in 1 group." in verdicts.notes
 
 
+def test_one_huge_cell_does_not_take_the_headline(builder, tmp_path):
+    builder.layouts({"aos": 2e5, "soa": 1e5}).layouts({"soa": 1e7}, n=2**31 + 1)
+    assert headline(builder.judge(tmp_path)).cell.n == LARGE
+
+
 def test_a_tie_keeps_aos(builder, tmp_path):
     verdicts = builder.layouts({"soa": 0.995e5, "aos": 1e5}).judge(tmp_path)
     assert headline(verdicts).choice == "aos"

@@ -24,7 +24,7 @@ KINDS = {
     "route-costs": route_costs,
     "bytes": byte_map,
 }
-MOST_FIGURES = 64
+MOST_FIGURES = 56
 
 
 @dataclass(frozen=True)
