@@ -12,20 +12,16 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from layoutbench_report.arguments import Parser
 from layoutbench_report.entry import InputError, run
 from layoutbench_report.reading import read_result
-from layoutbench_report.records import Cell
+from layoutbench_report.records import Cell, at_largest_size, grouped
 
 READ, WRITE = "dram__bytes_read.sum", "dram__bytes_write.sum"
 STREAMING = ("drift", "fields", "population")
 STREAMING_TOLERANCE, RANDOM_TOLERANCE = 0.05, 0.20
-SMALLEST_IN_L2S = 4
 CSV_NAME, JSON_NAME = "counters.csv", "result.json"
 
 
 def tolerance(cell: Cell) -> float | None:
     """None for a cell that is shown but has no target."""
-    # Writes that are still in L2 when the kernel ends are not counted, which skews small sizes.
-    if (cell.footprint_bytes or 0) < SMALLEST_IN_L2S * (cell.run.l2_bytes or 0):
-        return None
     if cell.workload == "gather":
         by_index = {"sequential": STREAMING_TOLERANCE, "random": RANDOM_TOLERANCE}
         return by_index.get(cell.key("index"))
@@ -73,12 +69,15 @@ def evaluate(counters: Path, result: Path) -> int:
             "launches; they must match one to one"
         )
     print(f"{'':<5}{'read MB':>10}{'write MB':>10}{'model MB':>10}{'error':>9}{'target':>8}  cell")
+    # Writes that are still in L2 when the kernel ends are not counted, which skews small sizes.
+    variants = grouped(cells, lambda cell: (cell.workload, cell.axes)).values()
+    large = {cell for variant in variants for cell in at_largest_size(variant)}
     met = []
     for cell, (read, written) in zip(cells, launches, strict=True):
         modelled, allowed = cell.moved_bytes or 0, tolerance(cell)
         error = modelled / (read + written) - 1 if read + written else float("inf")
         mark = target = ""
-        if allowed:
+        if allowed and cell in large:
             met.append(abs(error) <= allowed)
             mark, target = "ok" if met[-1] else "MISS", f"{allowed:.0%}"
         print(

@@ -54,7 +54,7 @@ def _costs(workload: Workload, contest: Contest, unit: str) -> list[str]:
         if (step.kernel, step.route) == (cell.key("kernel"), cell.key("route"))
         if step.payback.layout == choice
     ]
-    return [sentences.payback(found, unit) for found in paybacks] + [
+    return [sentences.payback(found, cell, unit) for found in paybacks] + [
         sentences.step(step) for step in sorted(steps, key=lambda step: step.n)[-1:]
     ]
 

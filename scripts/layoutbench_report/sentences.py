@@ -90,9 +90,14 @@ def tuning(path_contests: list[Contest]) -> str:
     return f"Tuned is slower than scalar on {units.listed(losses)}." if losses else ""
 
 
-def payback(found: Payback, unit: str) -> str:
+def source(cell: Cell) -> str:
+    """Where a conversion starts. The host backend has no device."""
+    return "aos" if cell.run.backend == "host" else "device aos"
+
+
+def payback(found: Payback, cell: Cell, unit: str) -> str:
     after = f"pays after {units.plural(found.launches, unit)}" if found.launches else "does not pay"
-    return f"From device aos, converting to {found.layout} and back {after}."
+    return f"From {source(cell)}, converting to {found.layout} and back {after}."
 
 
 def step(found: Step) -> str:

@@ -48,7 +48,7 @@ def test_one_run_given_twice_is_no_evidence(tmp_path):
 
 def saved(folder, totals):
     builder = Builder(rounds=1, profile=True)
-    sizes = {"moved_bytes": 1e9, "footprint_bytes": 1e9}
+    sizes = {"moved_bytes": 1e9}
     builder.add(kernel_name("aos"), 1e6, **sizes)
     builder.skip(kernel_name("soa"))
     builder.add(kernel_name("aos", "gather", axes="index:random"), 1e6, **sizes)

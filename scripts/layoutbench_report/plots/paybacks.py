@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from .. import units
+from .. import sentences, units
 from ..break_even import Payback, Step
 from ..records import grouped
 from ..stats import Interval
@@ -59,7 +59,7 @@ def break_even(verdicts: Verdicts, workload: Workload) -> Figure | None:
         if paybacks := workload.paybacks[contest]:
             cell = contest.cell
             setting = f"{units.keyed(cell.axes)} {cell.key('path')}".strip()
-            title = f"from device aos, {setting}, {units.count(cell.n)} records"
+            title = f"from {sentences.source(cell)}, {setting}, {units.count(cell.n)} records"
             panels.append(_panel(title, "time steps" if mixes else "launches", paybacks))
     for by_kernel in grouped(workload.steps, lambda step: step.kernel).values():
         settings = grouped(by_kernel, lambda step: (step.n, step.route)).values()
