@@ -1,0 +1,13 @@
+#pragma once
+
+#include <layoutbench/layouts/detail/tiled.hpp>
+
+namespace layoutbench {
+
+/// Tiles of 128 records with SoA inside: a warp that loads four floats a lane takes one whole
+/// array of a tile.
+struct Aosoa128 : detail::Tiled<128> {
+  static constexpr const char* name = "aosoa128";
+};
+
+}  // namespace layoutbench

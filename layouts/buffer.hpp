@@ -1,0 +1,73 @@
+#pragma once
+
+#include <layoutbench/layouts/detail/layout.hpp>
+#include <layoutbench/layouts/detail/storage.hpp>
+#ifdef __CUDACC__
+#include <layoutbench/layouts/detail/cuda_memory.hpp>
+#endif
+
+namespace layoutbench {
+
+/// Ordinary, pageable host memory.
+struct Host {
+  using Allocator = detail::HostMemory;
+  static constexpr bool on_device = false;
+};
+
+#ifdef __CUDACC__
+/// Page-locked host memory, which the GPU can read at the speed of the bus.
+struct Pinned {
+  using Allocator = detail::PinnedMemory;
+  static constexpr bool on_device = false;
+};
+
+/// Memory of the current device.
+struct Device {
+  using Allocator = detail::DeviceMemory;
+  static constexpr bool on_device = true;
+};
+
+using DefaultSpace = Device;
+#else
+using DefaultSpace = Host;
+#endif
+
+namespace detail {
+struct BufferAccess;
+}
+
+/// Owns records in a layout. They start as zero bytes; `copy` and `for_each` reach them.
+template <class Record, class Layout, class Space = DefaultSpace>
+class Buffer {
+  static_assert(detail::Described<Record>,
+                "describe the record first, with LAYOUTBENCH_RECORD(Type, fields...)");
+  static_assert(!detail::Described<Record> || detail::LayoutOf<Layout, Record>,
+                "the second argument of Buffer is a layout, such as Soa or Split::By<Fields<...>>");
+
+ public:
+  /// Throws `TooLarge` if the records do not fit.
+  explicit Buffer(Shape shape)
+      : shape_(shape), storage_(Layout::template map<Record>(shape), typename Space::Allocator{}) {}
+
+  /// A buffer that was moved from is empty.
+  [[nodiscard]] Index size() const { return storage_.mapping().count; }
+  [[nodiscard]] Shape shape() const { return size() == 0 ? Shape(0) : shape_; }
+
+ private:
+  friend detail::BufferAccess;
+
+  Shape shape_;
+  detail::Storage storage_;
+};
+
+namespace detail {
+
+struct BufferAccess {
+  template <class Record, class Layout, class Space>
+  static const Mapping& mapping(const Buffer<Record, Layout, Space>& buffer) {
+    return buffer.storage_.mapping();
+  }
+};
+
+}  // namespace detail
+}  // namespace layoutbench

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// Marks a function that runs on the host and, under nvcc, on the device.
+#ifdef __CUDACC__
+#define LAYOUTBENCH_HD __host__ __device__
+#else
+#define LAYOUTBENCH_HD
+#endif
+
+#define LAYOUTBENCH_DETAIL_INLINE LAYOUTBENCH_HD inline __attribute__((always_inline))
+
+#ifdef __CUDA_ARCH__
+#define LAYOUTBENCH_DETAIL_UNROLL _Pragma("unroll")
+#define LAYOUTBENCH_DETAIL_NO_UNROLL _Pragma("unroll 1")
+#else
+#define LAYOUTBENCH_DETAIL_UNROLL
+#define LAYOUTBENCH_DETAIL_NO_UNROLL
+#endif
+
+struct CUstream_st;
+
+namespace layoutbench {
+
+/// Every count, index and size in bytes.
+using Index = std::uint64_t;
+
+/// `cudaStream_t`, declared so that host code needs no CUDA header.
+using Stream = CUstream_st*;
+
+namespace detail {
+
+/// The widest load or store of one thread.
+inline constexpr Index vector_bytes = 16;
+/// The unit in which L2 and DRAM keep track of data.
+inline constexpr Index sector_bytes = 32;
+inline constexpr unsigned warp_threads = 32;
+
+LAYOUTBENCH_HD constexpr Index divide_up(Index value, Index unit) {
+  return (value + unit - 1) / unit;
+}
+
+LAYOUTBENCH_HD constexpr Index round_up(Index value, Index unit) {
+  return divide_up(value, unit) * unit;
+}
+
+/// The widest word, up to 16 bytes, that divides `bytes`. Or several values to serve them all.
+LAYOUTBENCH_HD constexpr Index widest_word(Index bytes) {
+  const Index bits = bytes | vector_bytes;
+  return bits & (~bits + 1);
+}
+
+template <class... Types>
+struct TypeList {};
+
+template <class T>
+struct Tag {};
+
+/// A pointer read from constant or device memory could point anywhere, so the compiler would emit
+/// generic loads for it. This restores `ld.global`, and puts all routes on equal terms.
+template <class T>
+LAYOUTBENCH_DETAIL_INLINE T* in_global_memory(T* pointer) {
+#ifdef __CUDA_ARCH__
+  __builtin_assume(__isGlobal(pointer));
+#endif
+  return pointer;
+}
+
+}  // namespace detail
+}  // namespace layoutbench

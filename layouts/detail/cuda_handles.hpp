@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <layoutbench/layouts/detail/basics.hpp>
+#include <layoutbench/layouts/error.hpp>
+#include <memory>
+#include <string>
+#include <string_view>
+
+/// The one way to check a CUDA call. It throws with the call and its place.
+#define LAYOUTBENCH_DETAIL_CUDA(...) \
+  ::layoutbench::detail::check_cuda(__VA_ARGS__, #__VA_ARGS__, __FILE__, __LINE__)
+
+namespace layoutbench::detail {
+
+inline void check_cuda(cudaError_t status, std::string_view call, std::string_view file, int line) {
+  if (status == cudaSuccess) {
+    return;
+  }
+  // The runtime would report the error once more, from the next launch.
+  cudaGetLastError();
+  throw Error(std::string(cudaGetErrorString(status)) + " (" + cudaGetErrorName(status) +
+              ") in " + std::string(call.substr(0, call.find('('))) + " at " +
+              std::string(file.substr(file.rfind('/') + 1)) + ":" + std::to_string(line));
+}
+
+/// Ignores the status: after a lost context, or at exit, there is nothing left to release.
+template <auto Destroy>
+struct Destroyer {
+  template <class Handle>
+  void operator()(Handle handle) const {
+    Destroy(handle);
+  }
+};
+
+template <class Handle, auto Destroy>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>;
+
+using OwnedStream = Owned<cudaStream_t, cudaStreamDestroy>;
+using OwnedEvent = Owned<cudaEvent_t, cudaEventDestroy>;
+
+inline OwnedStream make_stream() {
+  cudaStream_t stream = nullptr;
+  LAYOUTBENCH_DETAIL_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  return OwnedStream(stream);
+}
+
+inline OwnedEvent make_event(unsigned flags = cudaEventDisableTiming) {
+  cudaEvent_t event = nullptr;
+  LAYOUTBENCH_DETAIL_CUDA(cudaEventCreateWithFlags(&event, flags));
+  return OwnedEvent(event);
+}
+
+inline int current_device() {
+  int device = 0;
+  LAYOUTBENCH_DETAIL_CUDA(cudaGetDevice(&device));
+  return device;
+}
+
+inline Index device_attribute(cudaDeviceAttr attribute) {
+  int value = 0;
+  LAYOUTBENCH_DETAIL_CUDA(cudaDeviceGetAttribute(&value, attribute, current_device()));
+  return static_cast<Index>(value);
+}
+
+inline void launch_kernel(const void* kernel, Index blocks, unsigned threads, void** arguments,
+                          Stream stream, Index shared_bytes = 0) {
+  constexpr Index max_blocks = (Index{1} << 31U) - 1;
+  if (blocks > max_blocks) {
+    throw TooLarge(std::to_string(blocks) + " blocks are more than a launch can have, 2^31 - 1");
+  }
+  if (blocks > 0) {
+    LAYOUTBENCH_DETAIL_CUDA(cudaLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks)),
+                                             dim3(threads), arguments, shared_bytes, stream));
+  }
+}
+
+/// The same, with the arguments checked against the kernel's parameters.
+template <class... Parameters>
+void launch(void (*kernel)(Parameters...), Index blocks, unsigned threads, Stream stream,
+            std::type_identity_t<Parameters>... arguments) {
+  void* pointers[] = {&arguments..., nullptr};
+  launch_kernel(reinterpret_cast<const void*>(kernel), blocks, threads, pointers, stream);
+}
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,131 @@
+#pragma once
+
+// What LAYOUTBENCH_RECORD says about a struct, and the checks that the list is whole.
+
+#include <algorithm>
+#include <array>
+#include <layoutbench/layouts/detail/aggregate.hpp>
+#include <layoutbench/layouts/detail/basics.hpp>
+
+/// Brings the global namespace into argument-dependent lookup, so that a record can be described
+/// there as well as in its own namespace.
+struct LayoutbenchLookup {};
+
+namespace layoutbench::detail {
+
+template <class Pointer>
+struct MemberPointer;
+
+template <class T, class Class>
+struct MemberPointer<T Class::*> {
+  using Type = std::remove_cv_t<T>;
+  using Owner = Class;
+};
+
+template <auto Pointer>
+using MemberType = typename MemberPointer<decltype(Pointer)>::Type;
+
+struct MemberInfo {
+  const char* name;
+  Index offset_bytes;
+  Index bytes;
+  Index alignment;
+  /// Of the class that declares the member, which may be a base.
+  Index owner_alignment;
+  bool inherited;
+  Index elements;
+};
+
+template <auto Pointer>
+struct Member {
+  MemberInfo info;
+};
+
+template <class Record, auto Pointer>
+constexpr Member<Pointer> member(const char* name, Index offset_bytes, Index alignment) {
+  using Type = MemberType<Pointer>;
+  using Owner = typename MemberPointer<decltype(Pointer)>::Owner;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the member may well be a pointer
+  constexpr Index bytes = sizeof(Type);
+  constexpr Index element_bytes = sizeof(std::remove_all_extents_t<Type>);  // NOLINT(bugprone-*)
+  return {{name, offset_bytes, bytes, alignment, alignof(Owner), !std::is_same_v<Owner, Record>,
+           bytes / element_bytes}};
+}
+
+template <auto... Pointers>
+struct Description {
+  const char* name;
+  std::array<MemberInfo, sizeof...(Pointers)> members;
+
+  [[nodiscard]] constexpr Index elements() const {
+    Index sum = 0;
+    for (const MemberInfo& each : members) {
+      sum += each.elements;
+    }
+    return sum;
+  }
+
+  [[nodiscard]] constexpr bool starts_at_zero() const {
+    return std::any_of(members.begin(), members.end(),
+                       [](const MemberInfo& each) { return each.offset_bytes == 0; });
+  }
+
+  /// Whether another listed member shares the bytes of the one at this offset.
+  [[nodiscard]] constexpr bool overlaps(Index offset_bytes) const {
+    return std::count_if(members.begin(), members.end(), [&](const MemberInfo& each) {
+             return each.offset_bytes <= offset_bytes &&
+                    offset_bytes < each.offset_bytes + each.bytes;
+           }) > 1;
+  }
+
+  /// Whether more bytes follow the member at this offset than alignment explains.
+  [[nodiscard]] constexpr bool gap_after(Index offset_bytes, Index record_bytes,
+                                         Index record_alignment) const {
+    Index end = 0;
+    Index next = record_bytes;
+    Index alignment = record_alignment;
+    Index base_alignment = 1;
+    for (const MemberInfo& each : members) {
+      if (each.offset_bytes == offset_bytes) {
+        end = std::max(end, offset_bytes + each.bytes);
+        base_alignment = each.inherited ? each.owner_alignment : 1;
+      } else if (each.offset_bytes > offset_bytes && each.offset_bytes < next) {
+        next = each.offset_bytes;
+        alignment = each.inherited ? each.owner_alignment : each.alignment;
+      }
+    }
+    return next > round_up(end, std::max(alignment, base_alignment));
+  }
+};
+
+template <auto... Pointers>
+constexpr Description<Pointers...> describe(const char* name, Member<Pointers>... members) {
+  return {name, {members.info...}};
+}
+
+/// An aggregate that takes more initialisers than were listed has a member in what looks like
+/// padding. Where a gap already gives the member away, that is the better message.
+template <class Record, Index ListedElements, auto... Pointers>
+constexpr bool hides_member(const Description<Pointers...>& description) {
+  for (const MemberInfo& each : description.members) {
+    if (description.gap_after(each.offset_bytes, sizeof(Record), alignof(Record))) {
+      return false;
+    }
+  }
+  return description.starts_at_zero() &&
+         takes_initializers<Record, AnyMember<Record>, ListedElements + 1>();
+}
+
+/// Whether a byte copy gives a whole value. `std::is_trivially_copyable` would refuse `__half2`
+/// and every struct whose copy constructor only copies.
+template <class T>
+inline constexpr bool plain_data =
+    std::is_trivially_destructible_v<T> && !std::is_polymorphic_v<std::remove_all_extents_t<T>>;
+
+template <class T>
+concept Described = requires { layoutbench_describe(Tag<T>{}, LayoutbenchLookup{}); };
+
+template <Described Record>
+inline constexpr auto description = layoutbench_describe(Tag<Record>{}, LayoutbenchLookup{});
+
+}  // namespace layoutbench::detail
