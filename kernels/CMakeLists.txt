@@ -1,0 +1,22 @@
+layoutbench_list_axis(all_routes.hpp AllRoutes kernels/routes
+  argument
+  constant
+  symbol
+  device_struct
+  grid_constant
+  nested
+  texture
+)
+
+set(workloads
+  drift
+  nbody
+  fields
+  gather
+  grid
+  population
+  md
+  lookup
+)
+list(TRANSFORM workloads REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/workloads/\\0.cu")
+set(LAYOUTBENCH_WORKLOADS ${workloads} PARENT_SCOPE)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <layoutbench/kernels/detail/paths.hpp>
+
+namespace layoutbench::detail {
+
+/// A workload in a layout on a path: all of a kernel but its route. Profilers show these three
+/// arguments in the kernel's name.
+template <class W, class Layout, class Path, bool OnDevice = true>
+struct Kernel {
+  using Workload = W;
+  using Loop = decltype(untag(Path::template choose<W, Layout, OnDevice>()));
+  using View = typename Loop::View;
+  using Params = ParamsOf<W>;
+  using KernelJob = Job<Params>;
+  using KernelFrame = Frame<View, Params>;
+
+  static constexpr unsigned threads = Loop::geometry.threads;
+
+#ifdef __CUDACC__
+  template <class Tables = DirectTables>
+  __device__ __forceinline__ static void run(const View& view,
+                                             const KernelJob& job,
+                                             Tables tables = {}) {
+    Loop::run(Visitor<W, View, Tables>{view, job, tables}, blockIdx.x, threadIdx.x);
+  }
+#endif
+
+  static void run_on_host(const KernelFrame& frame, Index blocks) {
+    const Visitor<W, View, DirectTables> visitor{frame.view, frame.job, {}};
+    for (Index block = 0; block < blocks; ++block) {
+      for (unsigned thread = 0; thread < threads; ++thread) {
+        Loop::run(visitor, block, thread);
+      }
+    }
+  }
+};
+
+}  // namespace layoutbench::detail

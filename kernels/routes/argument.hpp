@@ -1,0 +1,28 @@
+#pragma once
+
+#include <layoutbench/kernels/detail/channel.hpp>
+
+namespace layoutbench::detail {
+
+template <class K>
+__global__ void __launch_bounds__(K::threads) route_argument(const typename K::KernelFrame frame) {
+  K::run(frame.view, frame.job);
+}
+
+/// A struct passed by value. It needs no upload and lives in a constant bank, so lanes that read
+/// different entries take turns. Taking its address in a call that is not inlined copies it to
+/// local memory.
+struct Argument {
+  static constexpr RouteInfo info{.name = "argument", .by_value = true, .stream_safe = true};
+
+  template <class K>
+  static RouteCode code() {
+    if constexpr (sizeof(typename K::KernelFrame) > argument_limit_bytes) {
+      return ruled_out(past_argument_limit);
+    } else {
+      return route_code<Channel>(route_argument<K>);
+    }
+  }
+};
+
+}  // namespace layoutbench::detail

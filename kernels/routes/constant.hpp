@@ -1,0 +1,54 @@
+#pragma once
+
+#include <layoutbench/kernels/detail/channel.hpp>
+#include <layoutbench/layouts/detail/cuda_handles.hpp>
+
+namespace layoutbench::detail {
+
+// A compiled file has 64 KiB of constant memory, and a variable for each frame type would soon pass
+// that. So all kernels of a file share two slots, of which the large one exists only if it is used.
+// The slots belong to the file, and with them everything that names them.
+namespace {
+
+constexpr Index small_slot_bytes = 3 * 1024;
+constexpr Index large_slot_bytes = 61 * 1024;
+
+template <Index Bytes>
+__constant__ Raw<uint4, Bytes> constant_slot;
+
+template <class K, Index Bytes>
+__global__ void __launch_bounds__(K::threads) route_constant() {
+  const auto& frame = reinterpret_cast<const typename K::KernelFrame&>(constant_slot<Bytes>);
+  K::run(frame.view, frame.job);
+}
+
+template <Index Bytes>
+struct ConstantChannel : Channel {
+  using Channel::Channel;
+
+  void upload(Stream stream) override {
+    LAYOUTBENCH_DETAIL_CUDA(cudaMemcpyToSymbolAsync(constant_slot<Bytes>, frame(), info().bytes, 0,
+                                                    cudaMemcpyHostToDevice, stream));
+  }
+};
+
+/// A `__constant__` struct. Set once, it costs a launch nothing, whatever its size. Lanes that read
+/// different entries take turns, and all streams share the one copy.
+struct Constant {
+  static constexpr RouteInfo info{.name = "constant", .by_value = false, .stream_safe = false};
+
+  template <class K>
+  static RouteCode code() {
+    constexpr Index bytes = sizeof(typename K::KernelFrame);
+    if constexpr (bytes > large_slot_bytes) {
+      return ruled_out(
+          "view and parameters take {} bytes, and the slot in constant memory holds 62,464");
+    } else {
+      constexpr Index slot = bytes > small_slot_bytes ? large_slot_bytes : small_slot_bytes;
+      return route_code<ConstantChannel<slot>>(route_constant<K, slot>);
+    }
+  }
+};
+
+}  // namespace
+}  // namespace layoutbench::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <layoutbench/kernels/detail/channel.hpp>
+#include <layoutbench/layouts/detail/bytes.hpp>
+#include <layoutbench/layouts/detail/cuda_memory.hpp>
+
+namespace layoutbench::detail {
+
+template <class K>
+__global__ void __launch_bounds__(K::threads)
+    route_device_struct(const typename K::KernelFrame* frame) {
+  K::run(frame->view, frame->job);
+}
+
+/// A pointer to a struct in device memory. It has no limit of size and serves lanes that read
+/// different entries at once; every thread waits for its pointers before it can ask for data.
+struct DeviceStruct {
+  static constexpr RouteInfo info{.name = "device_struct", .by_value = false, .stream_safe = true};
+
+  struct StructChannel : Channel {
+    using Channel::Channel;
+
+    Bytes on_device{info().bytes, DeviceMemory{}};
+    std::byte* pointer = on_device.data();
+
+    void upload(Stream stream) override {
+      LAYOUTBENCH_DETAIL_CUDA(
+          cudaMemcpyAsync(pointer, frame(), info().bytes, cudaMemcpyHostToDevice, stream));
+    }
+
+    void** arguments() override { return pass(&pointer); }
+  };
+
+  template <class K>
+  static RouteCode code() {
+    return route_code<StructChannel>(route_device_struct<K>);
+  }
+};
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <layoutbench/kernels/detail/channel.hpp>
+
+namespace layoutbench::detail {
+
+template <class K>
+__global__ void __launch_bounds__(K::threads)
+    route_grid_constant(const __grid_constant__ typename K::KernelFrame frame) {
+  K::run(frame.view, frame.job);
+}
+
+/// An argument that promises never to change, so that its address can be taken without a copy.
+struct GridConstant {
+  static constexpr RouteInfo info{.name = "grid_constant", .by_value = true, .stream_safe = true};
+
+  template <class K>
+  static RouteCode code() {
+    if constexpr (sizeof(typename K::KernelFrame) > argument_limit_bytes) {
+      return ruled_out(past_argument_limit);
+    } else {
+      return route_code<Channel>(route_grid_constant<K>);
+    }
+  }
+};
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <layoutbench/kernels/detail/channel.hpp>
+#include <layoutbench/layouts/detail/cuda_handles.hpp>
+
+namespace layoutbench::detail {
+
+/// Sets a `__device__` variable. The variable's type gives both the value's type and the size, so a
+/// pointer cannot be sent to a struct, nor a `size_t` pitch as four bytes.
+template <class T>
+void set_symbol(T& symbol, const std::type_identity_t<T>& value, Stream stream) {
+  LAYOUTBENCH_DETAIL_CUDA(
+      cudaMemcpyToSymbolAsync(symbol, &value, sizeof(T), 0, cudaMemcpyHostToDevice, stream));
+}
+
+// Without relocatable device code a variable belongs to its file, and so does all that names it.
+namespace {
+
+template <class KernelFrame>
+__device__ Raw<KernelFrame> frame_symbol;
+
+template <class K>
+__global__ void __launch_bounds__(K::threads) route_symbol() {
+  using KernelFrame = typename K::KernelFrame;
+  const auto& frame = reinterpret_cast<const KernelFrame&>(frame_symbol<KernelFrame>);
+  K::run(frame.view, frame.job);
+}
+
+template <class KernelFrame>
+struct SymbolChannel : Channel {
+  using Channel::Channel;
+
+  void upload(Stream stream) override {
+    set_symbol(frame_symbol<KernelFrame>, *reinterpret_cast<Raw<KernelFrame>*>(frame()), stream);
+  }
+};
+
+/// Pointers, pitches, count and parameters in `__device__` memory, and a kernel with no arguments.
+/// Every thread waits for its pointers before it can ask for data, and all streams share them.
+struct Symbol {
+  static constexpr RouteInfo info{.name = "symbol", .by_value = false, .stream_safe = false};
+
+  template <class K>
+  static RouteCode code() {
+    return route_code<SymbolChannel<typename K::KernelFrame>>(route_symbol<K>);
+  }
+};
+
+}  // namespace
+}  // namespace layoutbench::detail
