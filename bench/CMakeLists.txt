@@ -1,0 +1,79 @@
+include(../cmake/BuildInfo.cmake)
+
+add_library(layoutbench_bench STATIC
+  "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp"
+  core/backend.cpp
+  core/catalogue.cpp
+  core/console.cpp
+  core/context.cpp
+  core/filter.cpp
+  core/fixture.cpp
+  core/host_backend.cpp
+  core/main.cpp
+  core/measure.cpp
+  core/numbers.cpp
+  core/options.cpp
+  core/parallel.cpp
+  core/recovery.cpp
+  core/registry.cpp
+  core/result_file.cpp
+  data/arena.cpp
+  data/digest.cpp
+  data/guards.cpp
+  data/probe.cpp
+  data/problem.cpp
+  data/traffic.cpp
+  data/values.cpp
+  data/verifier.cpp
+  data/workload_json.cpp
+  families/ceiling.cpp
+  families/convert.cpp
+  families/kernel.cpp
+  families/kernel_trial.cpp
+  families/launcher.cpp
+  families/move_trial.cpp
+  families/plain_words.cpp
+)
+add_library(layoutbench::bench ALIAS layoutbench_bench)
+set_target_properties(layoutbench_bench PROPERTIES
+  EXPORT_NAME bench
+  LAYOUTBENCH_CUDA ${LAYOUTBENCH_CUDA}
+  EXPORT_PROPERTIES LAYOUTBENCH_CUDA)
+target_link_libraries(layoutbench_bench
+  PUBLIC layoutbench::layouts
+  PRIVATE benchmark::benchmark fmt::fmt
+    "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>" "$<BUILD_INTERFACE:CLI11::CLI11>")
+
+if(LAYOUTBENCH_CUDA)
+  target_sources(layoutbench_bench PRIVATE
+    cuda/cuda_backend.cpp
+    cuda/inspect.cu
+    cuda/library_copy.cu
+    cuda/monitor.cpp
+    cuda/nvtx.cpp
+    cuda/timer.cpp
+    families/cuda/baselines.cpp
+    families/cuda/step.cpp
+    families/cuda/transfer.cpp
+  )
+  target_link_libraries(layoutbench_bench PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+else()
+  target_sources(layoutbench_bench PRIVATE core/no_cuda.cpp)
+endif()
+layoutbench_own_target(layoutbench_bench)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+layoutbench_add_benchmark(layoutbench ${LAYOUTBENCH_WORKLOADS} families/builtin/records.cu)
+if(LAYOUTBENCH_CUDA)
+  target_sources(layoutbench PRIVATE
+    families/builtin/launch.cpp
+    families/builtin/launch_kernels.cu
+    families/builtin/pieces.cpp
+  )
+  target_link_libraries(layoutbench PRIVATE CUDA::cudart_static fmt::fmt)
+endif()
+set_target_properties(layoutbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+layoutbench_own_target(layoutbench)

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <layoutbench/bench/detail/describe_workload.hpp>
+
+namespace layoutbench {
+
+/// Kernels that share one record, and so must share one layout. Each has a `name` and a `weight`,
+/// its launches per time step. The first kernel's `sizes` serve all, and its `init` any without one.
+template <class... Kernels>
+struct Mix {};
+
+namespace detail {
+
+/// The route's types belong to the file that includes them, and so must all that instantiates them.
+namespace {
+
+template <class W>
+std::vector<WorkloadInfo> describe_all(const char* name, Tag<W> /*workload*/) {
+  if constexpr (check_workload<W>()) {
+    return {describe_workload<W>(name, AllPaths{})};
+  } else {
+    return {};
+  }
+}
+
+template <class W>
+concept Weighted = requires { std::string(W::name); static_cast<double>(W::weight); };
+
+template <class First, class... Rest>
+std::vector<WorkloadInfo> describe_all(const char* name, Tag<Mix<First, Rest...>> /*mix*/) {
+  std::vector<WorkloadInfo> kernels;
+  constexpr bool weighted = Weighted<First> && (Weighted<Rest> && ...);
+  static_assert(weighted,
+                "each kernel of a Mix needs 'static constexpr const char* name' and "
+                "'static constexpr double weight', its launches per time step");
+  if constexpr (weighted && check_workload<First>() && (check_workload<Rest>() && ...)) {
+    static_assert((std::is_same_v<RecordOf<First>, RecordOf<Rest>> && ...),
+                  "the kernels of a Mix must all have the same Record");
+    const auto add = [&]<class W>(Tag<W>) {
+      using Hot = Join<Touched<First>, Touched<Rest>...>;
+      WorkloadInfo& info = kernels.emplace_back(describe_workload<W, Hot>(name, AllPaths{}));
+      info.weight = W::weight;
+      info.axes.insert(info.axes.begin(), Axis{"kernel", {W::name}});
+      info.init = info.init != nullptr ? info.init : kernels[0].init;
+      // Times can be added up only at equal sizes.
+      info.sizes = kernels[0].sizes;
+      kernels[0].max_records = std::min(kernels[0].max_records, info.max_records);
+    };
+    add(Tag<First>{});
+    (add(Tag<Rest>{}), ...);
+    for (WorkloadInfo& info : kernels) {
+      info.max_records = kernels[0].max_records;
+    }
+  }
+  return kernels;
+}
+
+template <class W>
+std::vector<WorkloadInfo> workload_factory(const char* name) {
+  return describe_all(name, Tag<W>{});
+}
+
+}  // namespace
+}  // namespace detail
+}  // namespace layoutbench
+
+/// Adds a workload or a `Mix` to the program: `LAYOUTBENCH_WORKLOAD(Drift, "drift");`.
+#define LAYOUTBENCH_WORKLOAD(Type, name)                                     \
+  [[maybe_unused]] static const bool LAYOUTBENCH_DETAIL_UNIQUE(__COUNTER__) = \
+      ::layoutbench::detail::register_workloads(::layoutbench::detail::workload_factory<Type>, name)
+
+#define LAYOUTBENCH_DETAIL_UNIQUE(number) LAYOUTBENCH_DETAIL_PASTE(layoutbench_workload_, number)
+#define LAYOUTBENCH_DETAIL_PASTE(prefix, number) prefix##number

@@ -1,0 +1,47 @@
+#pragma once
+
+// A kernel that crashes takes the CUDA context with it, or on the host the process. Either way the
+// program starts itself again, learns which cell was to blame, and resumes from its result file.
+
+#include <optional>
+#include <string>
+
+namespace layoutbench::detail {
+
+/// While one lives, a crash is put down to this cell or group.
+class Suspect {
+ public:
+  /// `group` blames all cells of a group, for the work that they share.
+  enum class Scope { cell, group };
+
+  explicit Suspect(const std::string& name, Scope scope = Scope::cell);
+  Suspect(const Suspect&) = delete;
+  Suspect& operator=(const Suspect&) = delete;
+  ~Suspect();
+
+  /// Blames the enclosing group, for a step that every one of its cells would repeat.
+  static Suspect shared_step(const std::string& step);
+
+ private:
+  explicit Suspect(std::string blame, int);
+
+  std::string previous_;
+};
+
+struct Crash {
+  /// The name of a cell or of a group.
+  std::string culprit;
+  std::string message;
+  /// The file that holds the finished groups.
+  std::string journal;
+};
+
+/// What ended the process that started this one, if one did.
+std::optional<Crash> earlier_crash();
+
+/// From now on a crash restarts the program with these arguments.
+void arm_restart(const char* const* argv, const std::string& journal);
+
+[[noreturn]] void restart_after(const std::string& message);
+
+}  // namespace layoutbench::detail

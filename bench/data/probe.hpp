@@ -1,0 +1,17 @@
+#pragma once
+
+// Learns what a body really does, by running it on a few records with one field changed at a time.
+
+#include "bench/data/problem.hpp"
+
+namespace layoutbench::detail {
+
+/// Throws an `Error` that names the record and the field if the body reads or writes one that it
+/// has not declared. What a few records do not show is left to the full check.
+void require_declared_fields(const Problem& problem);
+
+/// The columns of its own record that a body which reads others really needs. The compiler drops
+/// the loads of the rest, so they move no bytes.
+Selection own_columns_read(const Problem& problem);
+
+}  // namespace layoutbench::detail

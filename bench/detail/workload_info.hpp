@@ -1,0 +1,111 @@
+#pragma once
+
+// A workload with its types erased. This is all that the measuring core knows of it.
+
+#include <functional>
+#include <layoutbench/bench/setup.hpp>
+#include <layoutbench/kernels/detail/channel.hpp>
+#include <layoutbench/kernels/detail/frame.hpp>
+#include <layoutbench/layouts/detail/mapping.hpp>
+#include <layoutbench/layouts/detail/selection.hpp>
+#include <optional>
+
+namespace layoutbench::detail {
+
+struct KernelInfo {
+  RouteInfo route;
+  const char* path;
+  Geometry geometry;
+  RouteCode code;
+  /// Set for the host backend's kernels, which have no `code`.
+  void (*run_on_host)(const std::byte* frame, Index blocks);
+};
+
+using NaiveCopy = void (*)(const Mapping& from, const Mapping& to, Stream stream);
+
+struct LayoutInfo {
+  std::string name;
+  /// The C++ type that adopts it.
+  std::string type;
+  Mapping (*map)(Shape) = nullptr;
+  void (*write_view)(const Mapping& mapping, std::byte* frame) = nullptr;
+  FrameInfo frame;
+  std::vector<KernelInfo> kernels;
+  NaiveCopy naive_from_aos = nullptr;
+  NaiveCopy naive_to_aos = nullptr;
+};
+
+struct TwinInfo {
+  std::string layout;
+  std::string path;
+  std::function<void(const TwinData&, const std::byte* params, Stream)> launch;
+  const void* kernel;
+  unsigned threads;
+};
+
+/// Watches what the reference reads of other records.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  /// The body is about to get this copy of record `index`.
+  virtual void loaded(Index index, std::byte* copy) = 0;
+  virtual void got(Index index, Index first_column, Index columns) = 0;
+};
+
+/// One run of the body over part of a plain array, with no regard for the declared fields.
+struct ReferenceCall {
+  /// Of the first record.
+  Place place;
+  Index count;
+  /// `count` records to change in place, and their results.
+  std::byte* records;
+  std::byte* results;
+  /// All records as they were, for a body that reads others.
+  const std::byte* all;
+  const std::byte* params;
+  Observer* observer;
+};
+
+struct WorkloadInfo {
+  std::string name;
+
+  RecordInfo record;
+  std::string record_name;
+  std::vector<std::string> member_names;
+  std::vector<std::string> column_names;
+  std::vector<LayoutInfo> layouts;
+
+  Selection reads;
+  Selection updates;
+  Selection writes;
+  /// Of the body's return value; no bytes if it has none.
+  RecordInfo result;
+  bool pairwise = false;
+  bool reads_around = false;
+  bool device_only = false;
+  /// The columns that it visits in each row of a grid; 0 for all.
+  Index grid_columns = 0;
+
+  Index params_bytes = 0;
+  /// Constructs the parameters in place, and lets the workload fill them.
+  void (*prepare)(std::byte* params, Setup& setup) = nullptr;
+  void (*init)(std::byte* record, const Place& place, Random& random) = nullptr;
+  /// Set for a workload on a grid.
+  Index (*width)(const Setup& setup) = nullptr;
+  void (*reference)(const ReferenceCall& call, Stream stream) = nullptr;
+  std::optional<Tolerance> tolerance;
+  std::optional<double> useful_bytes_per_record;
+
+  std::vector<Axis> axes;
+  std::vector<Index> sizes;
+  Index max_records = Shape::max_count;
+  bool brief = false;
+  /// Launches per time step, for a kernel of a mix.
+  std::optional<double> weight;
+  std::vector<TwinInfo> twins;
+};
+
+/// Called before `main`; the factory runs later, where its errors can be reported.
+bool register_workloads(std::vector<WorkloadInfo> (*factory)(const char* name), const char* name);
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,127 @@
+// The family `ceiling`: what the memory can do with no layout in the way.
+
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "bench/core/row.hpp"
+#include "bench/families/families.hpp"
+#include "bench/families/move_trial.hpp"
+
+namespace layoutbench::detail {
+namespace {
+
+constexpr std::byte pattern{0x5c};
+
+/// A pass that only reads, or only writes. Each is the check of the other.
+class PassTrial final : public Trial {
+ public:
+  PassTrial(Backend& backend, Index bytes, bool reads)
+      : backend_(backend), buffer_(bytes, backend.memory()), reads_(reads) {}
+
+  void upload(bool for_check) override {
+    if (for_check) {
+      backend_.fill(buffer_.data(), buffer_.size(), reads_ ? pattern : poison);
+    }
+  }
+
+  void check() override {
+    // A read must find words planted at both ends; a write must leave nothing else to find.
+    static_cast<void>(backend_.take_count());
+    if (reads_) {
+      backend_.fill(buffer_.data(), 1, poison);
+      backend_.fill(buffer_.data() + buffer_.size() - 1, 1, poison);
+    } else {
+      write();
+    }
+    read();
+    if (backend_.take_count() != (reads_ ? 2 : 0)) {
+      throw Error("wrong result: the pass did not reach the whole buffer");
+    }
+  }
+
+  double sample() override {
+    const double seconds = backend_.time([&] { reads_ ? read() : write(); }, Cache::cold);
+    static_cast<void>(backend_.take_count());
+    return seconds;
+  }
+
+  Facts facts() override {
+    return {static_cast<double>(buffer_.size()), 0, true, backend_.resolution_seconds(), {}, {}};
+  }
+
+ private:
+  void read() { backend_.scan(buffer_.data(), buffer_.size(), vector_bytes, pattern); }
+  void write() { backend_.fill(buffer_.data(), buffer_.size(), pattern); }
+
+  Backend& backend_;
+  Bytes buffer_;
+  bool reads_;
+};
+
+/// The rate that the memory clock and the width of the bus give. Nothing runs.
+class PinRateTrial final : public Trial {
+ public:
+  PinRateTrial(double bytes, double rate) : bytes_(bytes), rate_(rate) {}
+
+  void upload(bool /*for_check*/) override {}
+  void check() override {
+    if (rate_ <= 0) {
+      throw TooLarge("the device does not report its memory clock");
+    }
+  }
+  double sample() override { return bytes_ / rate_; }
+  Facts facts() override { return {bytes_, 0, false, 0, {}, {"nominal"}}; }
+
+ private:
+  double bytes_;
+  double rate_;
+};
+
+}  // namespace
+
+Group ceiling_group(Catalogue& catalogue) {
+  const Index bytes = std::bit_floor(catalogue.large_bytes());
+  Group group{"ceiling", "", device_effort(catalogue, bytes)};
+  const auto add = [&](const char* what, MakeTrial make) {
+    group.cells.push_back(
+        {fmt::format("ceiling/{}/bytes:{}", what, bytes), Reach::quick, std::move(make)});
+  };
+  const LayoutInfo& plain = find_layout(*plain_words().info, "aos");
+  add("device_copy", move_trial(share_arena(plain_words(), bytes / sizeof(double), 0),
+                                {{{&plain}}, {{&plain, 1}}}));
+  add("read", [=](Backend& backend) { return std::make_unique<PassTrial>(backend, bytes, true); });
+  add("write", [=](Backend& backend) { return std::make_unique<PassTrial>(backend, bytes, false); });
+  if (catalogue.device().is_cuda()) {
+    add("pin_rate", [=](Backend& backend) {
+      return std::make_unique<PinRateTrial>(static_cast<double>(bytes),
+                                            backend.info().pin_bytes_per_second);
+    });
+    add_bus_ceilings(catalogue, group);
+  }
+  return group;
+}
+
+Index measure_fetch_bytes(Backend& backend) {
+  const Index bytes = 16 * backend.info().l2_bytes;
+  if (!backend.info().is_cuda() || 2 * bytes > backend.free_bytes()) {
+    return default_fetch_bytes;
+  }
+  const Bytes buffer(bytes, backend.memory());
+  const auto seconds_at = [&](Index stride_bytes) {
+    const auto pass = [&] { backend.scan(buffer.data(), bytes, stride_bytes, std::byte{0}); };
+    pass();
+    std::vector<double> samples(5);
+    std::ranges::generate(samples, [&] { return backend.time(pass, Cache::cold); });
+    return median(samples);
+  };
+  // Skipping whole fetches would halve the time, if DRAM did not lose some speed on them.
+  const double every_sector = seconds_at(sector_bytes);
+  Index fetch_bytes = sector_bytes;
+  while (fetch_bytes < 256 && seconds_at(2 * fetch_bytes) > 0.9 * every_sector) {
+    fetch_bytes *= 2;
+  }
+  return fetch_bytes;
+}
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+// What the families that cross the bus have in common.
+
+#include "bench/families/families.hpp"
+#include "bench/families/move_trial.hpp"
+
+namespace layoutbench::detail {
+
+const Memory& pinned_memory();
+const Memory& pageable_memory();
+
+inline constexpr const char* directions[] = {"h2d", "d2h"};
+
+/// From the host's site to the device's for `h2d`, and the other way for `d2h`.
+Move bus_move(std::string_view direction, Site host, Site device);
+
+/// One `cudaMemcpyAsync` or `cudaMemcpy2DAsync` for each region, whatever the memory.
+Mover plain_memcpy(Arena& arena);
+
+void add_step_group(Catalogue& catalogue, const Variant& variant, Index count);
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,98 @@
+// The family `kernel`: one launch, cold and warm, in every layout, by every route, on each path.
+
+#include <fmt/core.h>
+
+#include "bench/data/workload_json.hpp"
+#include "bench/families/families.hpp"
+#include "bench/families/kernel_trial.hpp"
+
+namespace layoutbench::detail {
+namespace {
+
+/// Just past what a 32-bit index can count.
+constexpr Index giant_count = (Index{1} << 31U) + 1;
+
+Reach reach_of(const Variant& variant, Size size, const LayoutInfo& layout,
+               const KernelInfo& kernel, Cache cache) {
+  const bool brief = variant.info->brief;
+  if (size.count == giant_count && size.swept) {
+    return reach_if(layout.name == "soa" && is_main_route(kernel) && cache == Cache::cold,
+                    Reach::full);
+  }
+  if (brief && cache == Cache::warm) {
+    return Reach::filter;
+  }
+  if (size.swept) {
+    return reach_if(variant.primary && is_main_route(kernel), brief ? Reach::full : Reach::quick);
+  }
+  return reach_if(!brief || in_short_cross(layout, kernel), Reach::quick,
+                  reach_if(variant.primary, Reach::full));
+}
+
+Group kernel_group(const Catalogue& catalogue, const Variant& variant, Size size) {
+  const WorkloadInfo& info = *variant.info;
+  const DeviceInfo& device = catalogue.device();
+  const std::string tail = fmt::format("{}/n:{}", variant.keys(), size.count);
+  const Index effort_bytes = size.count * (info.pairwise ? size.count / 4 : info.record.bytes);
+  Group group{fmt::format("kernel/{}{}", info.name, tail), info.name,
+              device_effort(catalogue, effort_bytes)};
+  group.describe = [variant, size] { return workload_json(variant, size.count); };
+  const SharedArena arena = share_arena(variant, size.count, catalogue.plan().seed);
+  const std::string too_many =
+      size.count > info.max_records
+          ? fmt::format("the workload takes at most {} records", info.max_records)
+          : "";
+
+  for (const Cache cache : {Cache::cold, Cache::warm}) {
+    const auto name = [&](const std::string& layout, const char* route, const std::string& path) {
+      return fmt::format("kernel/{}/layout:{}/route:{}/path:{}/cache:{}{}", info.name, layout, route,
+                         path, cache == Cache::cold ? "cold" : "warm", tail);
+    };
+    for (const LayoutInfo& layout : info.layouts) {
+      if (kernels_for(layout, device).empty()) {
+        group.cells.push_back({name(layout.name, "argument", "scalar"), Reach::quick, nullptr,
+                               "the body is device_only, and the host backend has no GPU"});
+      }
+      for (const KernelInfo* kernel : kernels_for(layout, device)) {
+        const bool controllable = size.count < giant_count;
+        group.cells.push_back(
+            {name(layout.name, kernel->route.name, kernel->path),
+             reach_of(variant, size, layout, *kernel, cache),
+             kernel_trial(arena, {&layout}, kernel, cache),
+             too_many.empty() ? obstacle_of(layout, *kernel) : too_many,
+             controllable ? kernel_trial(arena, {&layout, 1}, kernel, cache) : nullptr});
+      }
+    }
+    for (const TwinInfo& twin : info.twins) {
+      if ((twin.kernel != nullptr) == device.is_cuda()) {
+        group.cells.push_back({name(twin.layout, "argument", twin.path + "_twin"),
+                               reach_if(!size.swept, Reach::quick),
+                               kernel_trial(arena, {&find_layout(info, twin.layout)}, &twin, cache),
+                               too_many});
+      }
+    }
+  }
+  return group;
+}
+
+}  // namespace
+
+void add_kernel_groups(Catalogue& catalogue, const Variant& variant) {
+  const WorkloadInfo& info = *variant.info;
+  std::vector<Size> sizes = catalogue.sizes(variant, catalogue.large_bytes());
+  const Plan& plan = catalogue.plan();
+  const bool streams = !info.reads_around && !info.pairwise && info.width == nullptr;
+  if (plan.preset == "full" && plan.sizes.empty() && info.sizes.empty() && !info.brief && streams &&
+      catalogue.device().is_cuda()) {
+    for (const Index count : {4 * sizes.back().count, giant_count}) {
+      if (count <= info.max_records && count > sizes.back().count) {
+        sizes.push_back({count, true});
+      }
+    }
+  }
+  for (const Size size : sizes) {
+    catalogue.add(kernel_group(catalogue, variant, size));
+  }
+}
+
+}  // namespace layoutbench::detail

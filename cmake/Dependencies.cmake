@@ -1,0 +1,27 @@
+# The benchmark library's dependencies: an installed one where there is one, otherwise a download.
+
+include(FetchContent)
+
+set(BENCHMARK_ENABLE_TESTING OFF)
+set(BENCHMARK_ENABLE_WERROR OFF)
+FetchContent_Declare(benchmark SYSTEM
+  URL https://github.com/google/benchmark/archive/refs/tags/v1.9.5.tar.gz
+  FIND_PACKAGE_ARGS 1.7.1 GLOBAL)
+FetchContent_Declare(fmt SYSTEM
+  URL https://github.com/fmtlib/fmt/archive/refs/tags/10.2.1.tar.gz
+  FIND_PACKAGE_ARGS 8 GLOBAL)
+FetchContent_Declare(nlohmann_json SYSTEM
+  URL https://github.com/nlohmann/json/releases/download/v3.11.3/json.tar.xz
+  FIND_PACKAGE_ARGS 3.10)
+FetchContent_Declare(CLI11 SYSTEM
+  URL https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.4.2.tar.gz
+  FIND_PACKAGE_ARGS 2.1)
+FetchContent_MakeAvailable(benchmark fmt nlohmann_json CLI11)
+
+# Warnings for the project's own targets; users' targets keep their own.
+function(layoutbench_own_target target)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${LAYOUTBENCH_WERROR})
+  _layoutbench_compile_cu(${target} ${LAYOUTBENCH_CUDA})
+endfunction()

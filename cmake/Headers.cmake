@@ -1,0 +1,38 @@
+# Users include <layoutbench/...>. In the build tree that folder holds links to the sources and the
+# generated lists of layouts and routes; an install copies it.
+
+set(LAYOUTBENCH_INCLUDE_DIR "${PROJECT_BINARY_DIR}/include")
+file(MAKE_DIRECTORY "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench")
+foreach(path layouts kernels bench layouts/layouts.hpp kernels/for_each.hpp bench/benchmark.hpp)
+  cmake_path(GET path FILENAME name)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${path}" "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/${name}"
+    SYMBOLIC)
+endforeach()
+
+# Writes <layoutbench/HEADER>, which includes FOLDER/NAME.hpp for each name and lists their types
+# (aos_aligned has AosAligned) as ALIAS.
+function(layoutbench_list_axis header alias folder)
+  set(includes "")
+  set(types "")
+  foreach(name IN LISTS ARGN)
+    string(APPEND includes "#include <layoutbench/${folder}/${name}.hpp>\n")
+    string(REPLACE "_" ";" words "${name}")
+    set(type "")
+    foreach(word IN LISTS words)
+      string(SUBSTRING "${word}" 0 1 initial)
+      string(SUBSTRING "${word}" 1 -1 rest)
+      string(TOUPPER "${initial}" initial)
+      string(APPEND type "${initial}${rest}")
+    endforeach()
+    list(APPEND types "${type}")
+  endforeach()
+  list(JOIN types ", " types)
+  file(CONFIGURE OUTPUT "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/${header}" @ONLY CONTENT
+"#pragma once
+
+${includes}
+namespace layoutbench::detail {
+using ${alias} = TypeList<${types}>;
+}
+")
+endfunction()
