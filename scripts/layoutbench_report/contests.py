@@ -19,6 +19,8 @@ class Contest:
     floor: float = SMALLEST_GAP
     # Each entrant against the fastest, which comes first. Empty where there is a refusal.
     standings: Mapping[str, Comparison] = field(default_factory=dict)
+    # For each loser, the fastest entrant that measurably beats it.
+    beaten_by: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def cell(self) -> Cell:
@@ -31,12 +33,12 @@ class Contest:
 
     @property
     def winners(self) -> list[str]:
-        """The fastest and all that tie with it."""
-        return [name for name in self.standings if self.standings[name].outcome != "slower"]
+        """All that nothing beats. A tie with the fastest is not enough: that one may be noisy."""
+        return [name for name in self.standings if name not in self.beaten_by]
 
     @property
     def losers(self) -> list[str]:
-        return [name for name in self.standings if self.standings[name].outcome == "slower"]
+        return list(self.beaten_by)
 
     @property
     def rival(self) -> str:
@@ -53,11 +55,17 @@ class Contest:
         winners = self.winners
         if self.baseline in winners:
             return self.baseline
-        for name in self.entrants:
-            level = name in winners and self.standings[name].ratio.gap < self.floor
-            if level and (not self.losers or self.between(self.rival, name).outcome == "slower"):
-                return name
-        return winners[0]
+        level = [
+            n for n in self.entrants if n in winners and self.standings[n].ratio.gap < self.floor
+        ]
+        proven = (n for n in level + winners if not self.losers or self.beats(n, self.rival))
+        return next(proven, winners[0])
+
+    def beats(self, a: str, b: str) -> bool:
+        return self.between(b, a).outcome == "slower"
+
+    def victor_over(self, loser: str) -> str:
+        return self.choice if self.beats(self.choice, loser) else self.beaten_by[loser]
 
     def between(self, a: str, b: str) -> Comparison:
         pairs = pairs_among(len(self.entrants))
@@ -82,7 +90,13 @@ def rank(contest: Contest, refusal: str, floor: float) -> Contest:
     order = sorted(
         contest.entrants, key=lambda e: typical_time(contest.entrants[e].rounds_ns).value
     )
-    return replace(contest, standings={name: contest.between(name, order[0]) for name in order})
+    standings = {name: contest.between(name, order[0]) for name in order}
+    beaten_by = {
+        name: victor
+        for place, name in enumerate(order)
+        if (victor := next((e for e in order[:place] if contest.beats(e, name)), None)) is not None
+    }
+    return replace(contest, standings=standings, beaten_by=beaten_by)
 
 
 def kernel_contests(cells: list[Cell], noise: Noise) -> list[Contest]:

@@ -19,7 +19,7 @@ class Finding:
 
 def reason(contest: Contest) -> Reason | None:
     """For the gap that the headline states, if it states one."""
-    if not contest.losers or contest.between(contest.rival, contest.choice).outcome != "slower":
+    if not contest.losers or not contest.beats(contest.choice, contest.rival):
         return None
     return explain(contest.entrants[contest.rival], contest.entrants[contest.choice])
 

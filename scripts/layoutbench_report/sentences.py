@@ -40,11 +40,11 @@ def _ranking(contest: Contest) -> str:
             return f"{choice} runs {at}, with no other layout to rank."
         return f"a tie of all {len(contest.entrants)} layouts{doubt}; {choice} runs {at}."
     ties = f" It ties with {units.listed(tied)}{doubt}." if tied else ""
-    gap = contest.between(contest.rival, choice)
-    if gap.outcome == "slower":
-        return f"{choice} is {units.times(gap.ratio)} faster than {contest.rival}, {at}.{ties}"
-    slowest = units.times(contest.standings[contest.rival].ratio)
-    return f"nothing beats {choice}, {at}; {contest.rival} is {slowest} behind the fastest.{ties}"
+    rival, victor = contest.rival, contest.victor_over(contest.rival)
+    gap = f"{victor} is {units.times(contest.between(rival, victor).ratio)} faster than {rival}"
+    if victor == choice:
+        return f"{gap}, {at}.{ties}"
+    return f"nothing beats {choice}, {at}.{ties} Among the others, {gap}."
 
 
 def layouts(contest: Contest) -> str:
@@ -54,9 +54,8 @@ def layouts(contest: Contest) -> str:
 
 
 def _route_gap(contest: Contest) -> str:
-    losers, fastest, slowest = contest.losers, contest.winners[0], contest.losers[-1]
-    if contest.between(slowest, contest.choice).outcome == "slower":
-        fastest = contest.choice
+    losers, slowest = contest.losers, contest.losers[-1]
+    fastest = contest.victor_over(slowest)
     gap = units.times(contest.between(slowest, fastest).ratio)
     against = resources(contest.entrants[slowest], contest.entrants[fastest])
     line = f"on {contest.cell.key('layout')}, {slowest} is {gap} slower than {fastest}"

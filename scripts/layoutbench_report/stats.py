@@ -16,6 +16,9 @@ from scipy.special import stdtrit
 from .records import Cell
 
 ALPHA = 0.01
+# Yuen's t is an approximation. Simulated on 8 equal cells with 10 normal rounds, a nominal 1%
+# calls some pair different in 1.4% of rankings, and a nominal 0.7% in 1.0%.
+NOMINAL_ALPHA = 0.007
 SMALLEST_GAP = 0.01
 TRIM = 0.1
 
@@ -69,7 +72,9 @@ def _trimmed(logs: NDArray[np.float64]) -> tuple[float, float, int]:
 
 def _interval(mean: float, squared_error: float, freedom: float, comparisons: int) -> Interval:
     if freedom:
-        half = float(stdtrit(freedom, 1 - ALPHA / 2 / comparisons)) * math.sqrt(squared_error)
+        half = float(stdtrit(freedom, 1 - NOMINAL_ALPHA / 2 / comparisons)) * math.sqrt(
+            squared_error
+        )
         if half < 100:  # Wider says nothing, and would overflow.
             return Interval(math.exp(mean), math.exp(mean - half), math.exp(mean + half))
     return Interval(math.exp(mean), 0.0, math.inf)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from layoutbench_report.contests import hold, rank
 from layoutbench_report.records import Cell
-from layoutbench_report.stats import SMALLEST_GAP, compare, pairs_among
+from layoutbench_report.stats import NOMINAL_ALPHA, SMALLEST_GAP, compare, pairs_among
 
 
 def cell(rounds, layout="aos", **fields):
@@ -29,7 +29,8 @@ def test_intervals_agree_with_scipy(paired):
     ratio = compare(cell(a), cell(b, group="g" if paired else "other")).ratio
     samples = (a / b, np.ones(10)) if paired else (a, b)
     yuen = scipy.stats.ttest_ind(*np.log(samples), equal_var=False, trim=0.1)
-    assert np.log([ratio.low, ratio.high]) == pytest.approx(tuple(yuen.confidence_interval(0.99)))
+    expected = tuple(yuen.confidence_interval(1 - NOMINAL_ALPHA))
+    assert np.log([ratio.low, ratio.high]) == pytest.approx(expected)
 
 
 def test_pairing_cancels_drift_that_both_cells_share():

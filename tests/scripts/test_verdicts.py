@@ -41,6 +41,13 @@ def test_one_huge_cell_does_not_take_the_headline(builder, tmp_path):
     assert headline(builder.judge(tmp_path)).cell.n == LARGE
 
 
+def test_a_noisy_leader_does_not_shield_a_beaten_layout(builder, tmp_path):
+    builder.layouts({"aos": 2e5, "soa": 1e5})
+    builder.add(kernel_name("split"), 0, GROUP, rounds=[2e4, 4e5] * 5)
+    contest = headline(builder.judge(tmp_path))
+    assert (contest.winners, contest.choice) == (["split", "soa"], "soa")
+
+
 def test_a_tie_keeps_aos(builder, tmp_path):
     verdicts = builder.layouts({"soa": 0.995e5, "aos": 1e5}).judge(tmp_path)
     assert headline(verdicts).choice == "aos"

@@ -64,7 +64,12 @@ def _record_bytes(shape: Shape) -> int:
 
 def byte_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
     distinct: dict[object, Shape] = {}
-    for shape in workload.shapes:
+    axes_order = {
+        frozenset(c.axes): i for i, c in enumerate(workload.cells) if c.family == "kernel"
+    }
+    for shape in sorted(
+        workload.shapes, key=lambda s: axes_order.get(frozenset(s.axes.items()), 0)
+    ):
         if shape.layouts and 0 < _record_bytes(shape) <= MOST_RECORD_BYTES:
             distinct.setdefault(shape.columns, shape)
     shapes = spread(list(distinct.values()), 3)
