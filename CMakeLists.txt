@@ -2,9 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(layoutbench VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Which memory layout and parameter route is fastest for your CUDA kernel")
 
-option(LAYOUTBENCH_BENCHMARKS "Build the benchmark library, which needs Google Benchmark"
-  ${PROJECT_IS_TOP_LEVEL})
-option(LAYOUTBENCH_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(LAYOUTBENCH_TESTS "Build the tests and the examples" ON)
 option(LAYOUTBENCH_WERROR "Treat warnings in this project's own files as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -17,7 +15,18 @@ include(cmake/AddBenchmark.cmake)
 
 add_subdirectory(layouts)
 add_subdirectory(kernels)
-if(LAYOUTBENCH_BENCHMARKS OR LAYOUTBENCH_TESTS)
-  include(cmake/Dependencies.cmake)
+include(cmake/Dependencies.cmake)
+if(LAYOUTBENCH_BENCHMARKS AND PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench)
+elseif(LAYOUTBENCH_BENCHMARKS)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Package.cmake)
+  if(LAYOUTBENCH_TESTS AND LAYOUTBENCH_BENCHMARKS)
+    enable_testing()
+    add_subdirectory(examples)
+    add_subdirectory(tests)
+  endif()
 endif()

@@ -38,7 +38,13 @@ add_library(layoutbench::bench ALIAS layoutbench_bench)
 set_target_properties(layoutbench_bench PROPERTIES
   EXPORT_NAME bench
   LAYOUTBENCH_CUDA ${LAYOUTBENCH_CUDA}
-  EXPORT_PROPERTIES LAYOUTBENCH_CUDA)
+  LAYOUTBENCH_CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}"
+  EXPORT_PROPERTIES "LAYOUTBENCH_CUDA;LAYOUTBENCH_CUDA_ARCHITECTURES"
+  # These small files spend most of their time on the same headers.
+  UNITY_BUILD ON
+  UNITY_BUILD_BATCH_SIZE 12)
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp" PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(layoutbench_bench
   PUBLIC layoutbench::layouts
   PRIVATE benchmark::benchmark fmt::fmt
@@ -56,6 +62,8 @@ if(LAYOUTBENCH_CUDA)
     families/cuda/step.cpp
     families/cuda/transfer.cpp
   )
+  set_source_files_properties(cuda/inspect.cu cuda/library_copy.cu PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(layoutbench_bench PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()
   target_sources(layoutbench_bench PRIVATE core/no_cuda.cpp)

@@ -5,14 +5,12 @@
 namespace layoutbench {
 
 /// Kernels that share one record, and so must share one layout. Each has a `name` and a `weight`,
-/// its launches per time step. The first kernel's `sizes` serve all, and its `init` any without one.
+/// its launches per time step. The first kernel's `sizes` serve all, and its `init` any without
+/// one.
 template <class... Kernels>
 struct Mix {};
 
 namespace detail {
-
-/// The route's types belong to the file that includes them, and so must all that instantiates them.
-namespace {
 
 template <class W>
 std::vector<WorkloadInfo> describe_all(const char* name, Tag<W> /*workload*/) {
@@ -24,7 +22,10 @@ std::vector<WorkloadInfo> describe_all(const char* name, Tag<W> /*workload*/) {
 }
 
 template <class W>
-concept Weighted = requires { std::string(W::name); static_cast<double>(W::weight); };
+concept Weighted = requires {
+  std::string(W::name);
+  static_cast<double>(W::weight);
+};
 
 template <class First, class... Rest>
 std::vector<WorkloadInfo> describe_all(const char* name, Tag<Mix<First, Rest...>> /*mix*/) {
@@ -60,14 +61,14 @@ std::vector<WorkloadInfo> workload_factory(const char* name) {
   return describe_all(name, Tag<W>{});
 }
 
-}  // namespace
 }  // namespace detail
 }  // namespace layoutbench
 
 /// Adds a workload or a `Mix` to the program: `LAYOUTBENCH_WORKLOAD(Drift, "drift");`.
-#define LAYOUTBENCH_WORKLOAD(Type, name)                                     \
-  [[maybe_unused]] static const bool LAYOUTBENCH_DETAIL_UNIQUE(__COUNTER__) = \
-      ::layoutbench::detail::register_workloads(::layoutbench::detail::workload_factory<Type>, name)
+#define LAYOUTBENCH_WORKLOAD(Type, name)                                                       \
+  [[maybe_unused]] static const bool LAYOUTBENCH_DETAIL_UNIQUE(__COUNTER__) =                  \
+      ::layoutbench::detail::register_workloads(::layoutbench::detail::workload_factory<Type>, \
+                                                name)
 
 #define LAYOUTBENCH_DETAIL_UNIQUE(number) LAYOUTBENCH_DETAIL_PASTE(layoutbench_workload_, number)
 #define LAYOUTBENCH_DETAIL_PASTE(prefix, number) prefix##number

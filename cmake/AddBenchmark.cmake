@@ -1,3 +1,18 @@
+# Shared by the source tree and the installed package.
+
+# Makes the users of an interface target compile CUDA as C++20. It depends on the version of the
+# CMake that builds them, so it is not exported: `scope` is a generator expression that says so.
+function(_layoutbench_require_cuda_20 target scope)
+  if(CMAKE_VERSION VERSION_LESS 3.25.2)
+    # These releases do not know that nvcc has C++20.
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_COMPILE_OPTIONS
+      "$<${scope}:$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>>")
+  else()
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_COMPILE_FEATURES
+      "$<${scope}:cuda_std_20>")
+  endif()
+endfunction()
+
 # Compiles a target's .cu files with nvcc, or as plain C++ where layoutbench was built without CUDA.
 function(_layoutbench_compile_cu target cuda)
   if(cuda)
@@ -14,14 +29,25 @@ function(_layoutbench_compile_cu target cuda)
 endfunction()
 
 # layoutbench_add_benchmark(NAME FILE.cu...)
-# A benchmark program, with the flags of `layoutbench`, for the workloads in these files.
-function(layoutbench_add_benchmark name)
+# A benchmark program, with the flags of `layoutbench`, for the workloads in these files. It is a
+# macro because a function cannot enable a language.
+macro(layoutbench_add_benchmark name)
   if(NOT TARGET layoutbench::bench)
-    message(FATAL_ERROR "layoutbench_add_benchmark needs the benchmark library: set "
-      "LAYOUTBENCH_BENCHMARKS=ON before adding layoutbench, and install Google Benchmark and fmt")
+    message(FATAL_ERROR "layoutbench_add_benchmark needs the benchmark library. For an installed "
+      "layoutbench, install Google Benchmark, fmt and the CUDA toolkit that it was built with; for "
+      "a subproject, set LAYOUTBENCH_BENCHMARKS=ON before adding it.")
   endif()
-  get_target_property(cuda layoutbench::bench LAYOUTBENCH_CUDA)
+  get_target_property(_layoutbench_cuda layoutbench::bench LAYOUTBENCH_CUDA)
+  if(_layoutbench_cuda AND NOT CMAKE_CUDA_COMPILER_LOADED)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+      get_target_property(CMAKE_CUDA_ARCHITECTURES layoutbench::bench
+        LAYOUTBENCH_CUDA_ARCHITECTURES)
+    endif()
+    enable_language(CUDA)
+  endif()
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE layoutbench::bench)
-  _layoutbench_compile_cu(${name} ${cuda})
-endfunction()
+  # A project with no build type would time unoptimised host code.
+  target_compile_options(${name} PRIVATE "$<$<CONFIG:>:-O2>")
+  _layoutbench_compile_cu(${name} ${_layoutbench_cuda})
+endmacro()

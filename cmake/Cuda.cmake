@@ -1,10 +1,11 @@
 # Finds nvcc if there is one. Without it the project has only the host backend.
+# Inside another project, that one decides by enabling CUDA or not.
 
 include(CheckLanguage)
-if(NOT DEFINED LAYOUTBENCH_CUDA)
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED LAYOUTBENCH_CUDA)
   check_language(CUDA)
 endif()
-if(CMAKE_CUDA_COMPILER)
+if(CMAKE_CUDA_COMPILER_LOADED OR (PROJECT_IS_TOP_LEVEL AND CMAKE_CUDA_COMPILER))
   set(has_nvcc ON)
 else()
   set(has_nvcc OFF)

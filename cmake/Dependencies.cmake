@@ -1,9 +1,25 @@
 # The benchmark library's dependencies: an installed one where there is one, otherwise a download.
 
+# A project that only wants the layouts downloads nothing and needs none of these.
+set(wanted ON)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  foreach(package benchmark fmt nlohmann_json CLI11)
+    find_package(${package} QUIET GLOBAL)
+    if(NOT ${package}_FOUND)
+      set(wanted OFF)
+    endif()
+  endforeach()
+endif()
+option(LAYOUTBENCH_BENCHMARKS "Build the benchmark library" ${wanted})
+if(NOT LAYOUTBENCH_BENCHMARKS)
+  return()
+endif()
+
 include(FetchContent)
 
 set(BENCHMARK_ENABLE_TESTING OFF)
 set(BENCHMARK_ENABLE_WERROR OFF)
+set(FMT_INSTALL ${PROJECT_IS_TOP_LEVEL})
 FetchContent_Declare(benchmark SYSTEM
   URL https://github.com/google/benchmark/archive/refs/tags/v1.9.5.tar.gz
   FIND_PACKAGE_ARGS 1.7.1 GLOBAL)

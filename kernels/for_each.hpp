@@ -50,7 +50,7 @@ void for_each(Buffer<Record, Layout, Space>& buffer, const detail::ParamsOf<W>& 
 
 /// For a body that returns a value: `results` has room for one per record, in the buffer's memory.
 template <class W, class Record, class Layout, class Space>
-  requires detail::Returns<W>
+requires detail::Returns<W>
 void for_each(Buffer<Record, Layout, Space>& buffer, const detail::ParamsOf<W>& params,
               detail::ResultOf<W>* results, Stream stream = nullptr) {
   detail::run_tuned<W>(buffer, params, results, stream);

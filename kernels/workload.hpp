@@ -51,8 +51,8 @@ class alignas(detail::widest_word(sizeof(T))) Table {
 /// `at.template get<Member>(j...)` without the `template` that a generic `at` would need:
 /// `get<&Body::x>(at, j)`, or `get<&Splat::harmonics>(at, j, k)` for an array's element.
 template <auto Member, class At, class... Indices>
-  requires std::is_base_of_v<Place, At>
-LAYOUTBENCH_DETAIL_INLINE auto get(const At& at, Indices... indices) {
+requires std::is_base_of_v<Place, At> LAYOUTBENCH_DETAIL_INLINE auto get(const At& at,
+                                                                         Indices... indices) {
   return at.template get<Member>(static_cast<Index>(indices)...);
 }
 

@@ -69,8 +69,8 @@ std::vector<Size> Catalogue::sizes(const Variant& variant, Index bytes) const {
   }
   // A CPU takes a second for all pairs of 2^14 records.
   const Index cap = info.pairwise && !device_.is_cuda() ? 1024 : info.max_records;
-  const Index large = std::min({round_up(divide_up(bytes, info.record.bytes), 8192), cap,
-                                info.max_records});
+  const Index large =
+      std::min({round_up(divide_up(bytes, info.record.bytes), 8192), cap, info.max_records});
   for (Index count = 1024; 2 * count <= large; count *= 4) {
     add(count, true);
   }

@@ -64,12 +64,12 @@ void Console::progress(std::size_t group, double share) {
     return;
   }
   last_progress_ = now;
-  const double done = std::lerp(effort_before_[group], effort_before_[group + 1], share) /
-                      effort_before_.back();
+  const double done =
+      std::lerp(effort_before_[group], effort_before_[group + 1], share) / effort_before_.back();
   const double seconds = std::chrono::duration<double>(now - start_).count();
   clear_progress();
-  fmt::print(stderr, "[{:3.0f}%] group {} of {}, {:.0f} s so far, about {:.0f} s left{}", 100 * done,
-             group + 1, effort_before_.size() - 1, seconds,
+  fmt::print(stderr, "[{:3.0f}%] group {} of {}, {:.0f} s so far, about {:.0f} s left{}",
+             100 * done, group + 1, effort_before_.size() - 1, seconds,
              seconds * (1 - done) / std::max(done, 1e-3), terminal_ ? "" : "\n");
   progress_shown_ = terminal_;
 }
@@ -82,7 +82,9 @@ void Console::clear_progress() {
 
 void Console::print(const Row& row) {
   clear_progress();
-  if (row.outcome == Row::Outcome::failed) {
+  // A mistake in a workload fails all its cells alike, and is said once.
+  if (row.outcome == Row::Outcome::failed &&
+      std::exchange(last_failure_, row.message) != row.message) {
     fmt::print(stderr, "FAILED {}: {}\n", row.name, row.message);
   }
   if (format_ != "console") {
@@ -90,9 +92,10 @@ void Console::print(const Row& row) {
   }
   if (row.outcome == Row::Outcome::measured) {
     const double seconds = median(row.round_seconds);
-    const std::string rate = row.facts.useful_bytes > 0
-                                 ? fmt::format("{:8.1f} GB/s", row.facts.useful_bytes / seconds / 1e9)
-                                 : "";
+    const std::string rate =
+        row.facts.useful_bytes > 0
+            ? fmt::format("{:8.1f} GB/s", row.facts.useful_bytes / seconds / 1e9)
+            : "";
     fmt::print("{} {:13}  {}{}{}\n", readable_time(seconds), rate, row.name,
                row.facts.flags.empty() ? "" : "  ! ", fmt::join(row.facts.flags, ", "));
   } else {

@@ -27,6 +27,7 @@ class Console {
   std::vector<double> effort_before_{0};
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_progress_ = start_;
+  std::string last_failure_;
   bool terminal_;
   bool progress_shown_ = false;
 };

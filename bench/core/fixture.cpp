@@ -76,9 +76,9 @@ class Collector final : public benchmark::BenchmarkReporter {
 
 /// Google Benchmark also takes its flags from the environment; these must not change.
 bool initialize() {
-  static std::vector<std::string> words = {"layoutbench", "--benchmark_enable_random_interleaving=false",
-                                    "--benchmark_list_tests=false", "--benchmark_out=",
-                                    "--benchmark_min_warmup_time=0"};
+  static std::vector<std::string> words = {
+      "layoutbench", "--benchmark_enable_random_interleaving=false", "--benchmark_list_tests=false",
+      "--benchmark_out=", "--benchmark_min_warmup_time=0"};
   std::vector<char*> arguments;
   arguments.reserve(words.size());
   for (std::string& word : words) {
@@ -104,8 +104,8 @@ void Entry::attempt(Backend& backend, const Work& step) {
     row.message = error.what();
   } catch (const std::bad_alloc&) {
     row.outcome = Row::Outcome::skipped;
-    row.message = "out of host memory, with " + std::to_string(available_host_bytes()) +
-                  " bytes free";
+    row.message =
+        "out of host memory, with " + std::to_string(available_host_bytes()) + " bytes free";
   } catch (const std::exception& error) {
     row.outcome = Row::Outcome::failed;
     row.message = error.what();

@@ -154,8 +154,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     throw UsageError(fmt::format("{}; see --help", error.what()));
   }
   if (!app.remaining().empty()) {
-    throw UsageError(fmt::format("'{}' is not a flag of this program; see --help",
-                                 app.remaining().front()));
+    throw UsageError(
+        fmt::format("'{}' is not a flag of this program; see --help", app.remaining().front()));
   }
 
   Plan& plan = options.plan;
@@ -164,7 +164,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   }
   if (plan.profile && (plan.rounds > 1 || !plan.min_time.empty())) {
     throw UsageError(
-        "--profile runs each cell once; leave out --benchmark_repetitions and --benchmark_min_time");
+        "--profile runs each cell once; leave out --benchmark_repetitions and "
+        "--benchmark_min_time");
   }
   if (options.resume && options.out.empty()) {
     throw UsageError("--resume needs --benchmark_out=FILE, the result of the run to finish");

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/basics.hpp>
 #include <functional>
+#include <layoutbench/layouts/detail/basics.hpp>
 
 namespace layoutbench::detail {
 

@@ -32,9 +32,9 @@ void require_word(const std::string& workload, const std::string& word) {
 }
 
 void validate(const WorkloadInfo& info) {
-  static const std::set<std::string> taken = {
-      "layout", "route", "path", "cache",   "n",    "control", "part",      "launches",
-      "from",   "to",    "host", "method", "bytes", "direction"};
+  static const std::set<std::string> taken = {"layout",  "route",  "path",     "cache",    "n",
+                                              "control", "part",   "launches", "from",     "to",
+                                              "host",    "method", "bytes",    "direction"};
   require_word(info.name, info.name);
   for (const Axis& axis : info.axes) {
     require_word(info.name, axis.key);
@@ -51,7 +51,8 @@ void validate(const WorkloadInfo& info) {
   }
   for (const Index size : info.sizes) {
     if (size == 0 || size > Shape::max_count) {
-      throw UsageError(fmt::format("workload '{}': size {} is not from 1 to 2^40", info.name, size));
+      throw UsageError(
+          fmt::format("workload '{}': size {} is not from 1 to 2^40", info.name, size));
     }
   }
 }
@@ -97,6 +98,8 @@ bool register_workloads(std::vector<WorkloadInfo> (*factory)(const char*), const
   registrations().push_back({factory, name});
   return true;
 }
+
+void LayoutInfo::add(const KernelInfo& kernel) { kernels.push_back(kernel); }
 
 const std::vector<Variant>& all_variants() {
   static const std::vector<Variant> variants = make_variants();

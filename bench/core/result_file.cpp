@@ -71,14 +71,18 @@ ResultFile::ResultFile(fs::path path) : context_(std::make_unique<Json>(Json::ob
   // Renaming over a link would replace the link and leave its target behind.
   path_ = fs::is_symlink(path, missing) ? fs::weakly_canonical(path) : std::move(path);
   if (fs::exists(path_, missing) && !fs::is_regular_file(path_, missing)) {
-    throw UsageError(fmt::format("--benchmark_out: '{}' is not a plain file; name one, such as "
-                                 "result.json", path_.string()));
+    throw UsageError(
+        fmt::format("--benchmark_out: '{}' is not a plain file; name one, such as "
+                    "result.json",
+                    path_.string()));
   }
   const int error = write_file(draft_path(), "{}");
   fs::remove(draft_path(), missing);
   if (error != 0) {
-    throw UsageError(fmt::format("--benchmark_out: cannot write '{}': {}; choose a folder that "
-                                 "exists and can be written", path_.string(), std::strerror(error)));
+    throw UsageError(
+        fmt::format("--benchmark_out: cannot write '{}': {}; choose a folder that "
+                    "exists and can be written",
+                    path_.string(), std::strerror(error)));
   }
 }
 
@@ -96,8 +100,10 @@ void ResultFile::load() {
     const Json file = Json::parse(stream);
     *context_ = file.at("context");
     if (context_->at("layoutbench_schema") != schema_version) {
-      throw UsageError(fmt::format("--resume: '{}' is from another release of layoutbench; start a "
-                                   "new run", path_.string()));
+      throw UsageError(
+          fmt::format("--resume: '{}' is from another release of layoutbench; start a "
+                      "new run",
+                      path_.string()));
     }
     for (const Json& workload : file.at("workloads")) {
       describe(one_line(workload));
@@ -155,17 +161,20 @@ std::string ResultFile::text() const {
   for (const auto& entry : workloads_) {
     workloads.emplace_back(entry.second);
   }
-  return fmt::format("{{\n\"context\": {},\n\"workloads\": [\n{}\n],\n\"benchmarks\": [\n{}\n]\n}}\n",
-                     context_->dump(2, ' ', false, Json::error_handler_t::replace),
-                     fmt::join(workloads, ",\n"), fmt::join(rows_, ",\n"));
+  return fmt::format(
+      "{{\n\"context\": {},\n\"workloads\": [\n{}\n],\n\"benchmarks\": [\n{}\n]\n}}\n",
+      context_->dump(2, ' ', false, Json::error_handler_t::replace), fmt::join(workloads, ",\n"),
+      fmt::join(rows_, ",\n"));
 }
 
 void ResultFile::save() const {
   if (const int error = write_file(draft_path(), text()); error != 0) {
     std::error_code ignored;
     fs::remove(draft_path(), ignored);
-    throw Error(fmt::format("cannot write '{}': {}; it keeps the groups that were finished before, "
-                            "and --resume goes on from there", path_.string(), std::strerror(error)));
+    throw Error(
+        fmt::format("cannot write '{}': {}; it keeps the groups that were finished before, "
+                    "and --resume goes on from there",
+                    path_.string(), std::strerror(error)));
   }
   fs::rename(draft_path(), path_);
 }

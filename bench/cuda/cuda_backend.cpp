@@ -155,8 +155,10 @@ std::unique_ptr<Backend> open_cuda_backend(const BackendRequest& request, std::s
     return nullptr;
   }
   if (counting != cudaSuccess) {
-    throw Error(fmt::format("there is a GPU, but CUDA cannot use it: {}; check nvidia-smi, or pass "
-                            "--backend=host to measure the CPU", cudaGetErrorString(counting)));
+    throw Error(
+        fmt::format("there is a GPU, but CUDA cannot use it: {}; check nvidia-smi, or pass "
+                    "--backend=host to measure the CPU",
+                    cudaGetErrorString(counting)));
   }
   if (request.device >= devices) {
     throw Error(fmt::format("--device: there is no GPU {}; choose from 0 to {}", request.device,

@@ -102,7 +102,8 @@ void queue_digest(const Mapping& mapping, Counter* sums, Stream stream) {
     const Plane& plane = mapping.plane_of(c);
     const ColumnPlace place{mapping.address(c, 0), column.bytes, plane.stride_bytes,
                             mapping.regions[plane.region].pitch_bytes, mapping.row_records};
-    const auto kernel = with_hash_word(column, []<class Word>(Word) { return &digest_column<Word>; });
+    const auto kernel =
+        with_hash_word(column, []<class Word>(Word) { return &digest_column<Word>; });
     launch(kernel, striding_blocks(mapping.count), threads, stream, place, mapping.count, sums + c);
   }
 }

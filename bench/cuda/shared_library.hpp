@@ -15,7 +15,8 @@ class SharedLibrary {
   template <class... Arguments>
   bool call(const char* function, Arguments... arguments) const {
     void* const address = handle_ == nullptr ? nullptr : dlsym(handle_, function);
-    return address != nullptr && reinterpret_cast<int (*)(Arguments...)>(address)(arguments...) == 0;
+    return address != nullptr &&
+           reinterpret_cast<int (*)(Arguments...)>(address)(arguments...) == 0;
   }
 
   [[nodiscard]] bool loaded() const { return handle_ != nullptr; }

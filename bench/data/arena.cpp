@@ -81,7 +81,8 @@ const Mapping* Arena::results(int copy) {
     return nullptr;
   }
   if (!results_.contains(copy)) {
-    results_.emplace(copy, Storage(struct_mapping(result, problem_.count(), result.bytes), guarded_));
+    results_.emplace(copy,
+                     Storage(struct_mapping(result, problem_.count(), result.bytes), guarded_));
   }
   return &results_[copy].mapping();
 }
@@ -93,8 +94,9 @@ void Arena::spoil(End data) {
     if (data.on_device) {
       backend_.fill(region.base, bytes, poison);
     } else {
-      for_slices(bytes, Index{1} << 20U,
-                 [&](Index first, Index count) { std::fill_n(region.base + first, count, poison); });
+      for_slices(bytes, Index{1} << 20U, [&](Index first, Index count) {
+        std::fill_n(region.base + first, count, poison);
+      });
     }
   }
 }

@@ -41,7 +41,8 @@ void require_guards(Backend& backend, const Mapping& mapping) {
   }
   const Index full_rows = mapping.count / mapping.row_records;
   add_gaps(mapping, 0, full_rows, mapping.row_records, gaps);
-  add_gaps(mapping, full_rows, mapping.rows() - full_rows, mapping.count % mapping.row_records, gaps);
+  add_gaps(mapping, full_rows, mapping.rows() - full_rows, mapping.count % mapping.row_records,
+           gaps);
   for (const Stripes& gap : gaps) {
     backend.scan(gap, poison);
   }

@@ -82,7 +82,8 @@ class Probe {
 
  private:
   [[nodiscard]] Outcome blank() const {
-    return {{count_ * info_.record.bytes, HostMemory{}}, {count_ * info_.result.bytes, HostMemory{}}};
+    return {{count_ * info_.record.bytes, HostMemory{}},
+            {count_ * info_.result.bytes, HostMemory{}}};
   }
 
   Outcome run(const std::function<void(Index, std::byte*)>& alter,
@@ -94,7 +95,8 @@ class Probe {
         alter(i, outcome.records.data() + i * info_.record.bytes);
       }
     }
-    problem_.run_reference(first_, count_, outcome.records.data(), outcome.results.data(), observer);
+    problem_.run_reference(first_, count_, outcome.records.data(), outcome.results.data(),
+                           observer);
     return outcome;
   }
 
@@ -166,21 +168,16 @@ void require_declared_fields(const Problem& problem) {
   }
 }
 
-Selection own_columns_read(const Problem& problem) {
-  const WorkloadInfo& info = problem.info();
-  Selection needed = info.reads;
-  if (info.reads_around && !info.device_only) {
-    const Suspect suspect = Suspect::shared_step("with a field from another record, the workload");
-    const Probe probe(problem);
-    try {
-      std::erase_if(needed, [&](Index c) { return !probe.depends_on_own({c}); });
-    } catch (const Error&) {
-      // A borrowed value took an index out of range, so the body does read its own record.
-      needed = info.reads;
-    }
+Selection own_reads_needed(const Problem& problem) {
+  const Suspect suspect = Suspect::shared_step("with a field from another record, the workload");
+  const Probe probe(problem);
+  Selection needed = problem.info().reads;
+  try {
+    std::erase_if(needed, [&](Index c) { return !probe.depends_on_own({c}); });
+  } catch (const Error&) {
+    // A borrowed value took an index out of range, so the body does read its own record.
+    return problem.info().reads;
   }
-  needed.insert(needed.end(), info.updates.begin(), info.updates.end());
-  std::ranges::sort(needed);
   return needed;
 }
 

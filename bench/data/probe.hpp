@@ -10,8 +10,8 @@ namespace layoutbench::detail {
 /// has not declared. What a few records do not show is left to the full check.
 void require_declared_fields(const Problem& problem);
 
-/// The columns of its own record that a body which reads others really needs. The compiler drops
+/// The `Reads` that a body which reads other records needs of its own too. The compiler drops
 /// the loads of the rest, so they move no bytes.
-Selection own_columns_read(const Problem& problem);
+Selection own_reads_needed(const Problem& problem);
 
 }  // namespace layoutbench::detail

@@ -55,7 +55,8 @@ void Problem::prepare_params() {
     if (offset >= info().params_bytes) {
       throw Error("setup.allocate takes an Array that is a member of Params, not a copy of one");
     }
-    const Bytes& copy = device_arrays_.emplace_back(std::max<Index>(array.bytes, 1), backend_.memory());
+    const Bytes& copy =
+        device_arrays_.emplace_back(std::max<Index>(array.bytes, 1), backend_.memory());
     if (array.bytes > 0) {
       backend_.memory().write(copy.data(), array.elements.get(), array.bytes);
     }
@@ -75,8 +76,8 @@ bool Problem::visits(Index index) const {
 }
 
 Place Problem::place(Index index) const {
-  return {index, count(), index / shape_.width(), index % shape_.width(), shape_.width(),
-          shape_.height()};
+  return {index,          count(),        index / shape_.width(), index % shape_.width(),
+          shape_.width(), shape_.height()};
 }
 
 Index Problem::chunk_records() const {
@@ -121,9 +122,8 @@ void Problem::each_chunk(const std::function<void(const Mapping&, Index)>& use) 
 const Digest& Problem::input_digest() const {
   if (input_digest_.empty()) {
     Digest sum;
-    each_chunk([&](const Mapping& chunk, Index first) {
-      add_digest(sum, digest_on_host(chunk, first));
-    });
+    each_chunk(
+        [&](const Mapping& chunk, Index first) { add_digest(sum, digest_on_host(chunk, first)); });
     input_digest_ = std::move(sum);
   }
   return input_digest_;
@@ -161,9 +161,9 @@ void Problem::run_reference_on_device(ReferenceCall call) const {
   const Bytes records = upload(call.records, call.count * info().record.bytes);
   const Bytes results = upload(call.results, call.count * info().result.bytes);
   const Bytes params = upload(call.params, info().params_bytes);
-  info().reference({call.place, call.count, records.data(), results.data(), call.all, params.data(),
-                    nullptr},
-                   backend_.stream());
+  info().reference(
+      {call.place, call.count, records.data(), results.data(), call.all, params.data(), nullptr},
+      backend_.stream());
   download(info().record, records, call.records);
   if (info().result.bytes > 0) {
     download(info().result, results, call.results);

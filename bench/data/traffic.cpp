@@ -27,7 +27,8 @@ class Tracer final : public Observer {
 /// which has to be read first unless all its bytes get written.
 class Sectors {
  public:
-  Sectors(const Mapping& mapping, Index fetch_bytes) : mapping_(mapping), fetch_bytes_(fetch_bytes) {}
+  Sectors(const Mapping& mapping, Index fetch_bytes)
+      : mapping_(mapping), fetch_bytes_(fetch_bytes) {}
 
   void read(Index column, Index index) {
     const auto [start, end] = extent(column, index);
@@ -78,6 +79,12 @@ class Sectors {
   std::unordered_map<Index, Index> dirty_;
 };
 
+Selection merged(const Selection& a, const Selection& b) {
+  Selection both;
+  std::ranges::merge(a, b, std::back_inserter(both));
+  return both;
+}
+
 Index bytes_of(const RecordInfo& record, const Selection& selected) {
   Index sum = 0;
   for (const Index c : selected) {
@@ -89,12 +96,10 @@ Index bytes_of(const RecordInfo& record, const Selection& selected) {
 }  // namespace
 
 TrafficModel::TrafficModel(const Problem& problem, const Backend& backend)
-    : problem_(problem),
-      fetch_bytes_(backend.fetch_bytes),
-      l2_bytes_(backend.info().l2_bytes),
-      own_reads_(own_columns_read(problem)) {
+    : problem_(problem), fetch_bytes_(backend.fetch_bytes), l2_bytes_(backend.info().l2_bytes) {
   const WorkloadInfo& info = problem.info();
-  std::ranges::merge(info.updates, info.writes, std::back_inserter(stored_));
+  stored_ = merged(info.updates, info.writes);
+  own_reads_ = merged(info.reads, info.updates);
   // Whole tiles and blocks of a list; whole rows of a grid, so that a stencil finds the row above.
   constexpr Index list_stretch = 2048;
   constexpr Index longest_stretch = 65536;
@@ -117,6 +122,9 @@ TrafficModel::TrafficModel(const Problem& problem, const Backend& backend)
     problem.generate(first, counted_records_, records.data());
     problem.run_reference(first, counted_records_, records.data(), results.data(), &tracer);
   }
+  if (!reads_[1].empty()) {
+    own_reads_ = merged(own_reads_needed(problem), info.updates);
+  }
 }
 
 double TrafficModel::useful_bytes() const {
@@ -125,8 +133,9 @@ double TrafficModel::useful_bytes() const {
   if (info.useful_bytes_per_record) {
     return visited * *info.useful_bytes_per_record;
   }
-  const Index record_bytes = bytes_of(info.record, info.reads) + bytes_of(info.record, info.updates) +
-                             bytes_of(info.record, stored_) + info.result.bytes;
+  const Index record_bytes = bytes_of(info.record, info.reads) +
+                             bytes_of(info.record, info.updates) + bytes_of(info.record, stored_) +
+                             info.result.bytes;
   return visited * static_cast<double>(record_bytes) + static_cast<double>(problem_.array_bytes());
 }
 
@@ -139,7 +148,8 @@ Traffic TrafficModel::of(const LayoutInfo& layout, const Mapping& mapping) const
 
 Traffic TrafficModel::model(const Mapping& mapping) const {
   const WorkloadInfo& info = problem_.info();
-  const double scale = static_cast<double>(problem_.count()) / static_cast<double>(counted_records_);
+  const double scale =
+      static_cast<double>(problem_.count()) / static_cast<double>(counted_records_);
   // What the counted stretch adds to the warm one, scaled up to all records.
   const auto simulate = [&](const Selection& own_reads, bool with_others) {
     Sectors sectors(mapping, fetch_bytes_);
@@ -167,9 +177,7 @@ Traffic TrafficModel::model(const Mapping& mapping) const {
   Sectors::Totals launch = simulate(own_reads_, true);
   if (!reads_[1].empty()) {
     // Scattered reads fetch the same bytes again and again, but for the share that L2 still holds.
-    Selection declared;
-    std::ranges::merge(info.reads, info.updates, std::back_inserter(declared));
-    const Sectors::Totals once = simulate(declared, false);
+    const Sectors::Totals once = simulate(merged(info.reads, info.updates), false);
     if (launch.read_bytes > once.read_bytes) {
       const double missed = std::max(0.0, 1 - static_cast<double>(l2_bytes_) / once.held_bytes);
       launch.read_bytes = std::lerp(once.read_bytes, launch.read_bytes, missed);

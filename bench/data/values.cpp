@@ -11,8 +11,8 @@ namespace {
 
 /// 0 for a column that is not floating point.
 Index lane_bytes(Kind kind) {
-  return kind == Kind::float64   ? 8
-         : kind == Kind::float32 ? 4
+  return kind == Kind::float64                             ? 8
+         : kind == Kind::float32                           ? 4
          : kind == Kind::float16 || kind == Kind::bfloat16 ? 2
                                                            : 0;
 }

@@ -24,7 +24,8 @@ class Verifier {
 
   void load_expected(Index first, Index count);
   /// What is wrong with `got`, or nothing.
-  [[nodiscard]] std::optional<std::string> compare(const Chunk& got, Index first, Index count) const;
+  [[nodiscard]] std::optional<std::string> compare(const Chunk& got, Index first,
+                                                   Index count) const;
   [[nodiscard]] std::optional<std::string> compare_slice(const Chunk& got, Index first, Index start,
                                                          Index count) const;
 

@@ -36,8 +36,10 @@ std::string workload_json(const Variant& variant, Index count) {
   for (Index c = 0; c < info.record.columns.size(); ++c) {
     const Column& column = info.record.columns[c];
     const auto in = [c](const Selection& list) { return std::ranges::binary_search(list, c); };
-    const char* const access =
-        in(info.reads) ? "read" : in(info.updates) ? "update" : in(info.writes) ? "write" : "none";
+    const char* const access = in(info.reads)     ? "read"
+                               : in(info.updates) ? "update"
+                               : in(info.writes)  ? "write"
+                                                  : "none";
     json["columns"].push_back({{"name", info.column_names[c]},
                                {"member", info.member_names[column.member]},
                                {"bytes", column.bytes},

@@ -2,8 +2,8 @@
 
 // Erases the types of a record and of its layouts.
 
-#include <layoutbench/bench/detail/workload_info.hpp>
 #include <layoutbench/all_layouts.hpp>
+#include <layoutbench/bench/detail/workload_info.hpp>
 
 namespace layoutbench::detail {
 
@@ -14,7 +14,7 @@ struct Applied {
 };
 
 template <class Layout, class Hot>
-  requires requires { typename Layout::template By<Hot>; }
+requires requires { typename Layout::template By<Hot>; }
 struct Applied<Layout, Hot> {
   using Type = typename Layout::template By<Hot>;
 };

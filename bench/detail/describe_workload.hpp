@@ -38,17 +38,16 @@ void add_kernels(LayoutInfo& layout, TypeList<Routes...> /*routes*/) {
   if constexpr (sizeof...(Routes) > 0) {
     using K = Kernel<W, Layout, Path>;
     static_assert((RouteOf<Routes, K> && ...));
-    const KernelInfo kernels[] = {
-        {Routes::info, Path::name, K::Loop::geometry, Routes::template code<K>(), nullptr}...};
-    layout.kernels.insert(layout.kernels.end(), std::begin(kernels), std::end(kernels));
+    (layout.add({Routes::info, Path::name, K::Loop::geometry, Routes::template code<K>(), nullptr}),
+     ...);
   }
   if constexpr (!DeviceOnly<W>) {
     using K = Kernel<W, Layout, Path, false>;
-    layout.kernels.push_back({{"argument", true, true},
-                              Path::name,
-                              K::Loop::geometry,
-                              {nullptr, open_channel<Channel>},
-                              run_frame_on_host<K>});
+    layout.add({{"argument", true, true},
+                Path::name,
+                K::Loop::geometry,
+                {nullptr, open_channel<Channel>},
+                run_frame_on_host<K>});
   }
 }
 
@@ -68,10 +67,15 @@ void describe_inputs(WorkloadInfo& info) {
       W::init(*reinterpret_cast<RecordOf<W>*>(record), place, random);
     };
   }
-  if constexpr (requires { &W::width; }) {
-    info.width = [](const Setup& setup) -> Index { return W::width(setup); };
-  } else if constexpr (OnGrid<W>) {
-    info.width = [](const Setup&) -> Index { return 4096; };
+  if constexpr (OnGrid<W>) {
+    info.width = []([[maybe_unused]] const Setup& setup) -> Index {
+      static_cast<void>(W::grid);  // nvcc takes a member that only a concept reads for unused
+      if constexpr (requires { &W::width; }) {
+        return W::width(setup);
+      } else {
+        return 4096;
+      }
+    };
   }
 }
 
@@ -93,6 +97,9 @@ void describe_options(WorkloadInfo& info) {
   if constexpr (requires { W::max_records; }) {
     info.max_records = W::max_records;
   }
+  if constexpr (requires { W::device_only; }) {
+    info.device_only = W::device_only;
+  }
   if constexpr (requires { W::brief; }) {
     info.brief = W::brief;
   }
@@ -106,14 +113,15 @@ void describe_options(WorkloadInfo& info) {
   }
 }
 
-template <class W, class Hot = Touched<W>, class Layouts = AllLayouts, class... Paths>
+template <class W, class Hot = Touched<W>, class Layouts = AllLayouts, class Routes = AllRoutes,
+          class... Paths>
 WorkloadInfo describe_workload(const char* name, TypeList<Paths...> /*paths*/) {
   using Record = RecordOf<W>;
   const auto add_code = []<class Layout>(Tag<Layout>, LayoutInfo& layout) {
     using View = typename Layout::template View<Record>;
     layout.write_view = write_view<View>;
     layout.frame = frame_info<View, ParamsOf<W>>();
-    (add_kernels<W, Layout, Paths>(layout, AllRoutes{}), ...);
+    (add_kernels<W, Layout, Paths>(layout, Routes{}), ...);
   };
   WorkloadInfo info = describe_data<Record, Hot>(name, add_code, Layouts{});
   info.reads = selection<Record, ReadsOf<W>>();
@@ -124,7 +132,6 @@ WorkloadInfo describe_workload(const char* name, TypeList<Paths...> /*paths*/) {
   }
   info.pairwise = Pairwise<W>;
   info.reads_around = ReadsAround<W>;
-  info.device_only = DeviceOnly<W>;
   info.grid_columns = visited_columns<W>();
   info.reference = run_reference<W>;
   describe_inputs<W>(info);

@@ -33,6 +33,9 @@ struct LayoutInfo {
   std::vector<KernelInfo> kernels;
   NaiveCopy naive_from_aos = nullptr;
   NaiveCopy naive_to_aos = nullptr;
+
+  /// Not inline: a workload's file would compile the growth of the vector a hundred times.
+  void add(const KernelInfo& kernel);
 };
 
 struct TwinInfo {

@@ -91,7 +91,8 @@ Group ceiling_group(Catalogue& catalogue) {
   add("device_copy", move_trial(share_arena(plain_words(), bytes / sizeof(double), 0),
                                 {{{&plain}}, {{&plain, 1}}}));
   add("read", [=](Backend& backend) { return std::make_unique<PassTrial>(backend, bytes, true); });
-  add("write", [=](Backend& backend) { return std::make_unique<PassTrial>(backend, bytes, false); });
+  add("write",
+      [=](Backend& backend) { return std::make_unique<PassTrial>(backend, bytes, false); });
   if (catalogue.device().is_cuda()) {
     add("pin_rate", [=](Backend& backend) {
       return std::make_unique<PinRateTrial>(static_cast<double>(bytes),

@@ -27,10 +27,10 @@ void add_convert_groups(Catalogue& catalogue, const Variant& variant, Reach reac
                 device_effort(catalogue, size.count * info.record.bytes)};
     const SharedArena arena = share_arena(variant, size.count, catalogue.plan().seed);
     const auto add = [&](const char* method, const Move& move) {
-      group.cells.push_back({fmt::format("convert/{}/from:{}/to:{}/method:{}/n:{}", info.name,
-                                         move.from.data.layout->name, move.to.data.layout->name,
-                                         method, size.count),
-                             Reach::quick, move_trial(arena, move)});
+      group.cells.push_back(
+          {fmt::format("convert/{}/from:{}/to:{}/method:{}/n:{}", info.name,
+                       move.from.data.layout->name, move.to.data.layout->name, method, size.count),
+           Reach::quick, move_trial(arena, move)});
     };
     add("memcpy", {{{&aos}}, {{&aos, 1}}});
     for (const LayoutInfo& layout : info.layouts) {

@@ -45,8 +45,8 @@ Group kernel_group(const Catalogue& catalogue, const Variant& variant, Size size
 
   for (const Cache cache : {Cache::cold, Cache::warm}) {
     const auto name = [&](const std::string& layout, const char* route, const std::string& path) {
-      return fmt::format("kernel/{}/layout:{}/route:{}/path:{}/cache:{}{}", info.name, layout, route,
-                         path, cache == Cache::cold ? "cold" : "warm", tail);
+      return fmt::format("kernel/{}/layout:{}/route:{}/path:{}/cache:{}{}", info.name, layout,
+                         route, path, cache == Cache::cold ? "cold" : "warm", tail);
     };
     for (const LayoutInfo& layout : info.layouts) {
       if (kernels_for(layout, device).empty()) {

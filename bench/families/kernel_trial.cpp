@@ -8,10 +8,7 @@ namespace {
 class KernelTrial final : public Trial {
  public:
   KernelTrial(std::shared_ptr<Arena> arena, DataSet data_set, KernelCode code, Cache cache)
-      : arena_(std::move(arena)),
-        traffic_(arena_->traffic()),
-        data_set_(data_set),
-        cache_(cache) {
+      : arena_(std::move(arena)), traffic_(arena_->traffic()), data_set_(data_set), cache_(cache) {
     if (std::holds_alternative<const TwinInfo*>(code)) {
       twin_ = std::get<const TwinInfo*>(code);
     } else {
@@ -105,8 +102,8 @@ class KernelTrial final : public Trial {
   /// events weighs the same on each.
   [[nodiscard]] Index batch() const {
     const Problem& problem = arena_->problem();
-    const Index bytes = problem.count() * (problem.info().pairwise ? problem.count()
-                                                                   : problem.info().record.bytes);
+    const Index bytes =
+        problem.count() * (problem.info().pairwise ? problem.count() : problem.info().record.bytes);
     const Index batch_bytes = Index{arena_->backend().info().is_cuda() ? 1024U : 4U} << 20U;
     return cache_ == Cache::cold ? 1 : std::clamp<Index>(batch_bytes / bytes, 2, 32);
   }

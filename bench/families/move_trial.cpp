@@ -25,7 +25,7 @@ class MoveTrial final : public Trial {
 
   void check() override {
     if (move_.make_checked_mover) {
-      move_.make_checked_mover(*arena_)(from(), to());
+      move_.make_checked_mover (*arena_)(from(), to());
     } else {
       mover_(from(), to());
     }

@@ -17,7 +17,8 @@ LAYOUTBENCH_RECORD(Word16, value);
 
 template <class Record>
 WorkloadInfo describe_words() {
-  return describe_data<Record, Fields<>>("words", [](auto, LayoutInfo&) {}, TypeList<Aos, Pitched>{});
+  return describe_data<Record, Fields<>>(
+      "words", [](auto, LayoutInfo&) {}, TypeList<Aos, Pitched>{});
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <layoutbench/kernels/detail/frame.hpp>
 #include <layoutbench/kernels/detail/access.hpp>
+#include <layoutbench/kernels/detail/frame.hpp>
 #include <layoutbench/kernels/detail/traits.hpp>
 
 namespace layoutbench::detail {

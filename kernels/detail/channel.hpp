@@ -49,6 +49,14 @@ class Channel {
   void* arguments_[2] = {};
 };
 
+/// For a route through a variable. `Upload` is static, so each file gets a channel to its own.
+template <void (*Upload)(const std::byte* frame, Index bytes, Stream stream)>
+struct VariableChannel final : Channel {
+  using Channel::Channel;
+
+  void upload(Stream stream) override { Upload(frame(), info().bytes, stream); }
+};
+
 /// One compiled kernel with its route, or the reason why there is none.
 struct RouteCode {
   const void* function = nullptr;

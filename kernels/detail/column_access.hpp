@@ -61,7 +61,8 @@ struct ColumnAccess<Record, View, ColumnList<C...>> {
   template <Index Column, Index Width>
   LAYOUTBENCH_DETAIL_INLINE static void load_column(const std::byte* from, Local<Record>* records) {
     constexpr Index bytes = column_bytes<Record, Column>;
-    constexpr Index word = Width == 1 ? column_alignment<Record, Column> : widest_word(Width * bytes);
+    constexpr Index word =
+        Width == 1 ? column_alignment<Record, Column> : widest_word(Width * bytes);
     alignas(vector_bytes) unsigned char lanes[Width * bytes];
     load_bytes<Width * bytes, word>(lanes, from);
     LAYOUTBENCH_DETAIL_UNROLL
@@ -73,7 +74,8 @@ struct ColumnAccess<Record, View, ColumnList<C...>> {
   template <Index Column, Index Width>
   LAYOUTBENCH_DETAIL_INLINE static void store_column(std::byte* to, const Local<Record>* records) {
     constexpr Index bytes = column_bytes<Record, Column>;
-    constexpr Index word = Width == 1 ? column_alignment<Record, Column> : widest_word(Width * bytes);
+    constexpr Index word =
+        Width == 1 ? column_alignment<Record, Column> : widest_word(Width * bytes);
     alignas(vector_bytes) unsigned char lanes[Width * bytes];
     LAYOUTBENCH_DETAIL_UNROLL
     for (Index r = 0; r < Width; ++r) {

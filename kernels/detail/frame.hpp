@@ -47,6 +47,8 @@ struct Geometry {
   /// Whether every row starts with a thread of its own, and how many columns it has (0: all).
   bool by_rows = false;
   Index columns = 0;
+  /// Blocks for each multiprocessor that registers must allow; 0 leaves it to the compiler.
+  unsigned min_blocks = 0;
 };
 
 struct LaunchPlan {

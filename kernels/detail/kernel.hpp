@@ -16,11 +16,11 @@ struct Kernel {
   using KernelFrame = Frame<View, Params>;
 
   static constexpr unsigned threads = Loop::geometry.threads;
+  static constexpr unsigned min_blocks = Loop::geometry.min_blocks;
 
 #ifdef __CUDACC__
   template <class Tables = DirectTables>
-  __device__ __forceinline__ static void run(const View& view,
-                                             const KernelJob& job,
+  __device__ __forceinline__ static void run(const View& view, const KernelJob& job,
                                              Tables tables = {}) {
     Loop::run(Visitor<W, View, Tables>{view, job, tables}, blockIdx.x, threadIdx.x);
   }

@@ -16,9 +16,8 @@ struct Local {
 
 template <Index Bytes>
 struct alignas(Bytes) Word {
-  using Lane =
-      std::conditional_t<Bytes == 1, std::uint8_t,
-                         std::conditional_t<Bytes == 2, std::uint16_t, std::uint32_t>>;
+  using Lane = std::conditional_t<Bytes == 1, std::uint8_t,
+                                  std::conditional_t<Bytes == 2, std::uint16_t, std::uint32_t>>;
   Lane lanes[Bytes / sizeof(Lane)];
 };
 

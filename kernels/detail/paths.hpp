@@ -31,7 +31,8 @@ struct Scalar {
 
 /// As many records of this size as fit the budget, as a power of two from 1 to `most`.
 constexpr Index records_within(Index budget_bytes, Index record_bytes, Index most) {
-  return std::clamp<Index>(std::bit_floor(budget_bytes / std::max<Index>(record_bytes, 1)), 1, most);
+  return std::clamp<Index>(std::bit_floor(budget_bytes / std::max<Index>(record_bytes, 1)), 1,
+                           most);
 }
 
 /// Whether the fields of `List` lie in the first plane and reach nine in ten of its sectors.
@@ -87,29 +88,57 @@ struct Tuned {
     return records_within(128, field_bytes<W, Touched<W>>, vector_bytes / widest);
   }
 
+  /// Records for each thread. More of them hide latency until the loads in flight cover it; past
+  /// that they only spread a warp over more lines, and a long body pays for them in registers.
+  template <class W, class View>
+  static constexpr Index depth() {
+    if constexpr (OnColumns<W>) {
+      return 1;
+    } else if constexpr (ReadsAround<W> && !OnGrid<W>) {
+      return field_bytes<W, Stored<W>> == 0 ? records_within(64, field_bytes<W, Touched<W>>, 2) : 1;
+    } else if constexpr (Interleaved<View>) {
+      return records_within(OnGrid<W> ? 32 : 16, View::template stride_bytes<0>, 4);
+    } else {
+      return records_within(64, field_bytes<W, Touched<W>>, 4);
+    }
+  }
+
   template <class W, class View>
   static constexpr auto direct() {
-    constexpr Index depth = OnColumns<W> ? 1 : records_within(64, field_bytes<W, Touched<W>>, 4);
-    return Tag<DirectLoop<W, View, depth>>{};
+    // Threads that read each other's records share more of them in a larger block.
+    constexpr unsigned threads = ReadsAround<W> && depth<W, View>() > 1 ? 512 : 256;
+    return Tag<DirectLoop<W, View, depth<W, View>(), threads>>{};
   }
+
+#ifdef __CUDACC__
+  template <class W, class Layout, class View>
+  static constexpr bool stages() {
+    constexpr Index stride = View::template stride_bytes<0>;
+    // Direct accesses to a record of one or two whole words are as wide as staged ones, and L1
+    // serves those to any record within a sector as fast as shared memory would.
+    constexpr bool small =
+        stride <= sector_bytes && (std::has_single_bit(stride) || ReadsAround<W>);
+    if constexpr (small || OnColumns<W> ||
+                  warp_threads * staged_stride(stride) > shared_limit_bytes) {
+      return false;
+    } else {
+      // A body that reads other records may never read its own, so only its stores count.
+      using Own = std::conditional_t<ReadsAround<W>, Stored<W>, Touched<W>>;
+      return fills_sectors<Layout, RecordOf<W>, Own>() &&
+             fills_sectors<Layout, RecordOf<W>, Touched<W>>();
+    }
+  }
+#endif
 
   template <class W, class Layout, class View, bool OnDevice>
   static constexpr auto interleaved() {
 #ifdef __CUDACC__
-    using Record = RecordOf<W>;
-    constexpr Index stride = staged_stride(View::template stride_bytes<0>);
-    if constexpr (OnDevice && !OnColumns<W> && warp_threads * stride <= shared_limit_bytes) {
-      // A body that reads other records may never read its own, so only its stores count.
-      using Own = std::conditional_t<ReadsAround<W>, Stored<W>, Touched<W>>;
-      if constexpr (fills_sectors<Layout, Record, Own>() &&
-                    fills_sectors<Layout, Record, Touched<W>>()) {
-        constexpr Index depth = records_within(96, stride, 16);
-        constexpr Index warps = records_within(24 * 1024, warp_threads * depth * stride, 8);
-        constexpr bool write_back = fills_sectors<Layout, Record, Stored<W>>();
-        return Tag<StagedLoop<W, View, depth, write_back, warps * warp_threads>>{};
-      } else {
-        return direct<W, View>();
-      }
+    if constexpr (OnDevice && stages<W, Layout, View>()) {
+      constexpr Index stride = staged_stride(View::template stride_bytes<0>);
+      constexpr Index records = records_within(48, stride, 16);
+      constexpr Index warps = records_within(Index{24} * 1024, warp_threads * records * stride, 8);
+      constexpr bool write_back = fills_sectors<Layout, RecordOf<W>, Stored<W>>();
+      return Tag<StagedLoop<W, View, records, write_back, warps * warp_threads>>{};
     } else
 #endif
     {
@@ -122,8 +151,8 @@ struct Tuned {
 #ifdef __CUDACC__
     constexpr unsigned threads = 128;
     if constexpr (OnDevice && threads * pair_bytes<W> <= shared_limit_bytes) {
-      constexpr Index depth = records_within(64, field_bytes<W, Touched<W>>, 2);
-      return Tag<TiledPairsLoop<W, View, depth, threads>>{};
+      constexpr Index selves = records_within(96, field_bytes<W, Touched<W>>, 4);
+      return Tag<TiledPairsLoop<W, View, selves, threads>>{};
     } else
 #endif
     {

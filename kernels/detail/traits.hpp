@@ -38,22 +38,32 @@ using Touched = Join<ReadsOf<W>, UpdatesOf<W>, WritesOf<W>>;
 
 /// Every record meets every other, in a loop that the library owns.
 template <class W>
-concept Pairwise = requires { typename W::Accumulator; };
+concept Pairwise = requires {
+  typename W::Accumulator;
+};
 
 template <class W>
-concept OnGrid = requires { requires W::grid; };
+concept OnGrid = requires {
+  requires W::grid;
+};
 
 /// Visits only the first `W::columns` columns of each row.
 template <class W>
-concept OnColumns = OnGrid<W> && requires { W::columns; };
+concept OnColumns = OnGrid<W> && requires {
+  W::columns;
+};
 
 /// The body has calls that exist only on the device.
 template <class W>
-concept DeviceOnly = requires { requires W::device_only; };
+concept DeviceOnly = requires {
+  requires W::device_only;
+};
 
 /// A body that is a template takes `const auto& at`, through which it may read other records.
 template <class W>
-concept ReadsAround = !Pairwise<W> && !requires { &W::operator(); };
+concept ReadsAround = !Pairwise<W> && !requires {
+  &W::operator();
+};
 
 /// Stands in for `at` where only the body's signature matters.
 struct AnyAt : Place {};
@@ -62,7 +72,9 @@ template <class W, class... Arguments>
 using Call = std::invoke_result<const W&, RecordOf<W>&, const Arguments&...>;
 
 template <class W, class... Arguments>
-concept Takes = requires { typename Call<W, Arguments...>::type; };
+concept Takes = requires {
+  typename Call<W, Arguments...>::type;
+};
 
 template <class W>
 concept TakesParams = !std::is_same_v<ParamsOf<W>, Nothing>;
@@ -104,10 +116,15 @@ template <class W, class List>
 inline constexpr Index field_bytes = selected_bytes<RecordOf<W>, List>;
 
 template <class W>
-concept HasRecord = requires { typename W::Record; } && Described<RecordOf<W>>;
+concept HasRecord = requires {
+  typename W::Record;
+}
+&&Described<RecordOf<W>>;
 
 template <class W>
-concept HasBody = Pairwise<W> || requires { typename ResultOf<W>; };
+concept HasBody = Pairwise<W> || requires {
+  typename ResultOf<W>;
+};
 
 /// Whether `W` is a workload. If not, an assertion says why, and callers stop there.
 template <class W>
@@ -119,14 +136,15 @@ constexpr bool check_workload() {
                   "a workload needs LAYOUTBENCH_HD operator()(Record&, const Params&) const, with "
                   "const Place& or const auto& as an optional last argument");
     static_assert(std::is_empty_v<W>, "a workload has no data members; put them in its Params");
-    static_assert(alignof(ParamsOf<W>) <= vector_bytes, "Params may be aligned to 16 bytes at most");
+    static_assert(alignof(ParamsOf<W>) <= vector_bytes,
+                  "Params may be aligned to 16 bytes at most");
     static_assert(plain_data<ParamsOf<W>>,
                   "Params travels as bytes; use Array or Table in place of a std::vector");
-    static_assert(field_bytes<W, ReadsOf<W>> + field_bytes<W, UpdatesOf<W>> +
-                          field_bytes<W, WritesOf<W>> ==
-                      field_bytes<W, Touched<W>>,
-                  "a field stands in two of Reads, Updates and Writes; one that is both read and "
-                  "written belongs in Updates alone");
+    static_assert(
+        field_bytes<W, ReadsOf<W>> + field_bytes<W, UpdatesOf<W>> + field_bytes<W, WritesOf<W>> ==
+            field_bytes<W, Touched<W>>,
+        "a field stands in two of Reads, Updates and Writes; one that is both read and "
+        "written belongs in Updates alone");
     // A record whose description failed has no members, and has had its message.
     return HasBody<W> && !description<RecordOf<W>>.members.empty();
   }

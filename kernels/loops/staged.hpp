@@ -30,20 +30,39 @@ struct StagedLoop {
 
   using TileView = SharedView<View, staged_stride(stride)>;
 
-  /// Calls `move(global, shared)` for each of this lane's chunks.
+  static constexpr unsigned lane_chunks = divide_up(chunks, warp_threads);
+
+  /// Calls `move(step, global, shared)` for each of this lane's chunks.
   template <class Move>
   __device__ static void each_chunk(uint4* global, uint4* tile, unsigned lane, Move move) {
 #pragma unroll
-    for (unsigned first = 0; first < chunks; first += warp_threads) {
-      const unsigned chunk = first + lane;
-      if (first + warp_threads <= chunks || chunk < chunks) {
+    for (unsigned step = 0; step < lane_chunks; ++step) {
+      const unsigned chunk = step * warp_threads + lane;
+      if ((step + 1) * warp_threads <= chunks || chunk < chunks) {
         if constexpr (tile_chunks == chunks) {
-          move(global + chunk, tile + chunk);
+          move(step, global + chunk, tile + chunk);
         } else {
-          move(global + chunk, tile + chunk + chunk / unsigned{stride / vector_bytes});
+          move(step, global + chunk, tile + chunk + chunk / unsigned{stride / vector_bytes});
         }
       }
     }
+  }
+
+  __device__ static void fetch(uint4* global, uint4* tile, unsigned lane) {
+    if constexpr (tile_chunks == chunks || lane_chunks > 16) {
+      each_chunk(global, tile, lane, [](unsigned, const uint4* from, uint4* to) {
+        __pipeline_memcpy_async(to, from, sizeof(uint4));
+      });
+      __pipeline_commit();
+      __pipeline_wait_prior(0);
+    } else {
+      // Asynchronous copies slow down when their targets have gaps, so these go through registers.
+      uint4 held[lane_chunks];
+      each_chunk(global, tile, lane,
+                 [&](unsigned s, const uint4* from, uint4*) { held[s] = *from; });
+      each_chunk(global, tile, lane, [&](unsigned s, const uint4*, uint4* to) { *to = held[s]; });
+    }
+    __syncwarp();
   }
 
   template <class Visit>
@@ -61,12 +80,7 @@ struct StagedLoop {
         reinterpret_cast<uint4*>(in_global_memory(visitor.view.planes[0]) + first * stride);
     void* const results = visitor.job.results;
     if constexpr (fetches) {
-      each_chunk(global, staged.tile, lane, [](const uint4* from, uint4* to) {
-        __pipeline_memcpy_async(to, from, sizeof(uint4));
-      });
-      __pipeline_commit();
-      __pipeline_wait_prior(0);
-      __syncwarp();
+      fetch(global, staged.tile, lane);
     }
 #pragma unroll 1
     for (unsigned r = lane; r < warp_records; r += warp_threads) {
@@ -84,7 +98,8 @@ struct StagedLoop {
     }
     if constexpr (WriteBack) {
       __syncwarp();
-      each_chunk(global, staged.tile, lane, [](uint4* to, const uint4* from) { *to = *from; });
+      each_chunk(global, staged.tile, lane,
+                 [](unsigned, uint4* to, const uint4* from) { *to = *from; });
     }
   }
 };

@@ -13,11 +13,14 @@ inline constexpr Index pair_bytes =
 
 /// All pairs through shared memory: a block reads each record once, and every thread then meets it
 /// with `Depth` records of its own, in the same order as the plain loop.
-template <class W, class LayoutView, Index Depth, unsigned Threads>
+template <class W, class LayoutView, Index Depth, unsigned Threads, unsigned MinBlocks = 1>
 struct TiledPairsLoop {
   using View = LayoutView;
   using Record = RecordOf<W>;
-  static constexpr Geometry geometry{"tiled_pairs", Threads, 1, Depth};
+  /// Aiming for full occupancy, the compiler would run the interactions one after the other in 32
+  /// registers. All-pairs launches have too few warps to hide that.
+  static constexpr Geometry geometry{
+      .name = "tiled_pairs", .threads = Threads, .down = Depth, .min_blocks = MinBlocks};
 
   using TileView = SharedView<InterleavedView<Split::By<ReadsOf<W>>, Record>, pair_bytes<W>>;
 
@@ -32,7 +35,8 @@ struct TiledPairsLoop {
 #pragma unroll
     for (Index d = 0; d < Depth; ++d) {
       // A thread past the end still helps with the tiles; it works on record 0 and stores nothing.
-      Visit::In::load(visitor.view, sweep.rows.split(own(d) < sweep.count ? own(d) : 0), &selves[d]);
+      Visit::In::load(visitor.view, sweep.rows.split(own(d) < sweep.count ? own(d) : 0),
+                      &selves[d]);
     }
     const auto meet = [&](unsigned slot) {
       Local<Record> other;
@@ -45,7 +49,8 @@ struct TiledPairsLoop {
     for (Index start = 0; start < sweep.count; start += Threads) {
       if (start + thread < sweep.count) {
         Local<Record> other;
-        Access<Record, View, ReadsOf<W>>::load(visitor.view, sweep.rows.split(start + thread), &other);
+        Access<Record, View, ReadsOf<W>>::load(visitor.view, sweep.rows.split(start + thread),
+                                               &other);
         put<ReadsOf<W>>(staged, {thread, 0, 0}, other);
       }
       __syncthreads();

@@ -5,7 +5,8 @@
 namespace layoutbench::detail {
 
 template <class K>
-__global__ void __launch_bounds__(K::threads) route_argument(const typename K::KernelFrame frame) {
+__global__ void __launch_bounds__(K::threads, K::min_blocks)
+    route_argument(const typename K::KernelFrame frame) {
   K::run(frame.view, frame.job);
 }
 

@@ -7,30 +7,24 @@ namespace layoutbench::detail {
 
 // A compiled file has 64 KiB of constant memory, and a variable for each frame type would soon pass
 // that. So all kernels of a file share two slots, of which the large one exists only if it is used.
-// The slots belong to the file, and with them everything that names them.
-namespace {
-
-constexpr Index small_slot_bytes = 3 * 1024;
-constexpr Index large_slot_bytes = 61 * 1024;
+// They are static, and not in an unnamed namespace, which nvcc confuses with the user's own.
+inline constexpr Index small_slot_bytes = 3 * 1024;
+inline constexpr Index large_slot_bytes = 61 * 1024;
 
 template <Index Bytes>
-__constant__ Raw<uint4, Bytes> constant_slot;
+static __constant__ Raw<uint4, Bytes> constant_slot;
 
 template <class K, Index Bytes>
-__global__ void __launch_bounds__(K::threads) route_constant() {
+static __global__ void __launch_bounds__(K::threads, K::min_blocks) route_constant() {
   const auto& frame = reinterpret_cast<const typename K::KernelFrame&>(constant_slot<Bytes>);
   K::run(frame.view, frame.job);
 }
 
 template <Index Bytes>
-struct ConstantChannel : Channel {
-  using Channel::Channel;
-
-  void upload(Stream stream) override {
-    LAYOUTBENCH_DETAIL_CUDA(cudaMemcpyToSymbolAsync(constant_slot<Bytes>, frame(), info().bytes, 0,
-                                                    cudaMemcpyHostToDevice, stream));
-  }
-};
+static void upload_constant(const std::byte* frame, Index bytes, Stream stream) {
+  LAYOUTBENCH_DETAIL_CUDA(cudaMemcpyToSymbolAsync(constant_slot<Bytes>, frame, bytes, 0,
+                                                  cudaMemcpyHostToDevice, stream));
+}
 
 /// A `__constant__` struct. Set once, it costs a launch nothing, whatever its size. Lanes that read
 /// different entries take turns, and all streams share the one copy.
@@ -45,10 +39,9 @@ struct Constant {
           "view and parameters take {} bytes, and the slot in constant memory holds 62,464");
     } else {
       constexpr Index slot = bytes > small_slot_bytes ? large_slot_bytes : small_slot_bytes;
-      return route_code<ConstantChannel<slot>>(route_constant<K, slot>);
+      return route_code<VariableChannel<upload_constant<slot>>>(route_constant<K, slot>);
     }
   }
 };
 
-}  // namespace
 }  // namespace layoutbench::detail

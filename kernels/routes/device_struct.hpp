@@ -7,7 +7,7 @@
 namespace layoutbench::detail {
 
 template <class K>
-__global__ void __launch_bounds__(K::threads)
+__global__ void __launch_bounds__(K::threads, K::min_blocks)
     route_device_struct(const typename K::KernelFrame* frame) {
   K::run(frame->view, frame->job);
 }

@@ -14,7 +14,7 @@ struct alignas(16) ViewPointer {
 };
 
 template <class K>
-__global__ void __launch_bounds__(K::threads)
+__global__ void __launch_bounds__(K::threads, K::min_blocks)
     route_nested(const Frame<ViewPointer, typename K::Params>* outer) {
   K::run(*in_global_memory(static_cast<const typename K::View*>(outer->view.view)), outer->job);
 }

@@ -14,26 +14,20 @@ void set_symbol(T& symbol, const std::type_identity_t<T>& value, Stream stream) 
 }
 
 // Without relocatable device code a variable belongs to its file, and so does all that names it.
-namespace {
-
 template <class KernelFrame>
-__device__ Raw<KernelFrame> frame_symbol;
+static __device__ Raw<KernelFrame> frame_symbol;
 
 template <class K>
-__global__ void __launch_bounds__(K::threads) route_symbol() {
+static __global__ void __launch_bounds__(K::threads, K::min_blocks) route_symbol() {
   using KernelFrame = typename K::KernelFrame;
   const auto& frame = reinterpret_cast<const KernelFrame&>(frame_symbol<KernelFrame>);
   K::run(frame.view, frame.job);
 }
 
 template <class KernelFrame>
-struct SymbolChannel : Channel {
-  using Channel::Channel;
-
-  void upload(Stream stream) override {
-    set_symbol(frame_symbol<KernelFrame>, *reinterpret_cast<Raw<KernelFrame>*>(frame()), stream);
-  }
-};
+static void upload_symbol(const std::byte* frame, Index /*bytes*/, Stream stream) {
+  set_symbol(frame_symbol<KernelFrame>, *reinterpret_cast<const Raw<KernelFrame>*>(frame), stream);
+}
 
 /// Pointers, pitches, count and parameters in `__device__` memory, and a kernel with no arguments.
 /// Every thread waits for its pointers before it can ask for data, and all streams share them.
@@ -42,9 +36,8 @@ struct Symbol {
 
   template <class K>
   static RouteCode code() {
-    return route_code<SymbolChannel<typename K::KernelFrame>>(route_symbol<K>);
+    return route_code<VariableChannel<upload_symbol<typename K::KernelFrame>>>(route_symbol<K>);
   }
 };
 
-}  // namespace
 }  // namespace layoutbench::detail

@@ -55,7 +55,7 @@ using FrameHead = Raw<typename K::KernelFrame, sizeof(typename K::KernelFrame) -
                                                    table_bytes(TablesOf<typename K::Workload>{})>;
 
 template <class K>
-__global__ void __launch_bounds__(K::threads)
+__global__ void __launch_bounds__(K::threads, K::min_blocks)
     route_texture(const __grid_constant__ FrameHead<K> head, const TextureTables tables) {
   const auto& frame = reinterpret_cast<const typename K::KernelFrame&>(head);
   K::run(frame.view, frame.job, tables);
@@ -72,16 +72,15 @@ struct Texture {
       for (int w = 0; w < 3; ++w) {
         cudaResourceDesc resource{};
         resource.resType = cudaResourceTypeLinear;
-        resource.res.linear = {params_.data(),
-                               {32, w > 0 ? 32 : 0, w > 1 ? 32 : 0, w > 1 ? 32 : 0,
-                                cudaChannelFormatKindUnsigned},
-                               params_.size()};
+        resource.res.linear = {
+            params_.data(),
+            {32, w > 0 ? 32 : 0, w > 1 ? 32 : 0, w > 1 ? 32 : 0, cudaChannelFormatKindUnsigned},
+            params_.size()};
         const cudaTextureDesc plain{};
         LAYOUTBENCH_DETAIL_CUDA(
             cudaCreateTextureObject(&tables_.by_width[w], &resource, &plain, nullptr));
-        owners_.emplace_back(nullptr, [texture = tables_.by_width[w]](void*) {
-          cudaDestroyTextureObject(texture);
-        });
+        owners_.emplace_back(
+            nullptr, [texture = tables_.by_width[w]](void*) { cudaDestroyTextureObject(texture); });
       }
     }
 

@@ -1,4 +1,5 @@
-// Updates the first 1, 2, 4, 8 or 16 floats of a 16-float record: the share at which AoS catches up.
+// Updates the first 1, 2, 4, 8 or 16 floats of a 16-float record: the share at which AoS catches
+// up.
 
 #include <layoutbench/benchmark.hpp>
 

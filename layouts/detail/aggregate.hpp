@@ -12,15 +12,14 @@ namespace layoutbench::detail {
 template <class Owner>
 struct AnyMember {
   template <class T>
-    requires(!std::is_base_of_v<T, Owner>)
-  operator T() const;  // NOLINT(google-explicit-constructor)
+  requires(!std::is_base_of_v<T, Owner>) operator T() const;  // NOLINT(google-explicit-constructor)
 };
 
 /// Initialises only a member of type `Wanted`.
 template <class Wanted>
 struct OnlyMember {
   template <class T>
-    requires std::is_same_v<T, Wanted>
+  requires std::is_same_v<T, Wanted>
   operator T() const;  // NOLINT(google-explicit-constructor)
 };
 
@@ -31,7 +30,7 @@ template <class T, class Probe, class Sequence>
 inline constexpr bool takes_sequence = false;
 
 template <class T, class Probe, std::size_t... I>
-  requires requires { T{nth_probe<Probe, I>()...}; }
+requires requires { T{nth_probe<Probe, I>()...}; }
 inline constexpr bool takes_sequence<T, Probe, std::index_sequence<I...>> = true;
 
 template <class T, class Probe, std::size_t Count>

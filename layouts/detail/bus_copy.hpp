@@ -32,7 +32,8 @@ class Wire {
     }
     record_bytes_ = plain_ ? host.record.bytes : record_bytes_;
     if (record_bytes_ * convert_min_records > chunk_bytes) {
-      throw TooLarge("a record of " + std::to_string(record_bytes_) + " bytes passes the limit of " +
+      throw TooLarge("a record of " + std::to_string(record_bytes_) +
+                     " bytes passes the limit of " +
                      std::to_string(chunk_bytes / convert_min_records) + " for this copy");
     }
     // Whole tiles of the conversion kernel, where that many fit.
@@ -162,7 +163,8 @@ class BusCopy {
     };
     const auto on_device = [&](Index p, std::byte* slot, std::byte* /*scratch*/, Stream lane) {
       const Piece& piece = pieces[p];
-      queue_bytes(upwards_ ? piece.device : slot, upwards_ ? slot : piece.device, piece.bytes, lane);
+      queue_bytes(upwards_ ? piece.device : slot, upwards_ ? slot : piece.device, piece.bytes,
+                  lane);
     };
     through(ring, pieces.size(), on_host, on_device);
   }

@@ -20,8 +20,8 @@ inline void check_cuda(cudaError_t status, std::string_view call, std::string_vi
   }
   // The runtime would report the error once more, from the next launch.
   cudaGetLastError();
-  throw Error(std::string(cudaGetErrorString(status)) + " (" + cudaGetErrorName(status) +
-              ") in " + std::string(call.substr(0, call.find('('))) + " at " +
+  throw Error(std::string(cudaGetErrorString(status)) + " (" + cudaGetErrorName(status) + ") in " +
+              std::string(call.substr(0, call.find('('))) + " at " +
               std::string(file.substr(file.rfind('/') + 1)) + ":" + std::to_string(line));
 }
 

@@ -123,7 +123,9 @@ inline constexpr bool plain_data =
     std::is_trivially_destructible_v<T> && !std::is_polymorphic_v<std::remove_all_extents_t<T>>;
 
 template <class T>
-concept Described = requires { layoutbench_describe(Tag<T>{}, LayoutbenchLookup{}); };
+concept Described = requires {
+  layoutbench_describe(Tag<T>{}, LayoutbenchLookup{});
+};
 
 template <Described Record>
 inline constexpr auto description = layoutbench_describe(Tag<Record>{}, LayoutbenchLookup{});

@@ -9,9 +9,9 @@
 
 namespace layoutbench::detail {
 
-/// Shared memory that a tile aims for, and the most that a block gets without opting in.
-inline Index convert_target_bytes = 32 * 1024;
-inline constexpr Index convert_max_bytes = 48 * 1024;
+/// The most shared memory that a block gets without opting in. A tile takes all it can of that,
+/// since a thread reads the tables once for each tile.
+inline constexpr Index convert_max_bytes = Index{48} * 1024;
 /// With fewer records, a plane of single bytes would not fill a 16-byte chunk.
 inline constexpr Index convert_min_records = 16;
 
@@ -107,8 +107,7 @@ class ConversionBuilder {
       job_.tile_records = convert_threads;
       return;
     }
-    const Index tile =
-        std::max(convert_min_records, std::bit_floor(convert_target_bytes / record_bytes));
+    const Index tile = std::bit_floor(convert_max_bytes / record_bytes);
     job_.tile_records = static_cast<unsigned>(tile);
     place_images(job_.from);
     place_images(job_.to);

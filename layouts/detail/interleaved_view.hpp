@@ -66,6 +66,8 @@ struct InterleavedView {
 };
 
 template <class View>
-concept Interleaved = requires { typename View::Widened; };
+concept Interleaved = requires {
+  typename View::Widened;
+};
 
 }  // namespace layoutbench::detail

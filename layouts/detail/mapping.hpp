@@ -91,10 +91,9 @@ struct Mapping {
   /// Whether this is an array of the struct itself.
   [[nodiscard]] bool is_plain() const {
     return planes.size() == 1 && rows() <= 1 && planes[0].stride_bytes == record.bytes &&
-           std::equal(slots.begin(), slots.end(), record.columns.begin(),
-                      [](const Slot& a, const Column& b) {
-                        return a.offset_bytes == b.offset_bytes;
-                      });
+           std::equal(
+               slots.begin(), slots.end(), record.columns.begin(),
+               [](const Slot& a, const Column& b) { return a.offset_bytes == b.offset_bytes; });
   }
 };
 

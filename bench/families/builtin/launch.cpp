@@ -1,4 +1,5 @@
-// The family `launch`: what a route costs the host to launch and to update, and the device to start.
+// The family `launch`: what a route costs the host to launch and to update, and the device to
+// start.
 
 #include <fmt/core.h>
 
@@ -147,11 +148,11 @@ void add_size(Catalogue& catalogue, const WorkloadInfo& info) {
         const auto make = [=, &cost](Backend& backend) {
           return std::make_unique<LaunchTrial>(arena.get(backend), *kernel, cost, graph);
         };
-        group.cells.push_back({fmt::format("launch/params/route:{}/cost:{}/update:{}/via:{}/bytes:{}",
-                                           kernel->route.name, cost.name,
-                                           cost.updates ? "every" : "once",
-                                           graph ? "graph" : "stream", info.params_bytes),
-                               Reach::quick, make, obstacle_of(layout, *kernel)});
+        group.cells.push_back(
+            {fmt::format("launch/params/route:{}/cost:{}/update:{}/via:{}/bytes:{}",
+                         kernel->route.name, cost.name, cost.updates ? "every" : "once",
+                         graph ? "graph" : "stream", info.params_bytes),
+             Reach::quick, make, obstacle_of(layout, *kernel)});
       }
     }
   }

@@ -32,7 +32,8 @@ struct Touch {
 
 template <Index... Bytes>
 std::vector<WorkloadInfo> describe_sizes() {
-  return {describe_workload<Touch<Bytes>, Fields<>, TypeList<Soa>>("params", TypeList<Scalar>{})...};
+  return {
+      describe_workload<Touch<Bytes>, Fields<>, TypeList<Soa>>("params", TypeList<Scalar>{})...};
 }
 
 }  // namespace

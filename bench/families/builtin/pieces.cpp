@@ -1,4 +1,5 @@
-// More of the family `transfer`: the same bytes in many pieces or one, and in pitched rows or dense.
+// More of the family `transfer`: the same bytes in many pieces or one, and in pitched rows or
+// dense.
 
 #include <fmt/core.h>
 
@@ -43,13 +44,13 @@ void send_batch(Pieces& pieces, Stream stream) {
   std::size_t from_first_piece = 0;
 #if CUDART_VERSION >= 13000
   LAYOUTBENCH_DETAIL_CUDA(cudaMemcpyBatchAsync(pieces.to.data(), pieces.from.data(),
-                                               pieces.bytes.data(), pieces.bytes.size(), &attributes,
-                                               &from_first_piece, 1, stream));
+                                               pieces.bytes.data(), pieces.bytes.size(),
+                                               &attributes, &from_first_piece, 1, stream));
 #else
   std::size_t failed_piece = 0;
-  LAYOUTBENCH_DETAIL_CUDA(cudaMemcpyBatchAsync(pieces.to.data(), pieces.from.data(),
-                                               pieces.bytes.data(), pieces.bytes.size(), &attributes,
-                                               &from_first_piece, 1, &failed_piece, stream));
+  LAYOUTBENCH_DETAIL_CUDA(cudaMemcpyBatchAsync(
+      pieces.to.data(), pieces.from.data(), pieces.bytes.data(), pieces.bytes.size(), &attributes,
+      &from_first_piece, 1, &failed_piece, stream));
 #endif
 }
 #else
@@ -86,7 +87,8 @@ std::function<Mover(Arena&)> in_pieces(Send send, Index count) {
 void add_pieces_group(Catalogue& catalogue, Index count, Index bytes) {
   const std::string tail = fmt::format("pieces:{}/bytes:{}", count, bytes);
   Group group{"transfer/pieces/" + tail, "pieces", bus_effort(bytes) + 3e-6 * count};
-  const SharedArena arena = share_arena(plain_words(), bytes / sizeof(double), catalogue.plan().seed);
+  const SharedArena arena =
+      share_arena(plain_words(), bytes / sizeof(double), catalogue.plan().seed);
   const LayoutInfo& plain = find_layout(*plain_words().info, "aos");
   const auto add = [&](const char* method, Send send, Index pieces, Send checked = nullptr,
                        const char* obstacle = "") {
@@ -110,9 +112,9 @@ Mover pitched_rows(Arena& arena) {
   return [stream = arena.backend().stream()](End from, End to) {
     const Region& rows = (from.on_device ? from : to).mapping.regions[0];
     const auto pitch = [&](End end) { return end.on_device ? rows.pitch_bytes : rows.row_bytes; };
-    LAYOUTBENCH_DETAIL_CUDA(cudaMemcpy2DAsync(to.mapping.regions[0].base, pitch(to),
-                                              from.mapping.regions[0].base, pitch(from),
-                                              rows.row_bytes, rows.rows, cudaMemcpyDefault, stream));
+    LAYOUTBENCH_DETAIL_CUDA(
+        cudaMemcpy2DAsync(to.mapping.regions[0].base, pitch(to), from.mapping.regions[0].base,
+                          pitch(from), rows.row_bytes, rows.rows, cudaMemcpyDefault, stream));
   };
 }
 

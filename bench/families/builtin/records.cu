@@ -72,7 +72,8 @@ void add_record(Catalogue& catalogue, const char* name, Reach reach) {
     layout.naive_to_aos = naive_copy<Record, Layout, Aos>;
 #endif
   };
-  static const WorkloadInfo info = describe_data<Record, Fields<Hot>>(name, add_naive, AllLayouts{});
+  static const WorkloadInfo info =
+      describe_data<Record, Fields<Hot>>(name, add_naive, AllLayouts{});
   add_convert_groups(catalogue, {&info}, reach);
 }
 

@@ -32,14 +32,16 @@ Mover cublas_transpose(Arena& arena) {
   };
   void* created = nullptr;
   require(cublas().call("cublasCreate_v2", &created));
-  const std::shared_ptr<void> handle(created, [](void* h) { cublas().call("cublasDestroy_v2", h); });
+  const std::shared_ptr<void> handle(created,
+                                     [](void* h) { cublas().call("cublasDestroy_v2", h); });
   require(cublas().call("cublasSetStream_v2", handle.get(), arena.backend().stream()));
   return [handle, require](End from, End to) {
     // In column-major terms AoS is a matrix of fields x records, and SoA its transpose.
     const auto fields = static_cast<int>(from.mapping.slots.size());
     const auto records = static_cast<int>(from.mapping.count);
     const auto leading = [&](const Mapping& side) {
-      return side.is_plain() ? fields : static_cast<int>(side.planes[1].offset_bytes / sizeof(float));
+      return side.is_plain() ? fields
+                             : static_cast<int>(side.planes[1].offset_bytes / sizeof(float));
     };
     const bool to_aos = to.mapping.is_plain();
     const float one = 1;
@@ -57,10 +59,10 @@ Mover cublas_transpose(Arena& arena) {
 Mover strided_copies(Arena& arena) {
   return [stream = arena.backend().stream()](End from, End to) {
     for (Index c = 0; c < from.mapping.slots.size(); ++c) {
-      LAYOUTBENCH_DETAIL_CUDA(cudaMemcpy2DAsync(
-          to.mapping.address(c, 0), to.mapping.plane_of(c).stride_bytes, from.mapping.address(c, 0),
-          from.mapping.plane_of(c).stride_bytes, sizeof(float), from.mapping.count,
-          cudaMemcpyDeviceToDevice, stream));
+      LAYOUTBENCH_DETAIL_CUDA(
+          cudaMemcpy2DAsync(to.mapping.address(c, 0), to.mapping.plane_of(c).stride_bytes,
+                            from.mapping.address(c, 0), from.mapping.plane_of(c).stride_bytes,
+                            sizeof(float), from.mapping.count, cudaMemcpyDeviceToDevice, stream));
     }
   };
 }
@@ -72,20 +74,22 @@ void add_conversion_baselines(Group& group, const SharedArena& arena, const Vari
   const WorkloadInfo& info = *variant.info;
   const auto is_float = [](const Column& c) { return c.kind == Kind::float32 && c.bytes == 4; };
   const auto& columns = info.record.columns;
-  const auto before = [](const Column& a, const Column& b) { return a.offset_bytes < b.offset_bytes; };
+  const auto before = [](const Column& a, const Column& b) {
+    return a.offset_bytes < b.offset_bytes;
+  };
   if (columns.size() < 2 || info.record.bytes != columns.size() * sizeof(float) ||
       !std::ranges::all_of(columns, is_float) || !std::ranges::is_sorted(columns, before)) {
     return;
   }
   const Site aos{{&find_layout(info, "aos")}};
   const Site soa{{&find_layout(info, "soa")}};
-  for (const auto& [method, make] : {std::pair{"cublas", &cublas_transpose},
-                                     std::pair{"memcpy2d", &strided_copies}}) {
+  for (const auto& [method, make] :
+       {std::pair{"cublas", &cublas_transpose}, std::pair{"memcpy2d", &strided_copies}}) {
     for (const Move& move : {Move{aos, soa, make}, Move{soa, aos, make}}) {
-      group.cells.push_back({fmt::format("convert/{}/from:{}/to:{}/method:{}/n:{}", info.name,
-                                         move.from.data.layout->name, move.to.data.layout->name,
-                                         method, count),
-                             Reach::full, move_trial(arena, move)});
+      group.cells.push_back(
+          {fmt::format("convert/{}/from:{}/to:{}/method:{}/n:{}", info.name,
+                       move.from.data.layout->name, move.to.data.layout->name, method, count),
+           Reach::full, move_trial(arena, move)});
     }
   }
 }

@@ -39,12 +39,13 @@ Move routed_move(const char* direction, const HostSide& side, const LayoutInfo& 
   return move;
 }
 
-Reach reach_of(Size size, const HostSide& side, const LayoutInfo& layout, const KernelInfo& kernel) {
-  const bool through_ring = std::string_view(side.name) == "ring";
+Reach reach_of(Size size, const HostSide& side, const LayoutInfo& layout,
+               const KernelInfo& kernel) {
+  const bool pinned = &side.memory() == &pinned_memory();
   if (size.swept) {
     return reach_if(is_main_route(kernel) && is_main_layout(layout), Reach::quick);
   }
-  return reach_if(is_main_route(kernel) || !through_ring, Reach::quick, Reach::full);
+  return reach_if(is_main_route(kernel) || pinned, Reach::quick, Reach::full);
 }
 
 void add_transfer_group(Catalogue& catalogue, const Variant& variant, Size size) {

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+#SBATCH --job-name=layoutbench
+#SBATCH --array=1-4
+#SBATCH --cpus-per-task=8
+#SBATCH --time=00:30:00
+#
+# One run as an array job, a shard for each task. Submit it from the checkout:
+#
+#   sbatch --gpus=1 scripts/shards.sbatch FOLDER [my_workload.cu] [flags of layoutbench]
+#
+# Every task ends by reporting on the shards that are there, so the last leaves the whole report in
+# FOLDER. Submitting again resumes unfinished shards.
+set -euo pipefail
+
+# Slurm runs a copy of this file, which cannot tell where it came from.
+home=${LAYOUTBENCH_HOME:-${SLURM_SUBMIT_DIR:-.}}
+if [[ ! -f $home/scripts/setup.sh || -z ${SLURM_ARRAY_TASK_ID:-} || ${1:--} == -* ]]; then
+  echo "usage, in the checkout or with LAYOUTBENCH_HOME set to it:" \
+    "sbatch --array=1-N scripts/shards.sbatch FOLDER [flags]" >&2
+  exit 2
+fi
+# shellcheck source=scripts/setup.sh
+source "$home/scripts/setup.sh"
+
+folder=$1
+shift
+mkdir -p "$folder"
+# Each kind of GPU gets a build of its own, for its own architecture.
+kind=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | head -1) || kind=host
+build=$(readlink -m "${LAYOUTBENCH_BUILD:-$workspace/build-$kind}")
+prepare_program "$@"
+
+index=$((SLURM_ARRAY_TASK_ID - SLURM_ARRAY_TASK_MIN + 1))
+result=$folder/shard-$index.json
+[[ ! -f $result ]] || flags+=(--resume)
+status=0
+"$program" "${flags[@]}" --shard="$index/$SLURM_ARRAY_TASK_COUNT" --benchmark_out="$result" ||
+  status=$?
+
+exec 9>"$folder/.lock"
+flock 9
+if ((status <= 1)); then
+  ensure_report_tools
+  "$python" "$scripts/plot.py" -o "$folder" -- "$folder"/shard-*.json
+fi
+exit $status

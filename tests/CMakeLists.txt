@@ -1,0 +1,48 @@
+# Unit tests run under CTest. The tests in Python drive the programs that are built here.
+
+include(FetchContent)
+set(INSTALL_GTEST OFF)
+FetchContent_Declare(googletest SYSTEM
+  URL https://github.com/google/googletest/archive/refs/tags/v1.14.0.tar.gz
+  FIND_PACKAGE_ARGS NAMES GTest)
+FetchContent_MakeAvailable(googletest)
+include(GoogleTest)
+
+add_executable(unit_tests
+  kernels/for_each_test.cu
+  layouts/buffer_test.cu
+  layouts/copy_test.cu
+  layouts/mapping_test.cpp
+)
+if(LAYOUTBENCH_CUDA)
+  target_sources(unit_tests PRIVATE kernels/routes_test.cu)
+endif()
+target_link_libraries(unit_tests PRIVATE layoutbench::layouts GTest::gtest_main)
+layoutbench_own_target(unit_tests)
+gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES RESOURCE_LOCK gpu)
+
+foreach(program faults records)
+  add_library(${program}_code OBJECT programs/${program}.cu)
+  target_link_libraries(${program}_code PUBLIC layoutbench::bench)
+  layoutbench_own_target(${program}_code)
+  add_executable(${program})
+  target_link_libraries(${program} PRIVATE ${program}_code)
+endforeach()
+
+if(LAYOUTBENCH_CUDA)
+  add_library(old_driver MODULE programs/old_driver.cpp)
+  set_target_properties(old_driver PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY old_driver OUTPUT_NAME cuda SUFFIX .so.1)
+
+  # Takes the place of the library's own copy of that file, with code for sm_75 alone.
+  add_executable(built_for_sm75 ../bench/cuda/inspect.cu)
+  target_link_libraries(built_for_sm75 PRIVATE faults_code)
+  set_target_properties(built_for_sm75 PROPERTIES CUDA_ARCHITECTURES 75-real)
+  layoutbench_own_target(built_for_sm75)
+
+  # Keeps the PTX of the real kernels, for the tests that read it.
+  file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/ptx")
+  set_source_files_properties(../kernels/workloads/drift.cu ../kernels/workloads/lookup.cu
+    TARGET_DIRECTORY layoutbench
+    PROPERTIES COMPILE_OPTIONS "--keep;--keep-dir=${CMAKE_CURRENT_BINARY_DIR}/ptx")
+endif()

@@ -1,0 +1,98 @@
+"""Builds that must fail, each with one message that names the mistake."""
+
+import re
+
+import pytest
+
+from programs import BUILD, cache_entry, require_cuda_build, run
+
+BODY = """
+struct Body { float x, y, m; };
+LAYOUTBENCH_RECORD(Body, x, y, m);
+struct Other { float z; };
+using layoutbench::Fields;
+"""
+
+RECORD_MISTAKES = {
+    "struct Body { float x, y, m; }; LAYOUTBENCH_RECORD(Body, x, m);": (
+        "record Body: the member after 'x' is missing"
+    ),
+    "struct Body { float x, y; }; LAYOUTBENCH_RECORD(Body, y);": (
+        "record Body: its first member is missing"
+    ),
+    "struct Body { double x; char a, b; }; LAYOUTBENCH_RECORD(Body, x, a);": (
+        "record Body: a small member between or after (x, a) is missing"
+    ),
+    "struct Body { float x; unsigned kind : 3; }; LAYOUTBENCH_RECORD(Body, x, kind);": (
+        "record Body: 'kind' is a bit-field"
+    ),
+    "struct Body { float x; }; LAYOUTBENCH_RECORD(Body, x, z);": "record Body: 'z' is",
+    "struct Body { float x; virtual void f(); }; LAYOUTBENCH_RECORD(Body, x);": (
+        "record Body has virtual members"
+    ),
+    "struct S { ~S(); }; struct Body { S name; }; LAYOUTBENCH_RECORD(Body, name);": (
+        "record Body: 'name' has a destructor"
+    ),
+}
+
+WORKLOAD_MISTAKES = {
+    "using Reads = Fields<&Other::z>; void operator()(Body&) const {}": "Other::z",
+    "using Reads = Fields<&Body::x>; using Writes = Reads; void operator()(Body&) const {}": (
+        "two of Reads, Updates and Writes"
+    ),
+    "void operator()(int) const {}": "a workload needs LAYOUTBENCH_HD operator()",
+    "using Updates = Fields<&Body::x>; void operator()(Body& b, const auto& at) const"
+    " { b.x = layoutbench::get<&Body::m>(at, 0); }": "not in the workload's Reads",
+}
+
+
+def errors(tmp_path, compiler, header, text):
+    source = tmp_path / "mistake.cu"
+    source.write_text(f"#include <layoutbench/{header}>\n{text}\n")
+    if compiler == "nvcc":
+        require_cuda_build()
+        command = [cache_entry("CMAKE_CUDA_COMPILER"), "-cuda", "-o", tmp_path / "out"]
+    else:
+        command = [cache_entry("CMAKE_CXX_COMPILER"), "-fsyntax-only", "-x", "c++"]
+    done = run(*command, "-std=c++20", f"-I{BUILD / 'include'}", source)
+    assert done.returncode != 0
+    return re.findall(r"\berror: (.*)", done.stderr), done.stderr
+
+
+@pytest.mark.parametrize("compiler", ["c++", "nvcc"])
+@pytest.mark.parametrize(("text", "message"), RECORD_MISTAKES.items(), ids=RECORD_MISTAKES.values())
+def test_a_wrong_record_gets_one_message(tmp_path, compiler, text, message):
+    found, _ = errors(tmp_path, compiler, "layouts/record.hpp", text)
+    assert len(found) == 1, found
+    assert message in found[0].replace("\\'", "'")
+
+
+@pytest.mark.parametrize(
+    ("members", "message"), WORKLOAD_MISTAKES.items(), ids=WORKLOAD_MISTAKES.values()
+)
+def test_a_wrong_workload_gets_one_message(tmp_path, members, message):
+    text = f'{BODY} struct W {{ using Record = Body; {members} }}; LAYOUTBENCH_WORKLOAD(W, "w");'
+    found, output = errors(tmp_path, "c++", "benchmark.hpp", text)
+    assert len(found) == 1, found
+    assert message in output
+
+
+def test_parameters_too_large_for_for_each_name_the_limit(tmp_path):
+    text = f"""{BODY}
+    struct W {{
+      using Record = Body;
+      struct Params {{ float table[9000]; }};
+      LAYOUTBENCH_HD void operator()(Body&, const Params&) const {{}}
+    }};
+    void f(layoutbench::Buffer<Body, layoutbench::Soa>& b) {{ layoutbench::for_each<W>(b); }}"""
+    found, _ = errors(tmp_path, "nvcc", "for_each.hpp", text)
+    assert "limited to 32,764" in found[0]
+
+
+def test_a_pointer_cannot_be_sent_to_a_symbol_declared_as_a_struct(tmp_path):
+    text = """
+    struct Body { float x; };
+    __device__ Body bodies;
+    void f(Body* pointer) { layoutbench::detail::set_symbol(bodies, pointer, nullptr); }"""
+    found, _ = errors(tmp_path, "nvcc", "kernels/routes/symbol.hpp", text)
+    assert "Body *" in found[0] or "set_symbol" in found[0]

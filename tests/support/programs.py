@@ -1,0 +1,111 @@
+"""Runs the programs of a build and reads their results."""
+
+import functools
+import json
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("LAYOUTBENCH_BUILD", ROOT / "build"))
+
+LAYOUTS = {"aos", "aos_aligned", "soa", "aosoa32", "aosoa128", "pitched", "blocks", "split"}
+ROUTES = {"argument", "constant", "symbol", "device_struct", "grid_constant", "nested", "texture"}
+# Checks every cell, and spends next to nothing on timing it.
+ONCE = ["--benchmark_repetitions=1", "--benchmark_min_time=1x"]
+
+
+def run(*command, env=None, **more):
+    return subprocess.run(
+        [str(word) for word in command],
+        capture_output=True,
+        text=True,
+        env={**os.environ, **(env or {})},
+        timeout=900,
+        check=False,
+        **more,
+    )
+
+
+def cache_entry(name):
+    cache = BUILD / "CMakeCache.txt"
+    if not cache.exists():
+        pytest.skip("needs a build; run scripts/test.sh")
+    found = re.search(rf"^{name}:\w+=(.*)$", cache.read_text(), re.MULTILINE)
+    return found and found[1]
+
+
+def require_cuda_build():
+    if cache_entry("LAYOUTBENCH_CUDA") != "ON":
+        pytest.skip("needs a build with nvcc")
+
+
+@functools.cache
+def has_gpu():
+    device = Path("/dev/nvidiactl").exists() or Path("/dev/dxg").exists()
+    return device and cache_entry("LAYOUTBENCH_CUDA") == "ON"
+
+
+def strict_json(text):
+    def refuse(constant):
+        raise ValueError(constant)
+
+    return json.loads(text, parse_constant=refuse)
+
+
+def keys(row):
+    return dict(part.split(":") for part in row["name"].split("/") if ":" in part)
+
+
+@dataclass
+class Outcome:
+    status: int
+    stdout: str
+    stderr: str
+    result: dict | None
+
+    @property
+    def rows(self):
+        """The rows that were asked for, without the controls."""
+        return [row for row in self.result["benchmarks"] if "control" not in keys(row)]
+
+    def having(self, field):
+        return [row for row in self.rows if field in row]
+
+    def only(self, text):
+        (row,) = (row for row in self.rows if text in row["name"])
+        return row
+
+    def values(self, key):
+        return {keys(row).get(key) for row in self.having("verified")}
+
+
+class Program:
+    def __init__(self, path, folder):
+        self.path = BUILD / path
+        self.out = folder / "result.json"
+        if not self.path.exists():
+            pytest.skip(f"needs {path} to be built; run scripts/test.sh")
+
+    def command(self, *flags):
+        return [str(self.path), f"--benchmark_out={self.out}", *flags]
+
+    def __call__(self, *flags, before=(), **more):
+        done = run(*before, *self.command(*flags), **more)
+        measured = done.returncode < 2 and self.out.exists()
+        result = strict_json(self.out.read_text()) if measured else None
+        return Outcome(done.returncode, done.stdout, done.stderr, result)
+
+    def check(self, backend, pattern, sizes, *flags, **more):
+        """Runs the matching cells once."""
+        selection = [f"--backend={backend}", f"--benchmark_filter={pattern}", f"--n={sizes}"]
+        return self(*selection, *ONCE, *flags, **more)
+
+    def names(self, *flags, **more):
+        done = run(self.path, "--benchmark_list_tests", *flags, **more)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.splitlines()
