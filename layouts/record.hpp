@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <layoutbench/layouts/detail/description.hpp>
+#include <layoutbench/layouts/detail/unlisted.hpp>
 
 namespace layoutbench {
 
@@ -26,22 +26,55 @@ struct Fields {};
     LAYOUTBENCH_DETAIL_EACH(LAYOUTBENCH_DETAIL_ASSERT_USABLE, Type, __VA_ARGS__)                   \
     if constexpr (!std::is_polymorphic_v<Self>                                                     \
                   LAYOUTBENCH_DETAIL_EACH(LAYOUTBENCH_DETAIL_AND_USABLE, Type, __VA_ARGS__)) {     \
-      constexpr auto listed = ::layoutbench::detail::describe(                                     \
-          #Type LAYOUTBENCH_DETAIL_EACH(LAYOUTBENCH_DETAIL_MEMBER, Type, __VA_ARGS__));            \
-      static_assert(listed.starts_at_zero(), "record " #Type ": its first member is missing "      \
-                    "from LAYOUTBENCH_RECORD; list every member");                                 \
-      LAYOUTBENCH_DETAIL_EACH(LAYOUTBENCH_DETAIL_ASSERT_PLACED, Type, __VA_ARGS__)                 \
-      static_assert(!::layoutbench::detail::hides_member<Self, listed.elements()>(listed),         \
-                    "record " #Type ": a small member between or after (" #__VA_ARGS__ ") is "     \
-                    "missing from LAYOUTBENCH_RECORD; list every member");                         \
+      constexpr auto listed = LAYOUTBENCH_DETAIL_DESCRIBE(Type, __VA_ARGS__);                      \
+      LAYOUTBENCH_DETAIL_ASSERT_WHOLE(Type, __VA_ARGS__)                                           \
       return listed;                                                                               \
     } else {                                                                                       \
       return ::layoutbench::detail::describe(#Type);                                               \
     }                                                                                              \
   }                                                                                                \
   LAYOUTBENCH_DETAIL_RESTORE_OFFSETOF                                                              \
-  static_assert(sizeof(layoutbench_describe(::layoutbench::detail::Tag<Type>{},                    \
-                                            ::LayoutbenchLookup{})) > 0)
+  static_assert(::layoutbench::detail::Described<Type>)
+
+// A message cannot be computed, but compilers print a template's arguments beside it. So where one
+// member is missing and a structured binding can reach it, its address becomes such an argument.
+#define LAYOUTBENCH_DETAIL_ASSERT_WHOLE(Type, ...)                                                 \
+  constexpr auto types_of = [](const auto& layoutbench_whole) {                                    \
+    auto& [__VA_ARGS__, layoutbench_last] = layoutbench_whole;                                     \
+    return ::layoutbench::detail::types_of(__VA_ARGS__, layoutbench_last);                         \
+  };                                                                                               \
+  constexpr auto address_of = []<class Owner, int Wanted>(::layoutbench::detail::Tag<Owner>,       \
+                                                          std::integral_constant<int, Wanted>) {   \
+    auto& [__VA_ARGS__, layoutbench_last] = ::layoutbench::detail::specimen<Owner>.member;         \
+    constexpr int layoutbench_wanted = __COUNTER__ + 1 + Wanted;                                   \
+    LAYOUTBENCH_DETAIL_EACH(LAYOUTBENCH_DETAIL_RETURN_IF_WANTED, Type, __VA_ARGS__)                \
+    return ::layoutbench::detail::address_of(layoutbench_last);                                    \
+  };                                                                                               \
+  constexpr auto unlisted = ::layoutbench::detail::find_unlisted<Self>(types_of, address_of,       \
+      [] { return LAYOUTBENCH_DETAIL_DESCRIBE(Type, __VA_ARGS__); });                              \
+  if constexpr (unlisted.found) {                                                                  \
+    []<auto missing>(::layoutbench::detail::Unlisted<missing>) {                                   \
+      static_assert(sizeof(missing) == 0, "record " #Type ": a member is missing from "            \
+                    "LAYOUTBENCH_RECORD; list the one that the compiler shows as 'missing'");      \
+    }(unlisted);                                                                                   \
+  } else {                                                                                         \
+    static_assert(listed.starts_at_zero(), "record " #Type ": its first member is missing from "   \
+                  "LAYOUTBENCH_RECORD; list every member");                                        \
+    LAYOUTBENCH_DETAIL_EACH(LAYOUTBENCH_DETAIL_ASSERT_PLACED, Type, __VA_ARGS__)                   \
+    static_assert(!::layoutbench::detail::hides_member<Self, listed.elements()>(listed),           \
+                  "record " #Type ": a small member between or after (" #__VA_ARGS__ ") is "       \
+                  "missing from LAYOUTBENCH_RECORD; list every member");                           \
+  }
+
+// nvcc prints a wrong name if more than one of the bindings is used.
+#define LAYOUTBENCH_DETAIL_RETURN_IF_WANTED(Type, field)                                           \
+  if constexpr (__COUNTER__ == layoutbench_wanted) {                                               \
+    return ::layoutbench::detail::address_of(field);                                               \
+  } else
+
+#define LAYOUTBENCH_DETAIL_DESCRIBE(Type, ...)                                                     \
+  ::layoutbench::detail::describe(                                                                 \
+      #Type LAYOUTBENCH_DETAIL_EACH(LAYOUTBENCH_DETAIL_MEMBER, Type, __VA_ARGS__))
 
 #define LAYOUTBENCH_DETAIL_USABLE(field)                                                           \
   (requires { typename ::layoutbench::detail::MemberPointer<decltype(&Self::field)>::Type; })
@@ -73,8 +106,10 @@ struct Fields {};
 #endif
 #define LAYOUTBENCH_DETAIL_ALLOW_OFFSETOF                                                          \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Winvalid-offsetof\"")          \
+  LAYOUTBENCH_DETAIL_NVCC_PRAGMA("nv_diagnostic push")                                             \
   LAYOUTBENCH_DETAIL_NVCC_PRAGMA("nv_diag_suppress 1427")
-#define LAYOUTBENCH_DETAIL_RESTORE_OFFSETOF _Pragma("GCC diagnostic pop")
+#define LAYOUTBENCH_DETAIL_RESTORE_OFFSETOF                                                        \
+  LAYOUTBENCH_DETAIL_NVCC_PRAGMA("nv_diagnostic pop") _Pragma("GCC diagnostic pop")
 
 // Applies a macro to each field. The rescans bound a list to 256 fields.
 #define LAYOUTBENCH_DETAIL_EACH(macro, Type, ...)                                                  \

@@ -118,6 +118,7 @@ ensure_libraries() {
 linked_libraries=(libbenchmark-dev:benchmark/benchmark.h libfmt-dev:fmt/format.h)
 
 # configure [CMAKE FLAG...]
+# shellcheck disable=SC2120
 configure() {
   local fresh=()
   ensure_build_tools

@@ -6,12 +6,15 @@ set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$(readlink -f "$0")")/setup.sh"
 
-ensure_python requirements-dev.txt jinja2 matplotlib numpy scipy pytest hypothesis
+ensure_python requirements-dev.txt jinja2 matplotlib numpy scipy pytest hypothesis xdist
 configure -DLAYOUTBENCH_TESTS=ON
 build_target all
 
 status=0
 ctest --test-dir "$build" --output-on-failure --no-tests=error || status=1
 cd "$root"
-LAYOUTBENCH_BUILD=$build "$python" -m pytest -q -rs "$@" || status=1
+# Processes that share a GPU take turns on it, which would slow them all and spoil their times.
+workers=$(nproc)
+[[ ! -e /dev/nvidiactl ]] || workers=0
+LAYOUTBENCH_BUILD=$build "$python" -m pytest -q -rs -n "$workers" "$@" || status=1
 exit $status

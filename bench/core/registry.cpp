@@ -119,7 +119,8 @@ Shape Variant::shape(Index count) const {
     return count;
   }
   const Index width = std::min(count, info->width(Setup(count, choices, 0)));
-  return Shape::grid(width, width == 0 ? 0 : (count + width / 2) / width);
+  const Index most = std::max<Index>(width, 1);
+  return Shape::grid(width, std::min(count + width / 2, Shape::max_count) / most);
 }
 
 const LayoutInfo& find_layout(const WorkloadInfo& info, std::string_view name) {

@@ -1,14 +1,17 @@
 #include "bench/core/nvtx.hpp"
 
-#include <nvtx3/nvtx3.hpp>
+// NVTX 3's C header: older toolkits of CUDA 12 do not ship the C++ one.
+#include <nvtx3/nvToolsExt.h>
+
 #include <unordered_map>
 
 namespace layoutbench::detail {
 namespace {
 
-struct Domain {
-  static constexpr const char* name = "layoutbench";
-};
+nvtxDomainHandle_t domain() {
+  static nvtxDomainHandle_t handle = nvtxDomainCreateA("layoutbench");
+  return handle;
+}
 
 /// In the order of `Phase`; the Okabe-Ito colours.
 constexpr std::uint32_t colours[] = {0xff0072b2, 0xff999999, 0xffe69f00,
@@ -18,12 +21,21 @@ constexpr std::uint32_t colours[] = {0xff0072b2, 0xff999999, 0xffe69f00,
 
 void push_range(const std::string& name, Phase phase) {
   // By default `nsys -c nvtx` starts a capture only on a registered string.
-  static std::unordered_map<std::string, nvtx3::registered_string_in<Domain>> registered;
-  const auto& message = registered.try_emplace(name, name).first->second;
-  const nvtx3::event_attributes attributes{message, nvtx3::color{colours[static_cast<int>(phase)]}};
-  nvtxDomainRangePushEx(nvtx3::domain::get<Domain>(), attributes.get());
+  static std::unordered_map<std::string, nvtxStringHandle_t> registered;
+  const auto [entry, is_new] = registered.try_emplace(name);
+  if (is_new) {
+    entry->second = nvtxDomainRegisterStringA(domain(), name.c_str());
+  }
+  nvtxEventAttributes_t attributes{};
+  attributes.version = NVTX_VERSION;
+  attributes.size = NVTX_EVENT_ATTRIB_STRUCT_SIZE;
+  attributes.colorType = NVTX_COLOR_ARGB;
+  attributes.color = colours[static_cast<int>(phase)];
+  attributes.messageType = NVTX_MESSAGE_TYPE_REGISTERED;
+  attributes.message.registered = entry->second;
+  nvtxDomainRangePushEx(domain(), &attributes);
 }
 
-void pop_range() { nvtxDomainRangePop(nvtx3::domain::get<Domain>()); }
+void pop_range() { nvtxDomainRangePop(domain()); }
 
 }  // namespace layoutbench::detail

@@ -29,6 +29,13 @@ Reach reach_of(const Variant& variant, Size size, const LayoutInfo& layout,
                   reach_if(variant.primary, Reach::full));
 }
 
+std::string size_obstacle(const WorkloadInfo& info, Index count) {
+  if (count > info.max_records) {
+    return fmt::format("the workload takes at most {} records", info.max_records);
+  }
+  return info.pairwise && count == 1 ? "one record makes no pair" : "";
+}
+
 Group kernel_group(const Catalogue& catalogue, const Variant& variant, Size size) {
   const WorkloadInfo& info = *variant.info;
   const DeviceInfo& device = catalogue.device();
@@ -38,10 +45,7 @@ Group kernel_group(const Catalogue& catalogue, const Variant& variant, Size size
               device_effort(catalogue, effort_bytes)};
   group.describe = [variant, size] { return workload_json(variant, size.count); };
   const SharedArena arena = share_arena(variant, size.count, catalogue.plan().seed);
-  const std::string too_many =
-      size.count > info.max_records
-          ? fmt::format("the workload takes at most {} records", info.max_records)
-          : "";
+  const std::string wrong_size = size_obstacle(info, size.count);
 
   for (const Cache cache : {Cache::cold, Cache::warm}) {
     const auto name = [&](const std::string& layout, const char* route, const std::string& path) {
@@ -59,7 +63,7 @@ Group kernel_group(const Catalogue& catalogue, const Variant& variant, Size size
             {name(layout.name, kernel->route.name, kernel->path),
              reach_of(variant, size, layout, *kernel, cache),
              kernel_trial(arena, {&layout}, kernel, cache),
-             too_many.empty() ? obstacle_of(layout, *kernel) : too_many,
+             wrong_size.empty() ? obstacle_of(layout, *kernel) : wrong_size,
              controllable ? kernel_trial(arena, {&layout, 1}, kernel, cache) : nullptr});
       }
     }
@@ -68,7 +72,7 @@ Group kernel_group(const Catalogue& catalogue, const Variant& variant, Size size
         group.cells.push_back({name(twin.layout, "argument", twin.path + "_twin"),
                                reach_if(!size.swept, Reach::quick),
                                kernel_trial(arena, {&find_layout(info, twin.layout)}, &twin, cache),
-                               too_many});
+                               wrong_size});
       }
     }
   }

@@ -84,8 +84,8 @@ class KernelTrial final : public Trial {
                                                {"shared_bytes", used->shared_bytes},
                                                {"occupancy", used->occupancy}});
     }
-    if (problem.info().weight) {
-      facts.fields.emplace_back("weight", *problem.info().weight);
+    if (const std::optional<double> weight = problem.info().weight) {
+      facts.fields.emplace_back("weight", *weight);
     }
     if (problem.info().device_only) {
       facts.flags.emplace_back("gpu_reference");

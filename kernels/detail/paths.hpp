@@ -149,10 +149,11 @@ struct Tuned {
   template <class W, class View, bool OnDevice>
   static constexpr auto pairs() {
 #ifdef __CUDACC__
-    constexpr unsigned threads = 128;
-    if constexpr (OnDevice && threads * pair_bytes<W> <= shared_limit_bytes) {
-      constexpr Index selves = records_within(96, field_bytes<W, Touched<W>>, 4);
-      return Tag<TiledPairsLoop<W, View, selves, threads>>{};
+    constexpr Index warp_bytes = warp_threads * pair_bytes<W>;
+    if constexpr (OnDevice && warp_bytes <= shared_limit_bytes) {
+      constexpr Index selves = records_within(64, field_bytes<W, Touched<W>>, 2);
+      constexpr Index warps = records_within(shared_limit_bytes, warp_bytes, 8);
+      return Tag<TiledPairsLoop<W, View, selves, warps * warp_threads>>{};
     } else
 #endif
     {

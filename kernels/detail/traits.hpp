@@ -12,14 +12,14 @@ struct Nothing {};
 /// `W::name`, or the fallback where `W` has no such type.
 #define LAYOUTBENCH_DETAIL_OPTIONAL_TYPE(name, fallback) \
   template <class W>                                     \
-  Tag<typename W::name> find_##name(int);                \
+  LAYOUTBENCH_HD Tag<typename W::name> find_##name(int); \
   template <class W>                                     \
-  Tag<fallback> find_##name(...);                        \
+  LAYOUTBENCH_HD Tag<fallback> find_##name(...);         \
   template <class W>                                     \
   using name##Of = decltype(untag(find_##name<W>(0)))
 
 template <class T>
-T untag(Tag<T>);
+LAYOUTBENCH_HD T untag(Tag<T>);
 
 LAYOUTBENCH_DETAIL_OPTIONAL_TYPE(Reads, Fields<>);
 LAYOUTBENCH_DETAIL_OPTIONAL_TYPE(Updates, Fields<>);

@@ -13,14 +13,14 @@ inline constexpr Index pair_bytes =
 
 /// All pairs through shared memory: a block reads each record once, and every thread then meets it
 /// with `Depth` records of its own, in the same order as the plain loop.
-template <class W, class LayoutView, Index Depth, unsigned Threads, unsigned MinBlocks = 1>
+template <class W, class LayoutView, Index Depth, unsigned Threads>
 struct TiledPairsLoop {
   using View = LayoutView;
   using Record = RecordOf<W>;
   /// Aiming for full occupancy, the compiler would run the interactions one after the other in 32
   /// registers. All-pairs launches have too few warps to hide that.
   static constexpr Geometry geometry{
-      .name = "tiled_pairs", .threads = Threads, .down = Depth, .min_blocks = MinBlocks};
+      .name = "tiled_pairs", .threads = Threads, .down = Depth, .min_blocks = 1};
 
   using TileView = SharedView<InterleavedView<Split::By<ReadsOf<W>>, Record>, pair_bytes<W>>;
 

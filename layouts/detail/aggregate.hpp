@@ -8,11 +8,19 @@
 
 namespace layoutbench::detail {
 
+// NOLINTBEGIN(google-explicit-constructor)
+
 /// Initialises any one member of `Owner`. Arrays and base classes take one for each element.
 template <class Owner>
 struct AnyMember {
   template <class T>
-  requires(!std::is_base_of_v<T, Owner>) operator T() const;  // NOLINT(google-explicit-constructor)
+  requires(!std::is_base_of_v<T, Owner>) operator T() const;
+};
+
+template <class Owner>
+struct AnyBase {
+  template <class T>
+  requires(std::is_base_of_v<T, Owner> && !std::is_same_v<T, Owner>) operator T() const;
 };
 
 /// Initialises only a member of type `Wanted`.
@@ -20,8 +28,10 @@ template <class Wanted>
 struct OnlyMember {
   template <class T>
   requires std::is_same_v<T, Wanted>
-  operator T() const;  // NOLINT(google-explicit-constructor)
+  operator T() const;
 };
+
+// NOLINTEND(google-explicit-constructor)
 
 template <class Probe, std::size_t>
 Probe nth_probe();

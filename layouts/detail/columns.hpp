@@ -70,7 +70,7 @@ constexpr Index flatten(Index offset_bytes, Column* out) {
     });
   } else {
     if (out != nullptr) {
-      *out = {offset_bytes, sizeof(T), alignof(T), kind_of<T>(), 0};  // NOLINT(bugprone-sizeof-*)
+      *out = {offset_bytes, sizeof(T), alignof(T), kind_of<T>(), 0};
     }
     count = 1;
   }

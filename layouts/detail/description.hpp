@@ -1,6 +1,6 @@
 #pragma once
 
-// What LAYOUTBENCH_RECORD says about a struct, and the checks that the list is whole.
+// What LAYOUTBENCH_RECORD says about a struct.
 
 #include <algorithm>
 #include <array>
@@ -45,9 +45,8 @@ template <class Record, auto Pointer>
 constexpr Member<Pointer> member(const char* name, Index offset_bytes, Index alignment) {
   using Type = MemberType<Pointer>;
   using Owner = typename MemberPointer<decltype(Pointer)>::Owner;
-  // NOLINTNEXTLINE(bugprone-sizeof-expression): the member may well be a pointer
   constexpr Index bytes = sizeof(Type);
-  constexpr Index element_bytes = sizeof(std::remove_all_extents_t<Type>);  // NOLINT(bugprone-*)
+  constexpr Index element_bytes = sizeof(std::remove_all_extents_t<Type>);
   return {{name, offset_bytes, bytes, alignment, alignof(Owner), !std::is_same_v<Owner, Record>,
            bytes / element_bytes}};
 }
@@ -101,19 +100,6 @@ struct Description {
 template <auto... Pointers>
 constexpr Description<Pointers...> describe(const char* name, Member<Pointers>... members) {
   return {name, {members.info...}};
-}
-
-/// An aggregate that takes more initialisers than were listed has a member in what looks like
-/// padding. Where a gap already gives the member away, that is the better message.
-template <class Record, Index ListedElements, auto... Pointers>
-constexpr bool hides_member(const Description<Pointers...>& description) {
-  for (const MemberInfo& each : description.members) {
-    if (description.gap_after(each.offset_bytes, sizeof(Record), alignof(Record))) {
-      return false;
-    }
-  }
-  return description.starts_at_zero() &&
-         takes_initializers<Record, AnyMember<Record>, ListedElements + 1>();
 }
 
 /// Whether a byte copy gives a whole value. `std::is_trivially_copyable` would refuse `__half2`

@@ -13,8 +13,8 @@
 
 namespace layoutbench::detail {
 
-inline Index ring_slot_bytes = Index{2} << 20U;
-inline Index ring_max_lanes = 12;
+inline constexpr Index ring_slot_bytes = Index{2} << 20U;
+inline constexpr Index ring_max_lanes = 12;
 inline constexpr Index ring_device_bytes = Index{64} << 20U;
 
 class Ring {

@@ -91,7 +91,8 @@ template <Index... C>
 using ColumnList = std::integer_sequence<Index, C...>;
 
 template <class Record, class List, std::size_t... I>
-ColumnList<selected_columns<Record, List>[I]...> column_list(std::index_sequence<I...>);
+LAYOUTBENCH_HD ColumnList<selected_columns<Record, List>[I]...> column_list(
+    std::index_sequence<I...>);
 
 /// The columns of `List` as a type, for code that is unrolled over them.
 template <class Record, class List>

@@ -112,7 +112,7 @@ def test_auto_says_that_it_took_the_host_and_cuda_refuses_to(faults):
 def test_an_old_driver_is_an_error_that_names_both_versions(faults):
     require_cuda_build()
     outcome = faults(
-        *SMALL, "--backend=auto", env={"LD_PRELOAD": str(BUILD / "tests/old_driver/libcuda.so.1")}
+        *SMALL, "--backend=auto", env={"LD_LIBRARY_PATH": str(BUILD / "tests/old_driver")}
     )
     assert outcome.status == 2
     assert "driver supports CUDA 11.4, and this program was built with CUDA 1" in outcome.stderr

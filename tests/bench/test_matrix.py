@@ -28,7 +28,7 @@ def test_every_workload_is_right_in_every_cell(layoutbench, backend):
     assert_all_right(outcome)
     assert len(outcome.result["workloads"]) == 20
     for row in outcome.having("skipped"):
-        assert "Tables" in row["skip_message"] or "32,764" in row["skip_message"]
+        assert any(reason in row["skip_message"] for reason in ("Tables", "32,764", "no pair"))
 
 
 def test_grids_and_lists_of_several_rows_are_right(layoutbench, backend):
@@ -146,11 +146,13 @@ def test_compute_sanitizer_finds_nothing(gpu, layoutbench, records, tool):
     if not shutil.which("compute-sanitizer"):
         pytest.skip("needs compute-sanitizer")
     sanitizer = ["compute-sanitizer", f"--tool={tool}", "--error-exitcode=9"]
+    # One value of each axis that is chosen at run time, since the others run the same code.
+    kernels = "^kernel/.*cold/(n:|touched:|params:|index:local|access:divergent|op:.*8191)"
     # These sizes are whole tiles and a tail, in every loop and in every conversion.
     for program, pattern, sizes in [
-        (layoutbench, "^kernel/.*cold|^launch/.*cost:device", "1101"),
+        (layoutbench, f"{kernels}|^launch/.*cost:device", "1101"),
         (layoutbench, "^convert/(drift|floats|mesh|particle|weights).*(library|naive)", "2111"),
-        (records, "^kernel/.*cold", "1,3,33,1101"),
+        (records, "^kernel/.*cold", "1,3,33,601"),
     ]:
         selection = ["--backend=cuda", f"--benchmark_filter={pattern}", f"--n={sizes}"]
         outcome = program(*selection, "--profile", before=sanitizer)

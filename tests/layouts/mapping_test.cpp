@@ -35,6 +35,7 @@ TEST(Record, FlattensArraysAndDescribedMembersOnly) {
 
 TEST(Record, KnowsWhichColumnsAreFloatingPoint) {
   std::vector<Kind> kinds;
+  kinds.reserve(column_count<Mixed>);
   for (const Column& column : columns<Mixed>) {
     kinds.push_back(column.kind);
   }

@@ -14,13 +14,13 @@ using layoutbench::Fields;
 """
 
 RECORD_MISTAKES = {
-    "struct Body { float x, y, m; }; LAYOUTBENCH_RECORD(Body, x, m);": (
+    "struct Body { float x, y[2], m; }; LAYOUTBENCH_RECORD(Body, x, m);": (
         "record Body: the member after 'x' is missing"
     ),
-    "struct Body { float x, y; }; LAYOUTBENCH_RECORD(Body, y);": (
+    "struct Body { float w, x, y; }; LAYOUTBENCH_RECORD(Body, y);": (
         "record Body: its first member is missing"
     ),
-    "struct Body { double x; char a, b; }; LAYOUTBENCH_RECORD(Body, x, a);": (
+    "struct Body { double x; char a, b : 2; }; LAYOUTBENCH_RECORD(Body, x, a);": (
         "record Body: a small member between or after (x, a) is missing"
     ),
     "struct Body { float x; unsigned kind : 3; }; LAYOUTBENCH_RECORD(Body, x, kind);": (
@@ -65,6 +65,15 @@ def test_a_wrong_record_gets_one_message(tmp_path, compiler, text, message):
     found, _ = errors(tmp_path, compiler, "layouts/record.hpp", text)
     assert len(found) == 1, found
     assert message in found[0].replace("\\'", "'")
+
+
+@pytest.mark.parametrize("compiler", ["c++", "nvcc"])
+def test_a_member_left_off_the_list_is_named(tmp_path, compiler):
+    text = "struct Body { double x[2]; char charge, a; }; LAYOUTBENCH_RECORD(Body, a, x);"
+    found, output = errors(tmp_path, compiler, "layouts/record.hpp", text)
+    assert len(found) == 1, found
+    assert "record Body: a member is missing" in found[0]
+    assert re.search(r"missing ?=.*member.(Body::)?charge\)", output)
 
 
 @pytest.mark.parametrize(

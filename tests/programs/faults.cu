@@ -167,7 +167,7 @@ struct Counted : Good {
   }
 };
 
-#ifdef __CUDACC__
+#ifdef __NVCC__
 struct DeviceCalls : Good {
   static constexpr bool device_only = true;
 
@@ -206,7 +206,7 @@ bool add(const char* name) {
                                        add<Loose>("loose"),
                                        add<Boastful>("boastful"),
                                        add<Counted>("counted"),
-#ifdef __CUDACC__
+#ifdef __NVCC__
                                        add<DeviceCalls>("device_calls"),
                                        add<NotInlined, narrow::ArgumentRoutes>("not_inlined"),
 #endif

@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# Runs clang-format, clang-tidy, shellcheck, ruff and mypy. It needs a configured CUDA
+# build, and clang-tidy 19, which can read the headers of CUDA 13.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$(readlink -f "$0")")/setup.sh"
+cd "$root"
+
+sources() { git ls-files --cached --others --exclude-standard "$@"; }
+
+ensure_python requirements-dev.txt ruff mypy matplotlib scipy
+"$python" -m ruff check .
+"$python" -m ruff format --check .
+"$python" -m mypy
+sources '*.sh' '*.sbatch' .ci/run | xargs shellcheck -x --severity=warning
+sources '*.cpp' '*.hpp' '*.cu' | xargs clang-format-14 --dry-run --Werror
+
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+# Clang's CUDA prelude includes these, and the toolkit may have neither.
+touch "$scratch"/{texture_fetch_functions.h,curand_mtgp32_kernel.h}
+
+# Most of clang-tidy's time goes into system headers, so files that can share a pass do. Workloads
+# are read without their registration, whose templates the test programs instantiate too.
+include() { sed 's/.*/#include "&"/'; }
+sources 'bench/*.cpp' ':!:*/no_cuda.cpp' ':!:*/pieces.cpp' ':!:bench/core' | include >"$scratch/a.cpp"
+sources 'bench/core/*.cpp' ':!:*/no_cuda.cpp' | include >"$scratch/b.cpp"
+{
+  printf '#include "tests/support/workloads.hpp"\n'
+  sources 'kernels/workloads/*.cu' 'examples/*.cu' ':!:*/ship_it.cu' |
+    grep -vFf <(grep -o 'kernels/workloads/.*\.cu' tests/support/workloads.hpp) | include
+} >"$scratch/c.cu"
+sources 'tests/*_test.c*' 'bench/cuda/*.cu' '*/old_driver.cpp' | include >"$scratch/d.cu"
+
+cuda=$(dirname "$(dirname "$(readlink -f "$(command -v nvcc)")")")
+tidy() {
+  local as_cuda=(-x cuda --cuda-host-only "--cuda-path=$cuda" --cuda-gpu-arch=sm_90 -nocudalib
+    -Wno-unknown-cuda-version -D__CUDA_ARCH_LIST__=900)
+  [[ $1 == *.cu ]] || as_cuda=()
+  clang-tidy-19 --quiet --config-file=.clang-tidy "$1" -- "${as_cuda[@]}" -std=c++20 -I. \
+    -I"$build/include" -isystem "$scratch" -isystem "$cuda/include" -isystem "$cuda/include/cccl" \
+    2> >(grep -v 'warnings* generated' >&2)
+}
+export -f tidy
+export cuda scratch build
+{
+  ls "$scratch"/[a-d].c*
+  sources 'bench/families/*.cu' 'tests/programs/*.cu' '*/no_cuda.cpp' '*/pieces.cpp' '*/ship_it.cu'
+} | xargs -d '\n' -P "$(nproc)" -n 1 bash -c 'tidy "$@"' tidy
