@@ -81,7 +81,9 @@ Place Problem::place(Index index) const {
 }
 
 Index Problem::chunk_records() const {
-  constexpr Index chunk_bytes = Index{16} << 20U;
+  // Small beside the data set, and large beside the cost of starting threads.
+  const Index chunk_bytes =
+      std::clamp(count() * info().record.bytes / 32, Index{16} << 20U, Index{128} << 20U);
   return std::min(count(), round_up(chunk_bytes / info().record.bytes + 1, 256));
 }
 

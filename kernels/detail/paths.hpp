@@ -105,8 +105,8 @@ struct Tuned {
 
   template <class W, class View>
   static constexpr auto direct() {
-    // Threads that read each other's records share more of them in a larger block.
-    constexpr unsigned threads = ReadsAround<W> && depth<W, View>() > 1 ? 512 : 256;
+    // Threads that gather from each other's records share more of them in a larger block.
+    constexpr unsigned threads = ReadsAround<W> && !OnGrid<W> && depth<W, View>() > 1 ? 512 : 256;
     return Tag<DirectLoop<W, View, depth<W, View>(), threads>>{};
   }
 

@@ -31,6 +31,8 @@ def tolerance(cell: Cell) -> float | None:
 def profile(ncu: str, binary: Path, flags: list[str], counters: Path, result: Path) -> None:
     command = [
         *(ncu, "--clock-control", "none", "--nvtx", "--nvtx-include", "layoutbench@samples/"),
+        # With L2 flushed first, the counters would miss the lines that the kernel leaves dirty.
+        *("--cache-control", "none"),
         *("--metrics", f"{READ},{WRITE}", "--csv", "--print-units", "base"),
         *("--log-file", str(counters), str(binary.absolute()), "--profile", *flags),
         f"--benchmark_out={result}",

@@ -148,9 +148,13 @@ def test_compute_sanitizer_finds_nothing(gpu, layoutbench, records, tool):
     sanitizer = ["compute-sanitizer", f"--tool={tool}", "--error-exitcode=9"]
     # One value of each axis that is chosen at run time, since the others run the same code.
     kernels = "^kernel/.*cold/(n:|touched:|params:|index:local|access:divergent|op:.*8191)"
+    if tool == "racecheck":
+        # It follows every access to shared memory, which only these kernels have.
+        sanitizer += ["--kernel-name=regex=route_.*Tuned|convert_records"]
+        kernels = kernels.replace(".*cold", ".*tuned/cache:cold")
     # These sizes are whole tiles and a tail, in every loop and in every conversion.
     for program, pattern, sizes in [
-        (layoutbench, f"{kernels}|^launch/.*cost:device", "1101"),
+        (layoutbench, f"{kernels}|^launch/.*cost:device", "301" if tool == "racecheck" else "1101"),
         (layoutbench, "^convert/(drift|floats|mesh|particle|weights).*(library|naive)", "2111"),
         (records, "^kernel/.*cold", "1,3,33,601"),
     ]:

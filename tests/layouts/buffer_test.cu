@@ -73,7 +73,7 @@ class FailingMemory final : public detail::HostMemory {
 };
 
 TEST(Storage, FreesWhatItHadWhenAnAllocationFails) {
-  const FailingMemory memory;
+  const FailingMemory memory{};
   EXPECT_THROW(detail::Storage(Pitched::map<Tagged>(10), memory), TooLarge);
   EXPECT_EQ(memory.alive, 0);
 }
