@@ -10,7 +10,12 @@
 #define LAYOUTBENCH_HD
 #endif
 
+// Without an optimiser, forced inlining would only make the host's code slow to compile.
+#if defined(__CUDACC__) || defined(__OPTIMIZE__)
 #define LAYOUTBENCH_DETAIL_INLINE LAYOUTBENCH_HD inline __attribute__((always_inline))
+#else
+#define LAYOUTBENCH_DETAIL_INLINE inline
+#endif
 
 #ifdef __CUDA_ARCH__
 #define LAYOUTBENCH_DETAIL_UNROLL _Pragma("unroll")

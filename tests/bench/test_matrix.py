@@ -149,8 +149,7 @@ def test_compute_sanitizer_finds_nothing(gpu, layoutbench, records, tool):
     # One value of each axis that is chosen at run time, since the others run the same code.
     kernels = "^kernel/.*cold/(n:|touched:|params:|index:local|access:divergent|op:.*8191)"
     if tool == "racecheck":
-        # It follows every access to shared memory, which only these kernels have.
-        sanitizer += ["--kernel-name=regex=route_.*Tuned|convert_records"]
+        # It follows every access to shared memory, which only the tuned path has.
         kernels = kernels.replace(".*cold", ".*tuned/cache:cold")
     # These sizes are whole tiles and a tail, in every loop and in every conversion.
     for program, pattern, sizes in [

@@ -94,6 +94,8 @@ struct Way {
   const char* name;
   Where from;
   Where to;
+
+  friend std::ostream& operator<<(std::ostream& out, const Way& way) { return out << way.name; }
 };
 
 class EveryWay : public testing::TestWithParam<Way> {
