@@ -80,6 +80,8 @@ class Backend {
   [[nodiscard]] virtual Index take_count() = 0;
   [[nodiscard]] virtual std::vector<std::uint64_t> digest(const Mapping& mapping) = 0;
 
+  /// Forgets what the cells of the group before did to the timing.
+  virtual void start_group() {}
   /// The seconds that `work` takes on the device.
   [[nodiscard]] virtual double time(const Work& work, Cache cache) = 0;
   /// The smallest difference that `time` can show.

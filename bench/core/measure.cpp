@@ -96,6 +96,7 @@ double default_min_seconds(const Plan& plan) { return plan.preset == "quick" ? 0
 std::vector<Row> measure_group(const Group& group, Backend& backend, const Plan& plan,
                                const std::function<void(double)>& progress) {
   const Suspect suspect(group.name, Suspect::Scope::group);
+  backend.start_group();
   const Index rounds = plan.profile ? 0 : plan.rounds > 0 ? plan.rounds : default_rounds;
   const auto report = [&](double steps) {
     if (progress) {

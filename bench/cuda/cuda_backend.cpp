@@ -88,6 +88,8 @@ class CudaBackend final : public Backend {
     return take(sums_, mapping.slots.size());
   }
 
+  void start_group() override { timer_.trust_gate(); }
+
   [[nodiscard]] double time(const Work& work, Cache cache) override {
     return timer_.time(work, cache);
   }

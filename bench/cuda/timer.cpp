@@ -36,8 +36,8 @@ double Timer::time(const Work& work, Cache cache) {
   if (gated && gate->timed_out != 0) {
     if (++timeouts_ == most_timeouts) {
       std::fputs(
-          "The gate is off, because launches wait for the device (CUDA_LAUNCH_BLOCKING, or a "
-          "profiler). Times now include the launch, and are flagged 'ungated'.\n",
+          "The gate is off for this group, because its work waits for the device (a blocking call, "
+          "CUDA_LAUNCH_BLOCKING or a profiler). Its times include the launch, and are flagged.\n",
           stderr);
     }
     return time(work, cache);

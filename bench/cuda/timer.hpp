@@ -17,6 +17,7 @@ class Timer {
   [[nodiscard]] double time(const Work& work, Cache cache);
   /// Whether the gate had to be given up.
   [[nodiscard]] bool ungated() const { return timeouts_ >= most_timeouts; }
+  void trust_gate() { timeouts_ = 0; }
 
  private:
   static constexpr int most_timeouts = 3;

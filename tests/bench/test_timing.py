@@ -85,3 +85,9 @@ def test_no_built_in_kernel_uses_local_memory(gpu, layoutbench):
     rows = layoutbench.check("cuda", "^kernel/.*tuned/cache:cold", 8).having("verified")
     assert {row["local_bytes"] for row in rows} == {0}
     assert all(row["registers"] > 0 and 0 < row["occupancy"] <= 1 for row in rows)
+
+
+def test_the_gate_is_back_for_the_next_group(gpu, faults):
+    outcome = faults.check("cuda", "^kernel/(twins/.*pageable_twin|last/layout:soa).*cold", 64)
+    assert "ungated" in outcome.only("twins")["flags"]
+    assert "ungated" not in outcome.only("last").get("flags", [])
