@@ -30,7 +30,7 @@ sources 'bench/core/*.cpp' ':!:*/no_cuda.cpp' | include >"$scratch/b.cpp"
   sources 'kernels/workloads/*.cu' 'examples/*.cu' ':!:*/ship_it.cu' |
     grep -vFf <(grep -o 'kernels/workloads/.*\.cu' tests/support/workloads.hpp) | include
 } >"$scratch/c.cu"
-sources 'tests/*_test.c*' 'bench/cuda/*.cu' '*/old_driver.cpp' | include >"$scratch/d.cu"
+sources 'tests/*_test.c*' 'bench/cuda/*.cu' | include >"$scratch/d.cu"
 
 cuda=$(dirname "$(dirname "$(readlink -f "$(command -v nvcc)")")")
 tidy() {
@@ -45,5 +45,5 @@ export -f tidy
 export cuda scratch build
 {
   ls "$scratch"/[a-d].c*
-  sources 'bench/families/*.cu' 'tests/programs/*.cu' '*/no_cuda.cpp' '*/pieces.cpp' '*/ship_it.cu'
+  sources 'bench/families/*.cu' 'tests/programs/*' '*/no_cuda.cpp' '*/pieces.cpp' '*/ship_it.cu'
 } | xargs -d '\n' -P "$(nproc)" -n 1 bash -c 'tidy "$@"' tidy

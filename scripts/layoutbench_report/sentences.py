@@ -9,6 +9,7 @@ from .records import Cell
 
 # A tie whose interval allows a gap of this size is no evidence that the choices are level.
 LOOSE_TIE = 0.05
+TRAP = 2.0
 
 
 def speed(cell: Cell) -> str:
@@ -30,6 +31,15 @@ def _doubt(contests: list[Contest]) -> str:
     return f" (a gap of {f'up to {widest:.0%}' if widest < 1 else '2x or more'} could be hidden)"
 
 
+def _trap(contest: Contest) -> str:
+    """The slowest layout, where it loses far more than the one that the headline names."""
+    slowest = contest.losers[-1]
+    if contest.between(slowest, contest.rival).ratio.low < TRAP:
+        return ""
+    gap = units.times(contest.between(slowest, contest.choice).ratio)
+    return f" The slowest, {slowest}, takes {gap} as long."
+
+
 def _ranking(contest: Contest) -> str:
     choice = contest.choice
     at = f"at {speed(contest.entrants[choice])}"
@@ -43,7 +53,7 @@ def _ranking(contest: Contest) -> str:
     rival, victor = contest.rival, contest.victor_over(contest.rival)
     gap = f"{victor} is {units.times(contest.between(rival, victor).ratio)} faster than {rival}"
     if victor == choice:
-        return f"{gap}, {at}.{ties}"
+        return f"{gap}, {at}.{ties}{_trap(contest)}"
     return f"nothing beats {choice}, {at}.{ties} Among the others, {gap}."
 
 

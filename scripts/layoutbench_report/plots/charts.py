@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from .. import units
 from ..records import Result
 from .palette import layout_style, other_style
 from .panels import RECORDS, Panel, Points
@@ -22,7 +23,11 @@ Styles = dict[str, tuple[str, str]]
 
 
 def _tick_label(panel: Panel, x: int) -> str:
-    return f"2^{x.bit_length() - 1}" if panel.x_label == RECORDS and x.bit_count() == 1 else str(x)
+    if panel.x_label != RECORDS:
+        return str(x)
+    if x.bit_count() == 1:
+        return f"2^{x.bit_length() - 1}"
+    return units.count(x).replace(" ", "")
 
 
 def _draw_lines(axes: Axes, panel: Panel, styles: Styles) -> None:
