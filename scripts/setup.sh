@@ -144,8 +144,10 @@ build_user_file() {
     build_target layoutbench_bench
   fi
   folder=$build/user/$(cksum <<<"$package $file" | cut -d' ' -f1)
+  # The build reads it too, whenever it has CMake configure again.
+  export LAYOUTBENCH_FILE=$file
   if [[ ! -f $folder/configured ]]; then
-    LAYOUTBENCH_FILE=$file quietly cmake --fresh -S "$root/cmake/user" -B "$folder" \
+    quietly cmake --fresh -S "$root/cmake/user" -B "$folder" \
       -DCMAKE_BUILD_TYPE=Release -Dlayoutbench_DIR="$package" || fail "CMake failed; see above"
     touch "$folder/configured"
   fi

@@ -120,6 +120,10 @@ bool register_family(void (*add_groups)(Catalogue&)) {
 }
 
 std::vector<Group> select_groups(const Plan& plan, const DeviceInfo& device) {
+  if (all_variants().empty()) {
+    throw UsageError(
+        "there is no workload; end the file with LAYOUTBENCH_WORKLOAD(Type, \"name\");");
+  }
   Catalogue catalogue(plan, device);
   catalogue.add(ceiling_group(catalogue));
   for (const Variant& variant : all_variants()) {
