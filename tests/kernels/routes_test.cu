@@ -62,6 +62,7 @@ struct Echo {
 
 Buffer<Body, Aos> ten_bodies() {
   std::vector<Body> bodies;
+  bodies.reserve(10);
   for (int i = 0; i < 10; ++i) {
     bodies.push_back({static_cast<float>(i), 0, 0, 0, -1});
   }
@@ -74,6 +75,7 @@ std::vector<float> echoes(const Buffer<Body, Aos>& buffer) {
   Body bodies[10];
   copy(buffer, bodies);
   std::vector<float> values;
+  values.reserve(10);
   for (const Body& body : bodies) {
     values.push_back(body.m);
   }
