@@ -47,8 +47,12 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp" PROPERT
   SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(layoutbench_bench
   PUBLIC layoutbench::layouts
-  PRIVATE benchmark::benchmark fmt::fmt
-    "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>" "$<BUILD_INTERFACE:CLI11::CLI11>")
+  PRIVATE benchmark::benchmark fmt::fmt)
+# These are only headers. Linking them would make every user of the static library find them too.
+foreach(headers nlohmann_json::nlohmann_json CLI11::CLI11)
+  target_include_directories(layoutbench_bench SYSTEM PRIVATE
+    "$<TARGET_PROPERTY:${headers},INTERFACE_INCLUDE_DIRECTORIES>")
+endforeach()
 
 if(LAYOUTBENCH_CUDA)
   target_sources(layoutbench_bench PRIVATE

@@ -119,3 +119,12 @@ def test_fetch_content_builds_no_tests_and_changes_no_global_flags(tmp_path):
 def test_run_sh_names_a_file_that_is_missing():
     done = run(ROOT / "scripts/run.sh", "no such.cu")
     assert (done.returncode, done.stderr) == (2, "run.sh: there is no file 'no such.cu'\n")
+
+
+def test_the_checkout_runs_a_users_file_from_any_folder(tmp_path):
+    cache_entry("LAYOUTBENCH_CUDA")
+    (tmp_path / "rise.cu").write_text(USER_FILE)
+    env = {"LAYOUTBENCH_BUILD": str(BUILD), "LAYOUTBENCH_RESULTS": str(tmp_path)}
+    done = succeed(ROOT / "scripts/run.sh", "rise.cu", *SMALL, cwd=tmp_path, env=env)
+    assert "rise, 500 records" in done.stdout
+    assert (tmp_path / "latest/report.html").exists()
