@@ -1,12 +1,21 @@
 # Users include <layoutbench/...>. In the build tree that folder holds links to the sources and the
 # generated lists of layouts and routes; an install copies it.
 
+# Making a link again would remove it for a moment, under the feet of a compiler that is running.
+function(_layoutbench_link target link)
+  if(IS_SYMLINK "${link}")
+    file(READ_SYMLINK "${link}" current)
+  endif()
+  if(NOT current STREQUAL target)
+    file(CREATE_LINK "${target}" "${link}" SYMBOLIC)
+  endif()
+endfunction()
+
 set(LAYOUTBENCH_INCLUDE_DIR "${PROJECT_BINARY_DIR}/include")
 file(MAKE_DIRECTORY "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench")
 foreach(path layouts kernels bench layouts/layouts.hpp kernels/for_each.hpp bench/benchmark.hpp)
   cmake_path(GET path FILENAME name)
-  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${path}" "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/${name}"
-    SYMBOLIC)
+  _layoutbench_link("${PROJECT_SOURCE_DIR}/${path}" "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/${name}")
 endforeach()
 
 # Writes <layoutbench/HEADER>, which includes FOLDER/NAME.hpp for each name and lists their types

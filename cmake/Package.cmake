@@ -47,8 +47,8 @@ if(LAYOUTBENCH_BENCHMARKS)
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/installed/bin")
   foreach(script run.sh profile.sh plot.py compare.py)
     cmake_path(GET script STEM command)
-    file(CREATE_LINK "../${share_dir}/scripts/${script}"
-      "${PROJECT_BINARY_DIR}/installed/bin/layoutbench-${command}" SYMBOLIC)
+    _layoutbench_link("../${share_dir}/scripts/${script}"
+      "${PROJECT_BINARY_DIR}/installed/bin/layoutbench-${command}")
   endforeach()
   install(DIRECTORY "${PROJECT_BINARY_DIR}/installed/bin" DESTINATION .)
   # Shared libraries outside the system's folders stay reachable wherever the tree is moved.
