@@ -17,6 +17,7 @@ add_library(layoutbench_bench STATIC
   core/recovery.cpp
   core/registry.cpp
   core/result_file.cpp
+  core/workload_json.cpp
   data/arena.cpp
   data/digest.cpp
   data/guards.cpp
@@ -25,9 +26,9 @@ add_library(layoutbench_bench STATIC
   data/traffic.cpp
   data/values.cpp
   data/verifier.cpp
-  data/workload_json.cpp
   families/ceiling.cpp
   families/convert.cpp
+  families/cross.cpp
   families/kernel.cpp
   families/kernel_trial.cpp
   families/launcher.cpp
@@ -63,6 +64,8 @@ if(LAYOUTBENCH_CUDA)
     cuda/nvtx.cpp
     cuda/timer.cpp
     families/cuda/baselines.cpp
+    families/cuda/bus.cpp
+    families/cuda/convert.cpp
     families/cuda/step.cpp
     families/cuda/transfer.cpp
   )

@@ -5,8 +5,7 @@
 namespace layoutbench {
 
 /// Kernels that share one record, and so must share one layout. Each has a `name` and a `weight`,
-/// its launches per time step. The first kernel's `sizes` serve all, and its `init` any without
-/// one.
+/// its launches per time step. The first one's `sizes` serve all, and its `init` any without one.
 template <class... Kernels>
 struct Mix {};
 

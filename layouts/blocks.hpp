@@ -8,10 +8,10 @@ namespace layoutbench {
 /// slab. Every access waits for its pointer first. A block is a grid's row or part of a list.
 struct Blocks {
   static constexpr const char* name = "blocks";
-  static constexpr Index list_width = 1024;
 
   template <class Record>
   static detail::Mapping map(Shape shape) {
+    constexpr Index list_width = 1024;
     const Index width = detail::folded_width(shape, list_width);
     detail::Mapping mapping = detail::column_mapping(detail::record_info<Record>(), shape.count(),
                                                      width, detail::round_up(width, 32));

@@ -26,18 +26,22 @@ struct Device {
   using Allocator = detail::DeviceMemory;
   static constexpr bool on_device = true;
 };
+#endif
 
+namespace detail {
+
+#ifdef __CUDACC__
 using DefaultSpace = Device;
 #else
 using DefaultSpace = Host;
 #endif
 
-namespace detail {
 struct BufferAccess;
-}
+
+}  // namespace detail
 
 /// Owns records in a layout. They start as zero bytes; `copy` and `for_each` reach them.
-template <class Record, class Layout, class Space = DefaultSpace>
+template <class Record, class Layout, class Space = detail::DefaultSpace>
 class Buffer {
   static_assert(detail::Described<Record>,
                 "describe the record first, with LAYOUTBENCH_RECORD(Type, fields...)");

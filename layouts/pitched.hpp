@@ -8,10 +8,10 @@ namespace layoutbench {
 /// A grid keeps its rows; a list is folded into rows.
 struct Pitched {
   static constexpr const char* name = "pitched";
-  static constexpr Index list_width = 8192;
 
   template <class Record>
   static detail::Mapping map(Shape shape) {
+    constexpr Index list_width = 8192;
     detail::Mapping mapping = detail::empty_mapping(detail::record_info<Record>(), shape.count(),
                                                     detail::folded_width(shape, list_width));
     for (const detail::Column& column : detail::columns<Record>) {

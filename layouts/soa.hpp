@@ -9,9 +9,6 @@ namespace layoutbench {
 struct Soa {
   static constexpr const char* name = "soa";
 
-  /// Every array starts on a 128-byte line, even one of single bytes.
-  static constexpr Index capacity_for(Index count) { return detail::round_up(count, 128); }
-
   template <class Record>
   static detail::Mapping map(Shape shape) {
     return detail::column_mapping(detail::record_info<Record>(), shape.count(), shape.count(),
@@ -36,6 +33,10 @@ struct Soa {
              capacity * detail::bytes_before_element<Record, C, Step>(k);
     }
   };
+
+ private:
+  /// Every array starts on a 128-byte line, even one of single bytes.
+  static constexpr Index capacity_for(Index count) { return detail::round_up(count, 128); }
 };
 
 }  // namespace layoutbench

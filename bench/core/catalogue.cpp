@@ -83,7 +83,7 @@ void Catalogue::add(Group group) {
                       : plan_.preset == "full" ? Reach::full
                                                : Reach::filter;
   std::erase_if(group.cells, [&](const Cell& cell) {
-    return cell.reach < least || !filter_.matches(cell.full_name());
+    return cell.reach < least || !filter_.matches(full_name(cell.name));
   });
   const auto runs = [](const Cell& cell) { return cell.obstacle.empty(); };
   if (!plan_.profile && std::count_if(group.cells.begin(), group.cells.end(), runs) > 1) {

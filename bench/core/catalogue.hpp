@@ -11,6 +11,8 @@ struct Size {
   Index count;
   /// Part of a sweep below or beyond the size at which everything is compared.
   bool swept;
+  /// Just past what a 32-bit index can count. It is there to be reached, and is not compared.
+  bool giant = false;
 };
 
 /// Collects the groups that a plan selects. Families offer every cell that they have.

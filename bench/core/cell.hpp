@@ -49,7 +49,6 @@ constexpr Reach reach_if(bool wanted, Reach reach, Reach otherwise = Reach::filt
 using MakeTrial = std::function<std::unique_ptr<Trial>(Backend&)>;
 
 struct Cell {
-  /// Without the `/manual_time` that Google Benchmark appends.
   std::string name;
   Reach reach = Reach::filter;
   MakeTrial make;
@@ -57,11 +56,10 @@ struct Cell {
   std::string obstacle{};
   /// The same cell on allocations of its own, if it can serve as the group's control.
   MakeTrial make_control{};
-
-  [[nodiscard]] std::string full_name() const { return name + "/manual_time"; }
 };
 
-struct Variant;
+/// A cell's name as Google Benchmark reports it.
+inline std::string full_name(const std::string& name) { return name + "/manual_time"; }
 
 /// Cells that will be compared, and are therefore measured in the same rounds.
 struct Group {
@@ -70,6 +68,7 @@ struct Group {
   std::string workload;
   /// A guess at the seconds of one sample, for the progress line.
   double effort = 0;
+  bool crosses_bus = false;
   std::vector<Cell> cells{};
   /// For a group of kernels, the entry of the result's `workloads`, as JSON.
   std::function<std::string()> describe{};

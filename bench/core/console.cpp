@@ -91,7 +91,7 @@ void Console::print(const Row& row) {
     return;
   }
   if (row.outcome == Row::Outcome::measured) {
-    const double seconds = median(row.round_seconds);
+    const double seconds = row.seconds();
     const std::string rate =
         row.facts.useful_bytes > 0
             ? fmt::format("{:8.1f} GB/s", row.facts.useful_bytes / seconds / 1e9)

@@ -39,12 +39,11 @@ Json machine_json(const DeviceInfo& device) {
 }
 
 Json plan_json(const Plan& plan) {
-  const Index rounds = plan.profile ? 1 : plan.rounds > 0 ? plan.rounds : default_rounds;
   return {{"preset", plan.preset},
           {"filter", plan.filter},
           {"sizes", plan.sizes},
           {"seed", plan.seed},
-          {"rounds", rounds},
+          {"rounds", plan.round_count()},
           {"min_time", plan.min_time},
           {"profile", plan.profile},
           {"shard_index", plan.shard_index},
@@ -103,10 +102,6 @@ void add_reference_points(ResultFile& file, const std::vector<Group>& groups, Ba
   if (plan.profile) {
     return;
   }
-  const auto crosses_bus = [](const Group& group) {
-    return group.name.starts_with("transfer/") || group.name.starts_with("step/") ||
-           group.name.find("/host_aos/") != std::string::npos;
-  };
   Plan defaults;
   defaults.preset = plan.preset;
   Catalogue catalogue(defaults, backend.info());
@@ -115,7 +110,7 @@ void add_reference_points(ResultFile& file, const std::vector<Group>& groups, Ba
     const std::size_t start = name.find('/') + 1;
     return name.substr(start, name.rfind('/') - start);
   };
-  const bool bus = std::any_of(groups.begin(), groups.end(), crosses_bus);
+  const bool bus = std::ranges::any_of(groups, &Group::crosses_bus);
   std::erase_if(ceilings.cells, [&](const Cell& cell) {
     const std::string what = kind(cell.name);
     return what != "device_copy" && !(bus && (what == "h2d" || what == "d2h"));
@@ -123,7 +118,7 @@ void add_reference_points(ResultFile& file, const std::vector<Group>& groups, Ba
   for (const Row& row : measure_group(ceilings, backend, defaults)) {
     if (row.outcome == Row::Outcome::measured) {
       file.context()["ceilings"][kind(row.name)] =
-          std::round(row.facts.useful_bytes / median(row.round_seconds));
+          std::round(row.facts.useful_bytes / row.seconds());
     }
   }
   file.context()["fetch_granularity_bytes"] = measure_fetch_bytes(backend);

@@ -95,7 +95,7 @@ void Entry::attempt(Backend& backend, const Work& step) {
   if (row.outcome != Row::Outcome::measured) {
     return;
   }
-  const Suspect suspect(row.name);
+  const Suspect suspect = Suspect::cell(row.name);
   try {
     step();
     return;

@@ -24,7 +24,7 @@ void list_cells(const Options& options) {
   }
   for (const Group& group : select_groups(options.plan, device)) {
     for (const Cell& cell : group.cells) {
-      fmt::print("{}\n", cell.full_name());
+      fmt::print("{}\n", full_name(cell.name));
     }
   }
 }

@@ -83,21 +83,14 @@ void add_flags(Row& row, const std::vector<std::string>& flags) {
 
 }  // namespace
 
-double median(std::vector<double> values) {
-  if (values.empty()) {
-    return 0;
-  }
-  std::sort(values.begin(), values.end());
-  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
-}
-
 double default_min_seconds(const Plan& plan) { return plan.preset == "quick" ? 0.4e-3 : 1e-3; }
 
 std::vector<Row> measure_group(const Group& group, Backend& backend, const Plan& plan,
                                const std::function<void(double)>& progress) {
-  const Suspect suspect(group.name, Suspect::Scope::group);
+  const Suspect suspect = Suspect::group(group.name);
   backend.start_group();
-  const Index rounds = plan.profile ? 0 : plan.rounds > 0 ? plan.rounds : default_rounds;
+  // Under `--profile` a cell has its one round straight after its check.
+  const Index rounds = plan.profile ? 0 : plan.round_count();
   const auto report = [&](double steps) {
     if (progress) {
       progress(steps / static_cast<double>(rounds + 1));
@@ -136,8 +129,7 @@ std::vector<Row> measure_group(const Group& group, Backend& backend, const Plan&
   for (Entry& entry : entries) {
     Row& row = rows.emplace_back(std::move(entry.row));
     const double pin_rate = backend.info().pin_bytes_per_second;
-    if (row.facts.from_dram && pin_rate > 0 &&
-        row.facts.useful_bytes > pin_rate * median(row.round_seconds)) {
+    if (row.facts.from_dram && pin_rate > 0 && row.facts.useful_bytes > pin_rate * row.seconds()) {
       add_flags(row, {"above_pin_rate"});
     }
   }

@@ -10,8 +10,6 @@ namespace layoutbench::detail {
 std::vector<Row> measure_group(const Group& group, Backend& backend, const Plan& plan,
                                const std::function<void(double)>& progress = {});
 
-inline constexpr Index default_rounds = 10;
-
 /// The measured seconds that a cell aims for in each round, unless the plan says otherwise.
 double default_min_seconds(const Plan& plan);
 

@@ -27,7 +27,7 @@ struct Plan {
   Index shard_index = 1;
   Index shard_count = 1;
 
-  bool operator==(const Plan&) const = default;
+  [[nodiscard]] Index round_count() const { return profile ? 1 : rounds > 0 ? rounds : 10; }
 };
 
 struct Options {

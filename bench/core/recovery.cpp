@@ -52,20 +52,19 @@ void on_crash(int number) {
 
 }  // namespace
 
-Suspect::Suspect(const std::string& name, Scope scope) : Suspect(name + "\n", 0) {
-  if (scope == Scope::group) {
-    restart.group = name;
-  }
-}
-
-Suspect::Suspect(std::string blame, int /*unused*/) : previous_(std::move(blame)) {
-  restart.blame.swap(previous_);
-}
+Suspect::Suspect(std::string blame) : previous_(std::move(blame)) { restart.blame.swap(previous_); }
 
 Suspect::~Suspect() { restart.blame.swap(previous_); }
 
+Suspect Suspect::cell(const std::string& name) { return Suspect(name + "\n"); }
+
+Suspect Suspect::group(const std::string& name) {
+  restart.group = name;
+  return Suspect(name + "\n");
+}
+
 Suspect Suspect::shared_step(const std::string& step) {
-  return Suspect(restart.group + "\n" + step + ": ", 0);
+  return Suspect(restart.group + "\n" + step + ": ");
 }
 
 std::optional<Crash> earlier_crash() {

@@ -11,19 +11,17 @@ namespace layoutbench::detail {
 /// While one lives, a crash is put down to this cell or group.
 class Suspect {
  public:
-  /// `group` blames all cells of a group, for the work that they share.
-  enum class Scope { cell, group };
+  static Suspect cell(const std::string& name);
+  static Suspect group(const std::string& name);
+  /// Blames the enclosing group, for a step that every one of its cells would repeat.
+  static Suspect shared_step(const std::string& step);
 
-  explicit Suspect(const std::string& name, Scope scope = Scope::cell);
   Suspect(const Suspect&) = delete;
   Suspect& operator=(const Suspect&) = delete;
   ~Suspect();
 
-  /// Blames the enclosing group, for a step that every one of its cells would repeat.
-  static Suspect shared_step(const std::string& step);
-
  private:
-  explicit Suspect(std::string blame, int);
+  explicit Suspect(std::string blame);
 
   std::string previous_;
 };

@@ -23,7 +23,7 @@ std::string one_line(const Json& json) {
 double nanoseconds(double seconds) { return std::round(seconds * 1e12) / 1e3; }
 
 void add_measurement(Json& json, const Row& row) {
-  const double seconds = median(row.round_seconds);
+  const double seconds = row.seconds();
   const Facts& facts = row.facts;
   json["run_type"] = "iteration";
   json["repetitions"] = 1;
@@ -129,7 +129,7 @@ Index ResultFile::count(Row::Outcome outcome) const {
 
 void ResultFile::add(const Row& row) {
   Json json;
-  json["name"] = json["run_name"] = Cell{row.name, {}, {}}.full_name();
+  json["name"] = json["run_name"] = full_name(row.name);
   json["group"] = row.group;
   if (row.outcome == Row::Outcome::measured) {
     add_measurement(json, row);

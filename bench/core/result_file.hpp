@@ -28,7 +28,7 @@ class ResultFile {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] Json& context() { return *context_; }
-  [[nodiscard]] bool has(const Cell& cell) const { return names_.contains(cell.full_name()); }
+  [[nodiscard]] bool has(const Cell& cell) const { return names_.contains(full_name(cell.name)); }
   [[nodiscard]] Index count(Row::Outcome outcome) const;
   /// Each row as JSON on one line.
   [[nodiscard]] const std::vector<std::string>& rows() const { return rows_; }

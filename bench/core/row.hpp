@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bench/core/cell.hpp"
+#include "bench/core/median.hpp"
 
 namespace layoutbench::detail {
 
@@ -17,8 +18,8 @@ struct Row {
   std::vector<double> round_seconds{};
   Index samples = 0;
   Facts facts{};
-};
 
-double median(std::vector<double> values);
+  [[nodiscard]] double seconds() const { return median(round_seconds); }
+};
 
 }  // namespace layoutbench::detail

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "bench/core/row.hpp"
+#include "bench/core/median.hpp"
 #include "bench/families/families.hpp"
 #include "bench/families/move_trial.hpp"
 

@@ -32,6 +32,4 @@ inline double device_effort(const Catalogue& catalogue, Index bytes) {
   return static_cast<double>(bytes) / (catalogue.device().is_cuda() ? 5e11 : 2e9);
 }
 
-inline double bus_effort(Index bytes) { return static_cast<double>(bytes) / 2e10; }
-
 }  // namespace layoutbench::detail

@@ -2,20 +2,18 @@
 
 #include <fmt/core.h>
 
-#include "bench/data/workload_json.hpp"
+#include "bench/core/workload_json.hpp"
+#include "bench/families/cross.hpp"
 #include "bench/families/families.hpp"
 #include "bench/families/kernel_trial.hpp"
 
 namespace layoutbench::detail {
 namespace {
 
-/// Just past what a 32-bit index can count.
-constexpr Index giant_count = (Index{1} << 31U) + 1;
-
 Reach reach_of(const Variant& variant, Size size, const LayoutInfo& layout,
                const KernelInfo& kernel, Cache cache) {
   const bool brief = variant.info->brief;
-  if (size.count == giant_count && size.swept) {
+  if (size.giant) {
     return reach_if(layout.name == "soa" && is_main_route(kernel) && cache == Cache::cold,
                     Reach::full);
   }
@@ -58,13 +56,12 @@ Group kernel_group(const Catalogue& catalogue, const Variant& variant, Size size
                                "the body is device_only, and the host backend has no GPU"});
       }
       for (const KernelInfo* kernel : kernels_for(layout, device)) {
-        const bool controllable = size.count < giant_count;
         group.cells.push_back(
             {name(layout.name, kernel->route.name, kernel->path),
              reach_of(variant, size, layout, *kernel, cache),
              kernel_trial(arena, {&layout}, kernel, cache),
              wrong_size.empty() ? obstacle_of(layout, *kernel) : wrong_size,
-             controllable ? kernel_trial(arena, {&layout, 1}, kernel, cache) : nullptr});
+             size.giant ? nullptr : kernel_trial(arena, {&layout, 1}, kernel, cache)});
       }
     }
     for (const TwinInfo& twin : info.twins) {
@@ -79,20 +76,29 @@ Group kernel_group(const Catalogue& catalogue, const Variant& variant, Size size
   return group;
 }
 
+/// The full preset follows a kernel that streams past the large size. One that touches a small part
+/// of each record is so short there that starting it is a twentieth of its time.
+void extend_sweep(std::vector<Size>& sizes, const WorkloadInfo& info) {
+  if (info.reads_around || info.pairwise || info.width != nullptr) {
+    return;
+  }
+  for (const Size size :
+       {Size{4 * sizes.back().count, true}, Size{(Index{1} << 31U) + 1, true, true}}) {
+    if (size.count <= info.max_records && size.count > sizes.back().count &&
+        !(size.giant && info.brief)) {
+      sizes.push_back(size);
+    }
+  }
+}
+
 }  // namespace
 
 void add_kernel_groups(Catalogue& catalogue, const Variant& variant) {
-  const WorkloadInfo& info = *variant.info;
   std::vector<Size> sizes = catalogue.sizes(variant, catalogue.large_bytes());
   const Plan& plan = catalogue.plan();
-  const bool streams = !info.reads_around && !info.pairwise && info.width == nullptr;
-  if (plan.preset == "full" && plan.sizes.empty() && info.sizes.empty() && !info.brief && streams &&
+  if (plan.preset == "full" && plan.sizes.empty() && variant.info->sizes.empty() &&
       catalogue.device().is_cuda()) {
-    for (const Index count : {4 * sizes.back().count, giant_count}) {
-      if (count <= info.max_records && count > sizes.back().count) {
-        sizes.push_back({count, true});
-      }
-    }
+    extend_sweep(sizes, *variant.info);
   }
   for (const Size size : sizes) {
     catalogue.add(kernel_group(catalogue, variant, size));

@@ -76,8 +76,6 @@ struct Tuned {
   }
 
  private:
-  static constexpr Index shared_limit_bytes = Index{48} * 1024;
-
   /// Records that give the widest column 16 bytes, as long as they take at most 32 registers.
   template <class W>
   static constexpr Index width() {

@@ -7,12 +7,6 @@
 
 namespace layoutbench::detail {
 
-/// Bytes from one staged record to the next. At a multiple of 32 the lanes of a warp would share
-/// few banks, so those get a spare 16.
-LAYOUTBENCH_HD constexpr Index staged_stride(Index stride_bytes) {
-  return stride_bytes + (stride_bytes % sector_bytes == 0 ? vector_bytes : 0);
-}
-
 /// For arrays of structs: a warp copies `32 * Depth` records to shared memory in contiguous 16-byte
 /// chunks and works on them there. It pays when nearly every sector has to be moved anyway. With
 /// `WriteBack` the records return the same way; otherwise the stored fields go straight out.

@@ -1,5 +1,4 @@
-// Updates the first 1, 2, 4, 8 or 16 floats of a 16-float record: the share at which AoS catches
-// up.
+// Updates the first 1, 2, 4, 8 or 16 floats of a 16-float record: where AoS catches up.
 
 #include <layoutbench/benchmark.hpp>
 

@@ -42,6 +42,8 @@ inline constexpr Index vector_bytes = 16;
 /// The unit in which L2 and DRAM keep track of data.
 inline constexpr Index sector_bytes = 32;
 inline constexpr unsigned warp_threads = 32;
+/// The most shared memory that a block gets without opting in.
+inline constexpr Index shared_limit_bytes = Index{48} * 1024;
 
 LAYOUTBENCH_HD constexpr Index divide_up(Index value, Index unit) {
   return (value + unit - 1) / unit;
@@ -55,6 +57,12 @@ LAYOUTBENCH_HD constexpr Index round_up(Index value, Index unit) {
 LAYOUTBENCH_HD constexpr Index widest_word(Index bytes) {
   const Index bits = bytes | vector_bytes;
   return bits & (~bits + 1);
+}
+
+/// Bytes from one record in shared memory to the next. At a multiple of 32 the lanes of a warp
+/// would share few banks, so those get a spare 16.
+LAYOUTBENCH_HD constexpr Index staged_stride(Index stride_bytes) {
+  return stride_bytes + (stride_bytes % sector_bytes == 0 ? vector_bytes : 0);
 }
 
 template <class... Types>

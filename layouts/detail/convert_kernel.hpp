@@ -19,8 +19,7 @@ struct ConvertPlane {
   std::uint32_t stride_bytes;
   /// Where its image starts in shared memory.
   std::uint16_t image_bytes;
-  /// 16-byte chunks in a record, if the image puts a spare chunk after each record; otherwise 0.
-  /// Without it, a stride that is a multiple of 32 bytes puts a column into few banks.
+  /// 16-byte chunks in a record, if `staged_stride` puts a spare one after each; otherwise 0.
   std::uint16_t padded_chunks;
 };
 

@@ -9,9 +9,6 @@
 
 namespace layoutbench::detail {
 
-/// The most shared memory that a block gets without opting in. A tile takes all it can of that,
-/// since a thread reads the tables once for each tile.
-inline constexpr Index convert_max_bytes = Index{48} * 1024;
 /// With fewer records, a plane of single bytes would not fill a 16-byte chunk.
 inline constexpr Index convert_min_records = 16;
 
@@ -43,10 +40,6 @@ class ConversionBuilder {
 
  private:
   using Side = ConvertSide<Capacity>;
-
-  static Index image_stride(const ConvertPlane& plane) {
-    return plane.stride_bytes + (plane.stride_bytes % sector_bytes == 0 ? vector_bytes : 0);
-  }
 
   /// Enters the column's plane unless it is there, and ors into `alignment` all that an address of
   /// the column is made of.
@@ -99,15 +92,16 @@ class ConversionBuilder {
     Index record_bytes = 0;
     for (const Side* side : {&job_.from, &job_.to}) {
       for (unsigned p = 0; p < side->plane_count; ++p) {
-        record_bytes += image_stride(side->planes[p]);
+        record_bytes += staged_stride(side->planes[p].stride_bytes);
       }
     }
-    job_.staged &= record_bytes * convert_min_records <= convert_max_bytes;
+    job_.staged &= record_bytes * convert_min_records <= shared_limit_bytes;
     if (!job_.staged) {
       job_.tile_records = convert_threads;
       return;
     }
-    const Index tile = std::bit_floor(convert_max_bytes / record_bytes);
+    // As large as can be, since a thread reads the tables once for each tile.
+    const Index tile = std::bit_floor(shared_limit_bytes / record_bytes);
     job_.tile_records = static_cast<unsigned>(tile);
     place_images(job_.from);
     place_images(job_.to);
@@ -130,10 +124,10 @@ class ConversionBuilder {
     for (unsigned p = 0; p < side.plane_count; ++p) {
       ConvertPlane& plane = side.planes[p];
       plane.image_bytes = static_cast<std::uint16_t>(shared_bytes_);
-      if (image_stride(plane) != plane.stride_bytes) {
+      if (staged_stride(plane.stride_bytes) != plane.stride_bytes) {
         plane.padded_chunks = static_cast<std::uint16_t>(plane.stride_bytes / vector_bytes);
       }
-      shared_bytes_ += job_.tile_records * image_stride(plane);
+      shared_bytes_ += job_.tile_records * staged_stride(plane.stride_bytes);
       most_chunks = std::max(most_chunks, job_.tile_records * plane.stride_bytes / vector_bytes);
     }
     side.lane_bits = lane_bits(most_chunks, side.plane_count);
@@ -142,7 +136,7 @@ class ConversionBuilder {
   static void place_end(const Side& side, ConvertEnd& end) {
     const ConvertPlane& plane = side.planes[end.plane];
     end.image_bytes = static_cast<std::uint16_t>(plane.image_bytes + end.offset_bytes);
-    end.image_stride_bytes = static_cast<std::uint16_t>(image_stride(plane));
+    end.image_stride_bytes = static_cast<std::uint16_t>(staged_stride(plane.stride_bytes));
   }
 
   Conversion<Capacity> job_{};

@@ -1,11 +1,11 @@
-// The family `launch`: what a route costs the host to launch and to update, and the device to
-// start.
+// The family `launch`: what a route costs the host to launch and update, and the device to start.
 
 #include <fmt/core.h>
 
 #include <layoutbench/layouts/detail/cuda_handles.hpp>
 
 #include "bench/families/builtin/launch_kernels.hpp"
+#include "bench/families/cross.hpp"
 #include "bench/families/families.hpp"
 #include "bench/families/launcher.hpp"
 #include "bench/families/move_trial.hpp"

@@ -1,5 +1,4 @@
-// More of the family `transfer`: the same bytes in many pieces or one, and in pitched rows or
-// dense.
+// More of the family `transfer`: the same bytes in many pieces or one, in pitched rows or dense.
 
 #include <fmt/core.h>
 
@@ -86,7 +85,8 @@ std::function<Mover(Arena&)> in_pieces(Send send, Index count) {
 
 void add_pieces_group(Catalogue& catalogue, Index count, Index bytes) {
   const std::string tail = fmt::format("pieces:{}/bytes:{}", count, bytes);
-  Group group{"transfer/pieces/" + tail, "pieces", bus_effort(bytes) + 3e-6 * count};
+  Group group = bus_group("transfer/pieces/" + tail, "pieces", bytes);
+  group.effort += 3e-6 * static_cast<double>(count);
   const SharedArena arena =
       share_arena(plain_words(), bytes / sizeof(double), catalogue.plan().seed);
   const LayoutInfo& plain = find_layout(*plain_words().info, "aos");
@@ -122,7 +122,7 @@ void add_rows_group(Catalogue& catalogue, Index width_bytes) {
   const Variant variant{plain_halfwords().info, {{"width", std::to_string(width_bytes)}}};
   const Index bytes = round_up(catalogue.transfer_bytes(), width_bytes);
   const std::string tail = fmt::format("width:{}/bytes:{}", width_bytes, bytes);
-  Group group{"transfer/rows/" + tail, "rows", bus_effort(bytes)};
+  Group group = bus_group("transfer/rows/" + tail, "rows", bytes);
   const SharedArena arena = share_arena(variant, bytes / 2, catalogue.plan().seed);
   const LayoutInfo& dense = find_layout(*variant.info, "aos");
   const LayoutInfo& pitched = find_layout(*variant.info, "pitched");

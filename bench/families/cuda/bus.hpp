@@ -12,12 +12,17 @@ const Memory& pageable_memory();
 
 inline constexpr const char* directions[] = {"h2d", "d2h"};
 
+/// A group with no cells yet, whose cells each move about so many bytes.
+Group bus_group(std::string name, std::string workload, Index bytes);
+
 /// From the host's site to the device's for `h2d`, and the other way for `d2h`.
 Move bus_move(std::string_view direction, Site host, Site device);
 
 /// One `cudaMemcpyAsync` or `cudaMemcpy2DAsync` for each region, whatever the memory.
 Mover plain_memcpy(Arena& arena);
 
+void add_transfer_group(Catalogue& catalogue, const Variant& variant, Size size);
+void add_bus_convert_group(Catalogue& catalogue, const Variant& variant, Index count);
 void add_step_group(Catalogue& catalogue, const Variant& variant, Index count);
 
 }  // namespace layoutbench::detail

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "bench/families/cross.hpp"
 #include "bench/families/cuda/bus.hpp"
 #include "bench/families/kernel_trial.hpp"
 
@@ -93,8 +94,8 @@ void add_step_group(Catalogue& catalogue, const Variant& variant, Index count) {
   const WorkloadInfo& info = *variant.info;
   const LayoutInfo& aos = find_layout(info, "aos");
   const std::string tail = fmt::format("{}/n:{}", info.weight ? variant.keys() : "", count);
-  Group group{fmt::format("step/{}{}", info.name, tail), info.name,
-              bus_effort(count * info.record.bytes)};
+  Group group =
+      bus_group(fmt::format("step/{}{}", info.name, tail), info.name, count * info.record.bytes);
   const SharedArena arena = share_arena(variant, count, catalogue.plan().seed);
   const auto add = [&](const std::string& keys, Reach reach, MakeTrial make,
                        std::string obstacle = "") {

@@ -1,10 +1,8 @@
-// The family `transfer`, and the conversions that cross the bus.
+// The family `transfer`: a layout as it is, across the bus.
 
 #include <fmt/core.h>
 
-#include <layoutbench/layouts/detail/copy_regions.hpp>
-#include <layoutbench/layouts/detail/cuda_memory.hpp>
-
+#include "bench/families/cross.hpp"
 #include "bench/families/cuda/bus.hpp"
 #include "bench/families/launcher.hpp"
 
@@ -48,11 +46,13 @@ Reach reach_of(Size size, const HostSide& side, const LayoutInfo& layout,
   return reach_if(is_main_route(kernel) || pinned, Reach::quick, Reach::full);
 }
 
+}  // namespace
+
 void add_transfer_group(Catalogue& catalogue, const Variant& variant, Size size) {
   const WorkloadInfo& info = *variant.info;
   const LayoutInfo& aos = find_layout(info, "aos");
-  Group group{fmt::format("transfer/{}/n:{}", info.name, size.count), info.name,
-              bus_effort(size.count * info.record.bytes)};
+  Group group = bus_group(fmt::format("transfer/{}/n:{}", info.name, size.count), info.name,
+                          size.count * info.record.bytes);
   const SharedArena arena = share_arena(variant, size.count, catalogue.plan().seed);
   for (const HostSide& side : host_sides) {
     for (const char* direction : directions) {
@@ -78,83 +78,6 @@ void add_transfer_group(Catalogue& catalogue, const Variant& variant, Size size)
     }
   }
   catalogue.add(std::move(group));
-}
-
-void add_bus_convert_group(Catalogue& catalogue, const Variant& variant, Index count) {
-  const WorkloadInfo& info = *variant.info;
-  const LayoutInfo& aos = find_layout(info, "aos");
-  Group group{fmt::format("convert/{}/host_aos/n:{}", info.name, count), info.name,
-              bus_effort(count * info.record.bytes)};
-  const SharedArena arena = share_arena(variant, count, catalogue.plan().seed);
-  for (const HostSide& side : std::span(host_sides, 2)) {
-    for (const std::string_view direction : directions) {
-      const auto add = [&](const LayoutInfo& layout, const char* method) {
-        Move move = bus_move(direction, {{&aos}, &side.memory()}, {{&layout}});
-        move.make_mover = std::string_view(method) == "memcpy" ? plain_memcpy : nullptr;
-        const bool up = direction == "h2d";
-        group.cells.push_back({fmt::format("convert/{}/from:{}/to:{}/method:{}/host:{}/n:{}",
-                                           info.name, up ? "host_aos" : layout.name,
-                                           up ? layout.name : "host_aos", method, side.name, count),
-                               reach_if(!info.brief, Reach::quick), move_trial(arena, move)});
-      };
-      add(aos, "memcpy");
-      for (const LayoutInfo& layout : info.layouts) {
-        add(layout, "library");
-      }
-    }
-  }
-  catalogue.add(std::move(group));
-}
-
-}  // namespace
-
-const Memory& pinned_memory() {
-  static const PinnedMemory memory;
-  return memory;
-}
-
-const Memory& pageable_memory() {
-  static const HostMemory memory;
-  return memory;
-}
-
-Move bus_move(std::string_view direction, Site host, Site device) {
-  return direction == "h2d" ? Move{host, device} : Move{device, host};
-}
-
-Mover plain_memcpy(Arena& arena) {
-  return [stream = arena.backend().stream()](End from, End to) {
-    copy_regions(from.mapping, to.mapping, stream);
-  };
-}
-
-void add_bus_ceilings(Catalogue& catalogue, Group& group) {
-  const Index bytes = catalogue.transfer_bytes();
-  const LayoutInfo& plain = find_layout(*plain_words().info, "aos");
-  const SharedArena arena = share_arena(plain_words(), bytes / sizeof(double), 0);
-  for (const char* direction : directions) {
-    Move move = bus_move(direction, {{&plain}, &pinned_memory()}, {{&plain}});
-    move.make_mover = plain_memcpy;
-    group.cells.push_back({fmt::format("ceiling/{}/bytes:{}", direction, bytes), Reach::quick,
-                           move_trial(arena, move)});
-  }
-}
-
-void add_bus_groups(Catalogue& catalogue, const Variant& variant) {
-  for (const Size size : catalogue.sizes(variant, catalogue.transfer_bytes())) {
-    if (size.count > variant.info->max_records) {
-      continue;
-    }
-    if (variant.primary) {
-      add_transfer_group(catalogue, variant, size);
-    }
-    if (variant.primary && !size.swept) {
-      add_bus_convert_group(catalogue, variant, size.count);
-    }
-    if ((variant.primary || variant.info->weight) && !size.swept) {
-      add_step_group(catalogue, variant, size.count);
-    }
-  }
 }
 
 }  // namespace layoutbench::detail

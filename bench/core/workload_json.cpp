@@ -1,4 +1,4 @@
-#include "bench/data/workload_json.hpp"
+#include "bench/core/workload_json.hpp"
 
 #include <nlohmann/json.hpp>
 

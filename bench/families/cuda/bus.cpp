@@ -1,0 +1,66 @@
+#include "bench/families/cuda/bus.hpp"
+
+#include <fmt/core.h>
+
+#include <layoutbench/layouts/detail/copy_regions.hpp>
+#include <layoutbench/layouts/detail/cuda_memory.hpp>
+
+namespace layoutbench::detail {
+
+const Memory& pinned_memory() {
+  static const PinnedMemory memory;
+  return memory;
+}
+
+const Memory& pageable_memory() {
+  static const HostMemory memory;
+  return memory;
+}
+
+Group bus_group(std::string name, std::string workload, Index bytes) {
+  return {.name = std::move(name),
+          .workload = std::move(workload),
+          .effort = static_cast<double>(bytes) / 2e10,
+          .crosses_bus = true};
+}
+
+Move bus_move(std::string_view direction, Site host, Site device) {
+  return direction == "h2d" ? Move{host, device} : Move{device, host};
+}
+
+Mover plain_memcpy(Arena& arena) {
+  return [stream = arena.backend().stream()](End from, End to) {
+    copy_regions(from.mapping, to.mapping, stream);
+  };
+}
+
+void add_bus_ceilings(Catalogue& catalogue, Group& group) {
+  const Index bytes = catalogue.transfer_bytes();
+  const LayoutInfo& plain = find_layout(*plain_words().info, "aos");
+  const SharedArena arena = share_arena(plain_words(), bytes / sizeof(double), 0);
+  for (const char* direction : directions) {
+    Move move = bus_move(direction, {{&plain}, &pinned_memory()}, {{&plain}});
+    move.make_mover = plain_memcpy;
+    group.cells.push_back({fmt::format("ceiling/{}/bytes:{}", direction, bytes), Reach::quick,
+                           move_trial(arena, move)});
+  }
+}
+
+void add_bus_groups(Catalogue& catalogue, const Variant& variant) {
+  for (const Size size : catalogue.sizes(variant, catalogue.transfer_bytes())) {
+    if (size.count > variant.info->max_records) {
+      continue;
+    }
+    if (variant.primary) {
+      add_transfer_group(catalogue, variant, size);
+    }
+    if (variant.primary && !size.swept) {
+      add_bus_convert_group(catalogue, variant, size.count);
+    }
+    if ((variant.primary || variant.info->weight) && !size.swept) {
+      add_step_group(catalogue, variant, size.count);
+    }
+  }
+}
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,37 @@
+// The family `convert` across the bus: from structs on the host to every layout, and back.
+
+#include <fmt/core.h>
+
+#include "bench/families/cuda/bus.hpp"
+
+namespace layoutbench::detail {
+
+void add_bus_convert_group(Catalogue& catalogue, const Variant& variant, Index count) {
+  const WorkloadInfo& info = *variant.info;
+  const LayoutInfo& aos = find_layout(info, "aos");
+  Group group = bus_group(fmt::format("convert/{}/host_aos/n:{}", info.name, count), info.name,
+                          count * info.record.bytes);
+  const SharedArena arena = share_arena(variant, count, catalogue.plan().seed);
+  for (const bool pinned : {true, false}) {
+    for (const std::string_view direction : directions) {
+      const auto add = [&](const LayoutInfo& layout, const char* method) {
+        Move move = bus_move(direction, {{&aos}, pinned ? &pinned_memory() : &pageable_memory()},
+                             {{&layout}});
+        move.make_mover = std::string_view(method) == "memcpy" ? plain_memcpy : nullptr;
+        const bool up = direction == "h2d";
+        group.cells.push_back(
+            {fmt::format("convert/{}/from:{}/to:{}/method:{}/host:{}/n:{}", info.name,
+                         up ? "host_aos" : layout.name, up ? layout.name : "host_aos", method,
+                         pinned ? "pinned" : "pageable", count),
+             reach_if(!info.brief, Reach::quick), move_trial(arena, move)});
+      };
+      add(aos, "memcpy");
+      for (const LayoutInfo& layout : info.layouts) {
+        add(layout, "library");
+      }
+    }
+  }
+  catalogue.add(std::move(group));
+}
+
+}  // namespace layoutbench::detail
