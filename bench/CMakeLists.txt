@@ -17,12 +17,14 @@ add_library(layoutbench_bench STATIC
   core/recovery.cpp
   core/registry.cpp
   core/result_file.cpp
+  core/rounds.cpp
   core/workload_json.cpp
   data/arena.cpp
   data/digest.cpp
   data/guards.cpp
   data/probe.cpp
   data/problem.cpp
+  data/slab.cpp
   data/traffic.cpp
   data/values.cpp
   data/verifier.cpp

@@ -28,6 +28,8 @@ class Trial {
   Trial& operator=(const Trial&) = delete;
   virtual ~Trial() = default;
 
+  /// Called for all cells of a group before any of them has its turn in that round, from 0.
+  virtual void start_round(Index /*round*/) {}
   /// Puts fresh inputs in place. With `for_check`, it also spoils whatever the work has to write.
   virtual void upload(bool for_check) = 0;
   /// Does the work once, ungated, and compares the outcome with what it should be.
@@ -69,6 +71,8 @@ struct Group {
   /// A guess at the seconds of one sample, for the progress line.
   double effort = 0;
   bool crosses_bus = false;
+  /// Whether it gets more rounds while its times are too unsteady for a sharp ranking.
+  bool sharpened = false;
   std::vector<Cell> cells{};
   /// For a group of kernels, the entry of the result's `workloads`, as JSON.
   std::function<std::string()> describe{};

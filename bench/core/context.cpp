@@ -44,6 +44,7 @@ Json plan_json(const Plan& plan) {
           {"sizes", plan.sizes},
           {"seed", plan.seed},
           {"rounds", plan.round_count()},
+          {"rounds_given", plan.rounds > 0},
           {"min_time", plan.min_time},
           {"profile", plan.profile},
           {"shard_index", plan.shard_index},
@@ -133,9 +134,15 @@ Plan resumed_plan(ResultFile& file, const Options& options) {
   }
   const Json& stored = file.context();
   try {
-    return {stored.at("preset"),  stored.at("filter"),      stored.at("sizes"),
-            stored.at("seed"),    stored.at("rounds"),      stored.at("min_time"),
-            stored.at("profile"), stored.at("shard_index"), stored.at("shard_count")};
+    return {stored.at("preset"),
+            stored.at("filter"),
+            stored.at("sizes"),
+            stored.at("seed"),
+            stored.value("rounds_given", true) ? stored.at("rounds").get<Index>() : 0,
+            stored.at("min_time"),
+            stored.at("profile"),
+            stored.at("shard_index"),
+            stored.at("shard_count")};
   } catch (const Json::exception& error) {
     throw UsageError(fmt::format("--resume: '{}' does not say what was to be measured ({})",
                                  file.path().string(), error.what()));

@@ -7,13 +7,10 @@
 #include "bench/core/fixture.hpp"
 #include "bench/core/nvtx.hpp"
 #include "bench/core/recovery.hpp"
+#include "bench/core/rounds.hpp"
 
 namespace layoutbench::detail {
 namespace {
-
-/// A group that has taken this long stops once it has enough rounds for an interval.
-constexpr double group_budget_seconds = 120;
-constexpr Index fewest_rounds = 3;
 
 bool running(const Entry& entry) { return entry.row.outcome == Row::Outcome::measured; }
 
@@ -89,11 +86,9 @@ std::vector<Row> measure_group(const Group& group, Backend& backend, const Plan&
                                const std::function<void(double)>& progress) {
   const Suspect suspect = Suspect::group(group.name);
   backend.start_group();
-  // Under `--profile` a cell has its one round straight after its check.
-  const Index rounds = plan.profile ? 0 : plan.round_count();
   const auto report = [&](double steps) {
     if (progress) {
-      progress(steps / static_cast<double>(rounds + 1));
+      progress(std::min(1.0, steps / static_cast<double>(plan.round_count() + 1)));
     }
   };
 
@@ -112,12 +107,13 @@ std::vector<Row> measure_group(const Group& group, Backend& backend, const Plan&
 
   Random random(plan.seed, std::hash<std::string>{}(group.name));
   double seconds = 0;
-  for (Index round = 0; round < rounds; ++round) {
-    const bool limited = plan.rounds == 0 && plan.min_time.empty();
-    if (limited && round >= fewest_rounds && seconds > group_budget_seconds) {
-      break;
-    }
-    seconds += host_seconds([&] { run_round(shuffled(entries, random), backend, false); });
+  for (Index round = 0; wants_round(group, entries, plan, round, seconds); ++round) {
+    seconds += host_seconds([&] {
+      for (Entry& entry : entries) {
+        entry.attempt(backend, [&] { entry.trial->start_round(round); });
+      }
+      run_round(shuffled(entries, random), backend, false);
+    });
     const std::vector<std::string> disturbances = backend.disturbances();
     for (Entry& entry : entries) {
       add_flags(entry.row, disturbances);

@@ -10,7 +10,7 @@ namespace layoutbench::detail {
 Timer::Timer(Stream stream, Index l2_bytes, bool plain)
     : stream_(stream),
       plain_(plain),
-      flush_(2 * l2_bytes, DeviceMemory{}),
+      flush_(plain ? Bytes() : Bytes(2 * l2_bytes, DeviceMemory{})),
       gate_(sizeof(GateState), PinnedMemory{}) {}
 
 double Timer::time(const Work& work, Cache cache) {

@@ -36,7 +36,8 @@ Arena::Arena(Backend& backend, const Variant& variant, Index count, Index seed)
           require_declared_fields(problem_);
         }
         return std::make_shared<TrafficModel>(problem_, measured);
-      }) {
+      }),
+      places_(seed, count) {
   const RecordInfo& record = problem_.info().record;
   if (problem_.count() * record.bytes < backend.free_bytes() / 12) {
     Storage inputs(struct_mapping(record, problem_.count(), record.bytes), backend.memory());
@@ -45,7 +46,7 @@ Arena::Arena(Backend& backend, const Variant& variant, Index count, Index seed)
   }
 }
 
-const Mapping& Arena::on_device(DataSet wanted, std::optional<DataSet> keep) {
+const Mapping& Arena::on_device(DataSet wanted, bool for_check, std::optional<DataSet> keep) {
   if (const auto found = data_sets_.find(wanted); found != data_sets_.end()) {
     return found->second.mapping();
   }
@@ -53,11 +54,15 @@ const Mapping& Arena::on_device(DataSet wanted, std::optional<DataSet> keep) {
   const Index needed = footprint_bytes(mapping) + spare_bytes;
   if (needed > backend_.free_bytes()) {
     takes_turns_ = true;
-    std::erase_if(data_sets_, [&](const auto& entry) { return entry.first != keep; });
+    std::erase_if(data_sets_, [&](const auto& entry) {
+      return entry.first.layout != nullptr && entry.first != keep;
+    });
     require_room(needed, backend_.free_bytes(), backend_.info().is_cuda() ? "device" : "host");
   }
   Storage storage(std::move(mapping), guarded_);
-  copy_inputs({storage.mapping(), true});
+  if (!for_check) {
+    copy_inputs({storage.mapping(), true});
+  }
   return (data_sets_[wanted] = std::move(storage)).mapping();
 }
 
@@ -80,11 +85,37 @@ const Mapping* Arena::results(int copy) {
   if (result.bytes == 0) {
     return nullptr;
   }
-  if (!results_.contains(copy)) {
-    results_.emplace(copy,
-                     Storage(struct_mapping(result, problem_.count(), result.bytes), guarded_));
+  const DataSet wanted{nullptr, copy};
+  if (!data_sets_.contains(wanted)) {
+    data_sets_.emplace(wanted,
+                       Storage(struct_mapping(result, problem_.count(), result.bytes), guarded_));
   }
-  return &results_[copy].mapping();
+  return &data_sets_[wanted].mapping();
+}
+
+void Arena::rearrange(Index round) {
+  if (std::exchange(round_, round) == round || takes_turns_ || inputs_.mapping().count == 0) {
+    return;
+  }
+  std::vector<std::pair<DataSet, Mapping>> order;
+  std::vector<Mapping> mappings;
+  for (const auto& [data_set, storage] : data_sets_) {
+    order.emplace_back(data_set, mappings.emplace_back(storage.mapping()));
+  }
+  backend_.synchronize();
+  data_sets_.clear();
+  if (!slab_) {
+    slab_.emplace(backend_, mappings);
+  }
+  slab_->clear();
+  std::shuffle(order.begin(), order.end(), places_);
+  for (auto& [data_set, mapping] : order) {
+    slab_->leave_gap(places_);
+    const Storage& moved = data_sets_[data_set] = Storage(std::move(mapping), *slab_);
+    if (data_set.layout != nullptr) {
+      copy_inputs({moved.mapping(), true});
+    }
+  }
 }
 
 void Arena::spoil(End data) {

@@ -4,12 +4,14 @@
 
 #include "bench/core/cell.hpp"
 #include "bench/data/guards.hpp"
+#include "bench/data/slab.hpp"
 #include "bench/data/traffic.hpp"
 #include "bench/data/verifier.hpp"
 
 namespace layoutbench::detail {
 
-/// Names a data set: a layout, and which allocation of it. A control has copy 1.
+/// Names a data set: a layout, and which allocation of it. A control has copy 1. The values that
+/// a body returns have no layout.
 struct DataSet {
   const LayoutInfo* layout;
   int copy = 0;
@@ -28,11 +30,18 @@ class Arena {
   [[nodiscard]] bool takes_turns() const { return takes_turns_; }
 
   /// The data set on the device. It lasts until another is asked for, unless that call keeps it.
-  [[nodiscard]] const Mapping& on_device(DataSet wanted, std::optional<DataSet> keep = {});
+  /// A new one holds the inputs, unless it is for a check, which puts in what it needs.
+  [[nodiscard]] const Mapping& on_device(DataSet wanted, bool for_check,
+                                         std::optional<DataSet> keep = {});
   /// The layout in host memory of this kind. All layouts lie over the same bytes.
   [[nodiscard]] Mapping on_host(const LayoutInfo& layout, const Memory& kind);
   /// Where a body's return values go; null if it has none.
   [[nodiscard]] const Mapping* results(int copy);
+
+  /// Moves all data sets to random places, once for each round after the first. Some addresses are
+  /// faster than others, by several percent for a short kernel; if each layout kept its own, that
+  /// would pass for a difference between layouts. It needs the spare copy of the inputs.
+  void rearrange(Index round);
 
   /// Poisons every byte, and with `fill` then writes the inputs.
   void spoil(End data);
@@ -56,11 +65,13 @@ class Arena {
   Verifier verifier_;
   /// A plain copy of the inputs on the device, where there is ample room for one.
   Storage inputs_;
+  std::optional<Slab> slab_;
   std::map<DataSet, Storage> data_sets_;
-  std::map<int, Storage> results_;
   std::map<const Memory*, Bytes> host_bytes_;
   Shared<TrafficModel> traffic_source_;
   std::shared_ptr<TrafficModel> traffic_;
+  Random places_;
+  Index round_ = 0;
   bool takes_turns_ = false;
 };
 

@@ -41,6 +41,8 @@ Group kernel_group(const Catalogue& catalogue, const Variant& variant, Size size
   const Index effort_bytes = size.count * (info.pairwise ? size.count / 4 : info.record.bytes);
   Group group{fmt::format("kernel/{}{}", info.name, tail), info.name,
               device_effort(catalogue, effort_bytes)};
+  // On a CPU every group would be too unsteady, and stay so.
+  group.sharpened = device.is_cuda();
   group.describe = [variant, size] { return workload_json(variant, size.count); };
   const SharedArena arena = share_arena(variant, size.count, catalogue.plan().seed);
   const std::string wrong_size = size_obstacle(info, size.count);

@@ -13,13 +13,18 @@ class KernelTrial final : public Trial {
       twin_ = std::get<const TwinInfo*>(code);
     } else {
       kernel_ = std::get<const KernelInfo*>(code);
-      launcher_.emplace(*arena_, *data_set.layout, *kernel_);
     }
+  }
+
+  void start_round(Index round) override {
+    arena_->rearrange(round);
+    // The cells open their routes again in the round's order, so their frames change places too.
+    launcher_.reset();
   }
 
   void upload(bool for_check) override {
     results_ = arena_->results(data_set_.copy);
-    data_ = &arena_->on_device(data_set_);
+    data_ = &arena_->on_device(data_set_, for_check);
     if (for_check) {
       arena_->fill({*data_, true});
       if (results_ != nullptr) {
@@ -29,7 +34,8 @@ class KernelTrial final : public Trial {
       // Cells run different numbers of launches, and a kernel's time can depend on its data.
       arena_->refresh(*data_);
     }
-    if (launcher_) {
+    if (kernel_ != nullptr) {
+      launcher_.emplace(*arena_, *data_set_.layout, *kernel_);
       if (for_check) {
         launcher_->spoil();
       }

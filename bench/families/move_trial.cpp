@@ -15,8 +15,8 @@ class MoveTrial final : public Trial {
   }
 
   void upload(bool for_check) override {
-    from_ = locate(move_.from, {});
-    to_ = locate(move_.to, move_.from.data);
+    from_ = locate(move_.from, for_check, {});
+    to_ = locate(move_.to, for_check, move_.from.data);
     if (for_check) {
       arena_->fill(from());
       arena_->spoil(to());
@@ -70,9 +70,9 @@ class MoveTrial final : public Trial {
   [[nodiscard]] End from() const { return {from_, move_.from.host == nullptr}; }
   [[nodiscard]] End to() const { return {to_, move_.to.host == nullptr}; }
 
-  Mapping locate(const Site& site, std::optional<DataSet> keep) {
+  Mapping locate(const Site& site, bool for_check, std::optional<DataSet> keep) {
     return site.host != nullptr ? arena_->on_host(*site.data.layout, *site.host)
-                                : arena_->on_device(site.data, keep);
+                                : arena_->on_device(site.data, for_check, keep);
   }
 
   std::shared_ptr<Arena> arena_;

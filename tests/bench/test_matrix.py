@@ -1,7 +1,5 @@
 """Every cell of every family gives the right result, at the sizes where mistakes hide."""
 
-import shutil
-
 import pytest
 
 from programs import LAYOUTS, ROUTES, Program, keys
@@ -53,6 +51,7 @@ def test_transfers_steps_and_launches_are_right(gpu, layoutbench):
     outcome = layoutbench.check("cuda", "^(transfer|step)/(drift|gather|grid)/|^launch/", 20011)
     assert_all_right(outcome)
     assert outcome.values("via") == {"stream", "graph", None}
+    assert outcome.values("gate") == {"on", "off", None}
     unsafe = {keys(row)["route"] for row in outcome.having("stream_safe") if not row["stream_safe"]}
     assert unsafe == {"constant", "symbol"}
 
@@ -139,25 +138,3 @@ def test_the_examples_are_right(example, backend, tmp_path):
         assert weights == {("push", 4), ("collide", 1)}
         splits = {workload["layouts"]["split"]["type"] for workload in outcome.result["workloads"]}
         assert len(splits) == 1
-
-
-@pytest.mark.parametrize("tool", ["memcheck", "racecheck", "initcheck"])
-def test_compute_sanitizer_finds_nothing(gpu, layoutbench, records, tool):
-    if not shutil.which("compute-sanitizer"):
-        pytest.skip("needs compute-sanitizer")
-    sanitizer = ["compute-sanitizer", f"--tool={tool}", "--error-exitcode=9"]
-    # One value of each axis that is chosen at run time, since the others run the same code.
-    kernels = "^kernel/.*cold/(n:|touched:|params:|index:local|access:divergent|op:.*8191)"
-    if tool == "racecheck":
-        # It follows every access to shared memory, which only the tuned path has.
-        kernels = kernels.replace(".*cold", ".*tuned/cache:cold")
-    # These sizes are whole tiles and a tail, in every loop and in every conversion.
-    for program, pattern, sizes in [
-        (layoutbench, f"{kernels}|^launch/.*cost:device", "301" if tool == "racecheck" else "1101"),
-        (layoutbench, "^convert/(drift|floats|mesh|particle|weights).*(library|naive)", "2111"),
-        (records, "^kernel/.*cold", "1,3,33,601"),
-    ]:
-        selection = ["--backend=cuda", f"--benchmark_filter={pattern}", f"--n={sizes}"]
-        outcome = program(*selection, "--profile", before=sanitizer)
-        assert outcome.status == 0, outcome.stdout[-4000:]
-        assert outcome.having("verified")

@@ -11,10 +11,11 @@ from programs import keys
 
 def test_a_row_holds_the_median_round_and_its_rate(faults, backend):
     outcome = faults(f"--backend={backend}", "--benchmark_filter=^kernel/first/", "--n=1000")
+    (rounds,) = {len(row["rounds"]) for row in outcome.rows}
+    assert 10 <= rounds <= (40 if backend == "cuda" else 10)
     assert outcome.values("cache") == {"cold", "warm"}
     assert outcome.result["context"]["ceilings"]["device_copy"] > 0
     for row in outcome.rows:
-        assert len(row["rounds"]) == 10
         assert row["real_time"] == pytest.approx(statistics.median(row["rounds"]), abs=0.01)
         assert row["useful_bytes"] == 12 * 1000
         assert row["bytes_per_second"] == pytest.approx(12e12 / row["real_time"], rel=1e-4)
@@ -31,7 +32,21 @@ def test_a_batch_is_divided_by_its_launches_once(faults):
 def test_a_short_kernel_is_not_sampled_until_its_own_time_fills_the_budget(faults, backend):
     flags = ["--benchmark_filter=^kernel/first/layout:soa/.*cold", "--n=1"]
     row = faults(f"--backend={backend}", *flags).rows[0]
-    assert row["iterations"] * row["real_time"] < 10 * 1e6
+    assert row["iterations"] * row["real_time"] < len(row["rounds"]) * 1e6
+
+
+def test_data_changes_places_between_rounds_and_keeps_its_inputs(faults, backend):
+    outcome = faults.check(backend, "^kernel/placed/.*cold", 50, "--benchmark_repetitions=6")
+    assert outcome.status == 0, outcome.stderr
+    assert outcome.stdout.count("new place") == 6
+
+
+def test_unsteady_times_get_more_rounds_unless_their_number_is_given(gpu, faults):
+    flags = ["--benchmark_filter=^kernel/placed/.*cold", "--n=50"]
+    assert all(len(row["rounds"]) > 10 for row in faults(*flags).rows)
+    assert all(
+        len(row["rounds"]) == 10 for row in faults(*flags, "--benchmark_repetitions=10").rows
+    )
 
 
 def test_data_is_made_and_verified_once_however_many_rounds_there_are(faults, backend):

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdio>
+#include <set>
 
 #include "tests/support/narrow.hpp"
 
@@ -167,6 +168,42 @@ struct Counted : Good {
   }
 };
 
+#ifdef __CUDACC__
+__global__ void wait_kernel(long long cycles) {
+  for (const long long start = clock64(); clock64() - start < cycles;) {
+  }
+}
+#endif
+
+/// Its twin names each new address of its data. On the GPU, its time depends on that address.
+struct Placed : Good {
+  template <bool OnDevice>
+  static void launch(const TwinData& data, const Params& p, Stream stream) {
+    static std::set<std::uintptr_t> seen;
+    const auto address = reinterpret_cast<std::uintptr_t>(data.columns[0]);
+    if (seen.insert(address).second) {
+      std::puts("new place");
+    }
+    if (!OnDevice && !(data.column<float>(1)[data.count - 1] >= 0.5F)) {
+      throw Error("the inputs stayed behind");
+    }
+    launch_twin<Fault::none, OnDevice>(data, p, stream);
+#ifdef __CUDACC__
+    if (OnDevice) {
+      wait_kernel<<<1, 1, 0, stream>>>(100000 + static_cast<long long>(address / 512 % 64) * 1000);
+    }
+#endif
+  }
+
+  static auto twins() {
+    std::vector<Twin<Params>> all{{"soa", "placed", launch<false>}};
+#ifdef __CUDACC__
+    all.push_back({"soa", "placed", launch<true>, reinterpret_cast<const void*>(wait_kernel), 1});
+#endif
+    return all;
+  }
+};
+
 #ifdef __NVCC__
 struct DeviceCalls : Good {
   static constexpr bool device_only = true;
@@ -206,6 +243,7 @@ bool add(const char* name) {
                                        add<Loose>("loose"),
                                        add<Boastful>("boastful"),
                                        add<Counted>("counted"),
+                                       add<Placed>("placed"),
 #ifdef __NVCC__
                                        add<DeviceCalls>("device_calls"),
                                        add<NotInlined, narrow::ArgumentRoutes>("not_inlined"),

@@ -4,6 +4,7 @@
 
 #include <layoutbench/layouts/detail/cuda_handles.hpp>
 
+#include "bench/cuda/timer.hpp"
 #include "bench/families/builtin/launch_kernels.hpp"
 #include "bench/families/cross.hpp"
 #include "bench/families/families.hpp"
@@ -13,18 +14,26 @@
 namespace layoutbench::detail {
 namespace {
 
+enum class Clock { host, events, ungated_events };
+
 /// What a cell does over and over, and whose clock counts.
 struct Cost {
   const char* name;
   bool updates;
   bool launches;
-  bool on_device;
+  Clock clock;
+  /// Few enough that the stream's queue never fills and makes the host wait for the device.
+  Index batch = 16;
 };
 
-constexpr Cost costs[] = {{"launch", false, true, false},
-                          {"launch", true, true, false},
-                          {"update", true, false, false},
-                          {"device", false, true, true}};
+constexpr Cost costs[] = {{"launch", false, true, Clock::host},
+                          {"launch", true, true, Clock::host},
+                          {"update", true, false, Clock::host},
+                          {"device", false, true, Clock::events}};
+
+/// One launch between two events: the least that a cold sample can take, and what the gate saves.
+constexpr Cost gates[] = {{"on", false, true, Clock::events, 1},
+                          {"off", false, true, Clock::ungated_events, 1}};
 
 /// A graph of one kernel.
 class KernelGraph {
@@ -65,7 +74,7 @@ class LaunchTrial final : public Trial {
         layout_(arena_->problem().info().layouts[0]),
         kernel_(kernel),
         cost_(cost),
-        data_(arena_->on_device({&layout_})),
+        data_(arena_->on_device({&layout_}, true)),
         launcher_(*arena_, layout_, kernel),
         params_(layout_.frame.params_bytes) {
     std::memcpy(params_.data(), arena_->problem().device_params(), params_.size());
@@ -75,6 +84,9 @@ class LaunchTrial final : public Trial {
     std::fill_n(frame_params(), params_.size(), poison);
     if (graph) {
       graph_.emplace(kernel, launcher_);
+    }
+    if (cost.clock == Clock::ungated_events) {
+      ungated_.emplace(backend_.stream(), backend_.info().l2_bytes, true);
     }
   }
 
@@ -92,7 +104,7 @@ class LaunchTrial final : public Trial {
 
   double sample() override {
     const auto repeat = [&] {
-      for (Index r = 0; r < batch; ++r) {
+      for (Index r = 0; r < cost_.batch; ++r) {
         if (cost_.updates) {
           update();
         }
@@ -102,19 +114,24 @@ class LaunchTrial final : public Trial {
       }
     };
     backend_.synchronize();
-    return (cost_.on_device ? backend_.time(repeat, Cache::warm) : host_seconds(repeat)) / batch;
+    const double seconds = cost_.clock == Clock::host ? host_seconds(repeat)
+                           : ungated_                 ? ungated_->time(repeat, Cache::warm)
+                                                      : backend_.time(repeat, Cache::warm);
+    return seconds / static_cast<double>(cost_.batch);
   }
 
   Facts facts() override {
     const double resolution =
-        cost_.on_device ? backend_.resolution_seconds() : host_clock_resolution_seconds;
-    return {0, 0, false, resolution / batch, {{"stream_safe", kernel_.route.stream_safe}}, {}};
+        cost_.clock == Clock::host ? host_clock_resolution_seconds : backend_.resolution_seconds();
+    return {0,
+            0,
+            false,
+            resolution / static_cast<double>(cost_.batch),
+            {{"stream_safe", kernel_.route.stream_safe}},
+            {}};
   }
 
  private:
-  /// Few enough that the stream's queue never fills and makes the host wait for the device.
-  static constexpr Index batch = 16;
-
   std::byte* frame_params() { return launcher_.channel().frame() + layout_.frame.params_offset; }
 
   void update() {
@@ -136,6 +153,7 @@ class LaunchTrial final : public Trial {
   Launcher launcher_;
   std::vector<std::byte> params_;
   std::optional<KernelGraph> graph_;
+  std::optional<Timer> ungated_;
 };
 
 void add_size(Catalogue& catalogue, const WorkloadInfo& info) {
@@ -159,11 +177,25 @@ void add_size(Catalogue& catalogue, const WorkloadInfo& info) {
   catalogue.add(std::move(group));
 }
 
+void add_alone(Catalogue& catalogue, const WorkloadInfo& info) {
+  Group group{"launch/alone", "params"};
+  const SharedArena arena = share_arena({&info}, warp_threads, catalogue.plan().seed);
+  const KernelInfo* const kernel = kernels_for(info.layouts[0], catalogue.device()).front();
+  for (const Cost& gate : gates) {
+    const auto make = [=, &gate](Backend& backend) {
+      return std::make_unique<LaunchTrial>(arena.get(backend), *kernel, gate, false);
+    };
+    group.cells.push_back({fmt::format("launch/alone/gate:{}", gate.name), Reach::quick, make});
+  }
+  catalogue.add(std::move(group));
+}
+
 void add_groups(Catalogue& catalogue) {
   if (catalogue.device().is_cuda()) {
     for (const WorkloadInfo& info : launch_workloads()) {
       add_size(catalogue, info);
     }
+    add_alone(catalogue, launch_workloads().front());
   }
 }
 

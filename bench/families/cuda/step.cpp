@@ -24,8 +24,8 @@ class StepTrial final : public Trial {
 
   void upload(bool for_check) override {
     host_ = arena_->on_host(aos_, pinned_memory());
-    plain_ = arena_->on_device({&aos_});
-    laid_out_ = arena_->on_device({&layout_}, DataSet{&aos_});
+    plain_ = arena_->on_device({&aos_}, for_check);
+    laid_out_ = arena_->on_device({&layout_}, for_check, DataSet{&aos_});
     if (for_check) {
       arena_->fill({host_, false});
       arena_->spoil({plain_, true});
