@@ -43,6 +43,7 @@ if(LAYOUTBENCH_CUDA)
   # Keeps the PTX of the real kernels, for the tests that read it.
   file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/ptx")
   set_source_files_properties(../kernels/workloads/drift.cu ../kernels/workloads/lookup.cu
+    ../kernels/workloads/population.cu
     TARGET_DIRECTORY layoutbench
     PROPERTIES COMPILE_OPTIONS "--keep;--keep-dir=${CMAKE_CURRENT_BINARY_DIR}/ptx")
 endif()

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <bit>
 #include <cstring>
 #include <layoutbench/layouts/detail/basics.hpp>
-#include <type_traits>
+#include <tuple>
 
 namespace layoutbench::detail {
 
@@ -14,12 +15,12 @@ struct Local {
   LAYOUTBENCH_DETAIL_INLINE Record& operator*() { return *reinterpret_cast<Record*>(bytes); }
 };
 
+/// One integer for each width. nvcc takes a struct or a `uint4` apart, and on some routes does not
+/// put it together again, so that a 16-byte store becomes four.
 template <Index Bytes>
-struct alignas(Bytes) Word {
-  using Lane = std::conditional_t<Bytes == 1, std::uint8_t,
-                                  std::conditional_t<Bytes == 2, std::uint16_t, std::uint32_t>>;
-  Lane lanes[Bytes / sizeof(Lane)];
-};
+using Word = std::tuple_element_t<
+    std::countr_zero(Bytes),
+    std::tuple<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t, __uint128_t>>;
 
 /// nvcc would copy to or from a byte pointer a byte at a time, so memory is accessed in words.
 template <Index Bytes, Index Alignment>

@@ -102,3 +102,13 @@ def test_no_kernel_has_local_memory_or_generic_accesses():
 def test_every_route_loads_everything_before_it_stores():
     for kernel in select("drift", path="scalar"):
         assert "ld.global" not in kernel.body[kernel.body.index("st.global") :]
+
+
+@pytest.mark.parametrize("workload", ["drift", "population"])
+def test_every_route_has_the_same_stores(workload):
+    stores = {}
+    for kernel in select(workload):
+        shapes = re.findall(r"st\.global(?:\.v(\d))?\.[a-z](\d+)", kernel.body)
+        bits = sorted(int(lanes or 1) * int(lane_bits) for lanes, lane_bits in shapes)
+        assert bits == stores.setdefault((kernel.layout, kernel.path), bits), kernel.route
+        assert bits
