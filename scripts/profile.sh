@@ -5,8 +5,8 @@
 #
 # --capture records only the NVTX range of that cell. NSYS names the profiler.
 set -euo pipefail
-# shellcheck source=scripts/setup.sh
-source "$(dirname "$(readlink -f "$0")")/setup.sh"
+# shellcheck source=scripts/program.sh
+source "$(dirname "$(readlink -f "$0")")/program.sh"
 
 find_nsys() {
   local cuda=${CUDA_HOME:-/usr/local/cuda} candidate

@@ -3,8 +3,8 @@
 #
 #   scripts/run.sh [my_workload.cu] [flags of layoutbench]
 set -euo pipefail
-# shellcheck source=scripts/setup.sh
-source "$(dirname "$(readlink -f "$0")")/setup.sh"
+# shellcheck source=scripts/program.sh
+source "$(dirname "$(readlink -f "$0")")/program.sh"
 
 prepare_program "$@"
 check_call

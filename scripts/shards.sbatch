@@ -14,13 +14,13 @@ set -euo pipefail
 
 # Slurm runs a copy of this file, which cannot tell where it came from.
 home=${LAYOUTBENCH_HOME:-${SLURM_SUBMIT_DIR:-.}}
-if [[ ! -f $home/scripts/setup.sh || -z ${SLURM_ARRAY_TASK_ID:-} || ${1:--} == -* ]]; then
+if [[ ! -f $home/scripts/program.sh || -z ${SLURM_ARRAY_TASK_ID:-} || ${1:--} == -* ]]; then
   echo "usage, in the checkout or with LAYOUTBENCH_HOME set to it:" \
     "sbatch --array=1-N scripts/shards.sbatch FOLDER [flags]" >&2
   exit 2
 fi
-# shellcheck source=scripts/setup.sh
-source "$home/scripts/setup.sh"
+# shellcheck source=scripts/program.sh
+source "$home/scripts/program.sh"
 
 folder=$1
 shift

@@ -69,5 +69,6 @@ def conversions(verdicts: Verdicts, workload: Workload) -> Figure | None:
 
 
 def route_costs(verdicts: Verdicts, workload: Workload) -> Figure | None:
-    panels = _by_setting(_family(workload, "launch"), "bytes", "route")
+    cells = [cell for cell in _family(workload, "launch") if cell.key("route")]
+    panels = _by_setting(cells, "bytes", "route")
     return chart(verdicts.result, f"{workload.name}: cost of each route; lower is better", panels)
