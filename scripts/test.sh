@@ -16,5 +16,5 @@ cd "$root"
 # Processes that share a GPU take turns on it, which would slow them all and spoil their times.
 workers=$(nproc)
 [[ ! -e /dev/nvidiactl ]] || workers=0
-LAYOUTBENCH_BUILD=$build "$python" -m pytest -q -rs -n "$workers" "$@" || status=1
+LAYOUTBENCH_BUILD=$build "$python" -m pytest -q -rs -n "$workers" --dist worksteal "$@" || status=1
 exit $status

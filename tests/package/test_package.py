@@ -1,8 +1,11 @@
 """layoutbench as another project and a user with a file meet it, from outside the source tree."""
 
 import json
+import os
 import shutil
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -75,7 +78,9 @@ def test_the_installed_tree_runs_the_main_job_a_users_file_and_the_plots(install
     folder.mkdir()
     (folder / "Rise 1.CU").write_text(USER_FILE, encoding="utf-8-sig", newline="\r\n")
     # The report's libraries come from the interpreter of these tests.
-    more = {"cwd": folder, "env": {"XDG_CACHE_HOME": str(tmp_path), "LAYOUTBENCH_BUILD": ""}}
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    env = {"PATH": path, "XDG_CACHE_HOME": str(tmp_path), "LAYOUTBENCH_BUILD": ""}
+    more = {"cwd": folder, "env": env}
     command = installed / "bin/layoutbench-run"
 
     built_in = succeed(command, *SMALL, "--benchmark_filter=^kernel/drift/.*cold", **more)
