@@ -4,6 +4,7 @@
 
 scripts=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 root=$(dirname "$scripts")
+# shellcheck disable=SC2034  # program.sh reads $prefix
 if [[ -f $root/CMakeLists.txt ]]; then
   prefix=
   workspace=$root

@@ -98,14 +98,15 @@ void Arena::rearrange(Index round) {
     return;
   }
   std::vector<std::pair<DataSet, Mapping>> order;
-  std::vector<Mapping> mappings;
+  Index bytes = 0;
   for (const auto& [data_set, storage] : data_sets_) {
-    order.emplace_back(data_set, mappings.emplace_back(storage.mapping()));
+    order.emplace_back(data_set, storage.mapping());
+    bytes += Slab::room_for(storage.mapping());
   }
   backend_.synchronize();
   data_sets_.clear();
   if (!slab_) {
-    slab_.emplace(backend_, mappings);
+    slab_.emplace(backend_, bytes);
   }
   slab_->clear();
   std::shuffle(order.begin(), order.end(), places_);

@@ -10,23 +10,17 @@ constexpr Index small_alignment = 512;
 /// within a page instead can be several percent slower, which no user's data would be.
 Index alignment_of(Index bytes) { return bytes > page_bytes / 2 ? page_bytes : small_alignment; }
 
-Index room_for(std::span<const Mapping> mappings) {
+}  // namespace
+
+Index Slab::room_for(const Mapping& mapping) {
   const auto room = [](Index bytes) { return bytes + alignment_of(bytes); };
-  Index bytes = 0;
-  for (const Mapping& mapping : mappings) {
-    const Index pointers = mapping.wants_table ? mapping.rows() * mapping.planes.size() : 0;
-    bytes += page_bytes + room(pointers * sizeof(std::byte*));
-    for (const Region& region : mapping.regions) {
-      bytes += room(region.rows * region.pitch_bytes);
-    }
+  const Index pointers = mapping.wants_table ? mapping.rows() * mapping.planes.size() : 0;
+  Index bytes = page_bytes + room(pointers * sizeof(std::byte*));
+  for (const Region& region : mapping.regions) {
+    bytes += room(region.rows * region.pitch_bytes);
   }
   return bytes;
 }
-
-}  // namespace
-
-Slab::Slab(Backend& backend, std::span<const Mapping> mappings)
-    : backend_(backend), bytes_(room_for(mappings), backend.memory()) {}
 
 void Slab::leave_gap(Random& random) { used_bytes_ += random.below(page_bytes); }
 

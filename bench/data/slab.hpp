@@ -10,8 +10,10 @@ namespace layoutbench::detail {
 /// Data can so change places without the allocator, which would hand back the same addresses.
 class Slab final : public Memory {
  public:
-  /// With room for these allocated mappings in any order, each after a gap.
-  Slab(Backend& backend, std::span<const Mapping> mappings);
+  Slab(Backend& backend, Index bytes) : backend_(backend), bytes_(bytes, backend.memory()) {}
+
+  /// The most that this allocated mapping can take, with a gap before it.
+  static Index room_for(const Mapping& mapping);
 
   /// Takes back all regions.
   void clear() { used_bytes_ = 0; }

@@ -60,7 +60,7 @@ TYPED_TEST(ForEach, CountsRabbitsAndHyenasInOneSlabAsInAnAllocationPerBlock) {
     const detail::Mapping& own = detail::BufferAccess::mapping(regions.emplace_back(shape.width()));
     table.insert(table.end(), {own.address(0, 0), own.address(1, 0)});
   }
-  const typename TypeParam::Allocator memory;
+  const typename TypeParam::Allocator memory{};
   memory.write(const_cast<std::byte**>(detail::BufferAccess::mapping(slab).table), table.data(),
                table.size() * sizeof(std::byte*));
   for_each<Population>(slab);
