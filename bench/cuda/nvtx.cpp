@@ -3,6 +3,7 @@
 // NVTX 3's C header: older toolkits of CUDA 12 do not ship the C++ one.
 #include <nvtx3/nvToolsExt.h>
 
+#include <cstdint>
 #include <unordered_map>
 
 namespace layoutbench::detail {
