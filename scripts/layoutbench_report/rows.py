@@ -8,6 +8,9 @@ from .values import Json, boolean, integer, mapping, number, sequence, text
 UNIT_NS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
 COUNT_KEYS = ("n", "launches")
 SHORTEST_NS = 1e-6
+# A GPU takes up to this much longer to start one kernel than another, and which one that is changes
+# from process to process. Neither a batch of launches nor more rounds average it out.
+START_BIAS_NS = 200.0
 
 
 def _named_cell(row: Json, run: Run) -> Cell:
@@ -46,12 +49,13 @@ def read_cell(row: Json, run: Run) -> Cell:
         return replace(cell, message="its time is zero or not finite")
     if not min(rounds) * 0.999 <= time_ns <= max(rounds) * 1.001:
         raise ValueError(f"`real_time` in {unit} lies outside its `rounds`, which must be in ns")
+    bias_ns = START_BIAS_NS if run.backend == "cuda" else 0.0
     return replace(
         cell,
         status="measured",
         time_ns=time_ns,
         rounds_ns=rounds,
-        resolution_ns=optional("resolution_ns") or 0.0,
+        resolution_ns=max(optional("resolution_ns") or 0.0, bias_ns),
         useful_bytes=optional("useful_bytes"),
         moved_bytes=optional("moved_bytes"),
         items_per_second=optional("items_per_second"),

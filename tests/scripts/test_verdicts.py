@@ -36,6 +36,16 @@ def test_each_path_has_its_own_winner_and_a_slower_tuned_path_is_shown(builder, 
     assert "No control was measured in 1 group." in verdicts.notes
 
 
+@pytest.mark.parametrize(
+    ("backend", "aos_ns", "winners"),
+    [("cuda", 2650, ["soa", "aos"]), ("cuda", 2750, ["soa"]), ("host", 2650, ["soa"])],
+)
+def test_a_gap_that_starting_a_kernel_explains_is_a_tie(tmp_path, backend, aos_ns, winners):
+    builder = Builder(backend=backend)
+    builder.layouts({"aos": aos_ns, "soa": 2500}, fields={"resolution_ns": 16}, cache="warm")
+    assert headline(builder.judge(tmp_path)).winners == winners
+
+
 def test_one_huge_cell_does_not_take_the_headline(builder, tmp_path):
     builder.layouts({"aos": 2e5, "soa": 1e5}).layouts({"soa": 1e7}, n=2**31 + 1)
     assert headline(builder.judge(tmp_path)).cell.n == LARGE
