@@ -48,6 +48,11 @@ set_target_properties(layoutbench_bench PROPERTIES
   UNITY_BUILD_BATCH_SIZE 12)
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp" PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
+# These make and digest every record, which would take a sanitized build minutes unoptimised.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set_source_files_properties(data/digest.cpp data/problem.cpp data/values.cpp PROPERTIES
+    COMPILE_OPTIONS -O1)
+endif()
 target_link_libraries(layoutbench_bench
   PUBLIC layoutbench::layouts
   PRIVATE benchmark::benchmark fmt::fmt)
