@@ -21,16 +21,15 @@ trap 'rm -r "$scratch"' EXIT
 touch "$scratch"/{texture_fetch_functions.h,curand_mtgp32_kernel.h}
 
 # Most of clang-tidy's time goes into system headers, so files that can share a pass do. Workloads
-# are read without their registration, whose templates the test programs instantiate too.
+# are read without their registration, whose templates launch_kernels.cu instantiates too.
 include() { sed 's/.*/#include "&"/'; }
-sources 'bench/*.cpp' ':!:*/no_cuda.cpp' ':!:*/pieces.cpp' ':!:bench/core' | include >"$scratch/a.cpp"
-sources 'bench/core/*.cpp' ':!:*/no_cuda.cpp' | include >"$scratch/b.cpp"
+sources 'bench/*.cpp' | grep -vE '/(no_cuda|pieces)\.cpp' | include >"$scratch/a.cpp"
 {
   printf '#include "tests/support/workloads.hpp"\n'
   sources 'kernels/workloads/*.cu' 'examples/*.cu' ':!:*/ship_it.cu' |
     grep -vFf <(grep -o 'kernels/workloads/.*\.cu' tests/support/workloads.hpp) | include
-} >"$scratch/c.cu"
-sources 'tests/*_test.c*' 'bench/cuda/*.cu' | include >"$scratch/d.cu"
+} >"$scratch/b.cu"
+sources 'tests/*_test.c*' 'bench/cuda/*.cu' | include >"$scratch/c.cu"
 
 cuda=$(dirname "$(dirname "$(readlink -f "$(command -v nvcc)")")")
 tidy() {
@@ -44,6 +43,6 @@ tidy() {
 export -f tidy
 export cuda scratch build
 {
-  ls "$scratch"/[a-d].c*
+  ls "$scratch"/[a-c].c*
   sources 'bench/families/*.cu' 'tests/programs/*' '*/no_cuda.cpp' '*/pieces.cpp' '*/ship_it.cu'
 } | xargs -d '\n' -P "$(nproc)" -n 1 bash -c 'tidy "$@"' tidy

@@ -40,13 +40,10 @@ if(LAYOUTBENCH_CUDA)
   set_target_properties(built_for_sm75 PROPERTIES CUDA_ARCHITECTURES 75-real)
   layoutbench_own_target(built_for_sm75)
 
-  # Keeps the PTX of the real kernels, optimised in any build, for the tests that read it.
+  # Keeps the PTX of the real kernels, for the tests that read it.
   file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/ptx")
-  set(keep_ptx --keep "--keep-dir=${CMAKE_CURRENT_BINARY_DIR}/ptx")
-  if(CMAKE_CUDA_FLAGS_RELEASE MATCHES "Ofast-compile")
-    list(APPEND keep_ptx --Ofast-compile=0)
-  endif()
   set_source_files_properties(../kernels/workloads/drift.cu ../kernels/workloads/lookup.cu
     ../kernels/workloads/population.cu
-    TARGET_DIRECTORY layoutbench PROPERTIES COMPILE_OPTIONS "${keep_ptx}")
+    TARGET_DIRECTORY layoutbench
+    PROPERTIES COMPILE_OPTIONS "--keep;--keep-dir=${CMAKE_CURRENT_BINARY_DIR}/ptx")
 endif()

@@ -158,6 +158,7 @@ void ResultFile::describe(const std::string& workload_json) {
 
 std::string ResultFile::text() const {
   std::vector<std::string_view> workloads;
+  workloads.reserve(workloads_.size());
   for (const auto& entry : workloads_) {
     workloads.emplace_back(entry.second);
   }

@@ -104,13 +104,14 @@ Tolerance default_tolerance(const Column& column, const Values& expected, const 
 std::optional<Index> first_difference(const Column& column, const Values& got,
                                       const Values& expected, std::optional<Tolerance> tolerance) {
   const Index step = tolerance ? lane_bytes(column.kind) : 0;
+  const Tolerance allowed = tolerance.value_or(Tolerance{});
   for (Index i = 0; i < expected.count; ++i) {
     if (step == 0 && std::memcmp(got[i], expected[i], column.bytes) != 0) {
       return i;
     }
     for (Index offset = 0; step != 0 && offset < column.bytes; offset += step) {
       if (!close(read_lane(column.kind, got[i] + offset),
-                 read_lane(column.kind, expected[i] + offset), *tolerance)) {
+                 read_lane(column.kind, expected[i] + offset), allowed)) {
         return i;
       }
     }

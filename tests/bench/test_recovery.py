@@ -11,8 +11,8 @@ import pytest
 from layoutbench_report import report
 from programs import ONCE, strict_json
 
-SIZES = ",".join(str(n) for n in range(100, 130))
-RUN = ["--backend=host", "--benchmark_filter=^kernel/(first|last)/.*cold", f"--n={SIZES}"]
+SIZES = ",".join(str(n) for n in range(100, 160))
+RUN = ["--backend=host", "--benchmark_filter=^kernel/first/.*cold", f"--n={SIZES}"]
 RUN += ["--benchmark_repetitions=3", "--benchmark_min_time=1x"]
 
 
