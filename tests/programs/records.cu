@@ -132,7 +132,9 @@ struct StampGrid : Stamp {
     narrow::add<Nudge>("mesh"),
     narrow::add<Stir>("mixed"),
     narrow::add<Pick>("large_pick"),
+#ifndef __SANITIZE_ADDRESS__  // a minute of instrumented code, for loops that the others run too
     narrow::add<Scale, detail::AllLayouts, detail::TypeList<detail::Tuned>>("large"),
+#endif
     narrow::add<Count>("copying"),
     narrow::add<Stamp>("bytes"),
     narrow::add<StampGrid>("byte_grid")};
