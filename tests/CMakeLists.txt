@@ -29,6 +29,16 @@ foreach(program faults records)
   target_link_libraries(${program} PRIVATE ${program}_code)
 endforeach()
 
+# Programs of the last release. As plain C++ they compile in a fraction of the time, and run anywhere.
+add_executable(released compat/released.cu)
+add_executable(released_ship_it compat/frozen/ship_it.cu)
+target_link_libraries(released PRIVATE layoutbench::bench)
+target_link_libraries(released_ship_it PRIVATE layoutbench::layouts)
+foreach(program released released_ship_it)
+  _layoutbench_compile_cu(${program} OFF)
+  target_compile_options(${program} PRIVATE -O0)
+endforeach()
+
 if(LAYOUTBENCH_CUDA)
   add_library(old_driver MODULE programs/old_driver.cpp)
   set_target_properties(old_driver PROPERTIES
