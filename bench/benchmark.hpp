@@ -38,7 +38,8 @@ std::vector<WorkloadInfo> describe_all(const char* name, Tag<Mix<First, Rest...>
                   "the kernels of a Mix must all have the same Record");
     const auto add = [&]<class W>(Tag<W>) {
       using Hot = Join<Touched<First>, Touched<Rest>...>;
-      WorkloadInfo& info = kernels.emplace_back(describe_workload<W, Hot>(name, AllPaths{}));
+      WorkloadInfo& info = kernels.emplace_back(
+          describe_workload<W, Hot, LayoutsOf<First, Rest...>>(name, AllPaths{}));
       info.weight = W::weight;
       info.axes.insert(info.axes.begin(), Axis{"kernel", {W::name}});
       info.init = info.init != nullptr ? info.init : kernels[0].init;

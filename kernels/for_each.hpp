@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/kernels/detail/kernel.hpp>
+#include <layoutbench/kernels/paths/kernel.hpp>
 #include <layoutbench/layouts.hpp>
 #ifdef __CUDACC__
 #include <layoutbench/kernels/routes/argument.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/tiled.hpp>
+#include <layoutbench/layouts/detail/address/tiled.hpp>
 
 namespace layoutbench {
 

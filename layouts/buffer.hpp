@@ -1,9 +1,9 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/layout.hpp>
-#include <layoutbench/layouts/detail/storage.hpp>
+#include <layoutbench/layouts/detail/address/layout.hpp>
+#include <layoutbench/layouts/detail/memory/storage.hpp>
 #ifdef __CUDACC__
-#include <layoutbench/layouts/detail/cuda_memory.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 #endif
 
 namespace layoutbench {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <layoutbench/layouts/buffer.hpp>
-#include <layoutbench/layouts/detail/host_copy.hpp>
+#include <layoutbench/layouts/detail/copy/host_copy.hpp>
 #include <ranges>
 #ifdef __CUDACC__
-#include <layoutbench/layouts/detail/bus_copy.hpp>
+#include <layoutbench/layouts/detail/copy/bus_copy.hpp>
 #endif
 
 namespace layoutbench {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <layoutbench/layouts/detail/unlisted.hpp>
+#include <layoutbench/layouts/detail/record/unlisted.hpp>
 
 namespace layoutbench {
 

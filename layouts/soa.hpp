@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/layout.hpp>
+#include <layoutbench/layouts/detail/address/layout.hpp>
 
 namespace layoutbench {
 

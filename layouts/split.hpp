@@ -1,7 +1,7 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/interleaved_view.hpp>
-#include <layoutbench/layouts/detail/selection.hpp>
+#include <layoutbench/layouts/detail/address/interleaved_view.hpp>
+#include <layoutbench/layouts/detail/record/selection.hpp>
 
 namespace layoutbench {
 

@@ -2,8 +2,8 @@
 
 #include <functional>
 #include <layoutbench/bench/detail/workload_info.hpp>
-#include <layoutbench/layouts/detail/host_copy.hpp>
-#include <layoutbench/layouts/detail/storage.hpp>
+#include <layoutbench/layouts/detail/copy/host_copy.hpp>
+#include <layoutbench/layouts/detail/memory/storage.hpp>
 
 namespace layoutbench::detail {
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include <fstream>
-#include <layoutbench/layouts/detail/bytes.hpp>
+#include <layoutbench/layouts/detail/memory/bytes.hpp>
 
 #include "bench/core/backend.hpp"
 #include "bench/data/digest.hpp"

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <deque>
-#include <layoutbench/bench/detail/describe_data.hpp>
 #include <set>
 
 #include "bench/core/options.hpp"
@@ -130,26 +129,6 @@ const LayoutInfo& find_layout(const WorkloadInfo& info, std::string_view name) {
     throw UsageError(fmt::format("workload '{}': there is no layout '{}'", info.name, name));
   }
   return *found;
-}
-
-std::string layout_type_name(const WorkloadInfo& info, const std::string& layout,
-                             std::span<const bool> hot_members) {
-  std::string type = "layoutbench::";
-  for (std::size_t i = 0; i < layout.size(); ++i) {
-    if (layout[i] != '_') {
-      const bool starts_word = i == 0 || layout[i - 1] == '_';
-      type += starts_word ? static_cast<char>(std::toupper(layout[i])) : layout[i];
-    }
-  }
-  std::vector<std::string> hot;
-  for (std::size_t m = 0; m < hot_members.size(); ++m) {
-    if (hot_members[m]) {
-      hot.push_back(fmt::format("&{}::{}", info.record_name, info.member_names[m]));
-    }
-  }
-  return hot_members.empty()
-             ? type
-             : fmt::format("{}::By<layoutbench::Fields<{}>>", type, fmt::join(hot, ", "));
 }
 
 }  // namespace layoutbench::detail

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <layoutbench/layouts/detail/cuda_memory.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 
 #include "bench/cuda/inspect.hpp"
 #include "bench/cuda/library_copy.hpp"

@@ -1,4 +1,4 @@
-#include <layoutbench/layouts/detail/cuda_handles.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
 
 #include "bench/cuda/inspect.hpp"
 #include "bench/data/digest.hpp"

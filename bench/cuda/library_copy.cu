@@ -1,4 +1,4 @@
-#include <layoutbench/layouts/detail/bus_copy.hpp>
+#include <layoutbench/layouts/detail/copy/bus_copy.hpp>
 
 #include "bench/cuda/library_copy.hpp"
 

@@ -1,6 +1,6 @@
 #include "bench/cuda/monitor.hpp"
 
-#include <layoutbench/layouts/detail/cuda_handles.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
 
 namespace layoutbench::detail {
 

@@ -1,7 +1,7 @@
 #include "bench/cuda/timer.hpp"
 
 #include <cstdio>
-#include <layoutbench/layouts/detail/cuda_memory.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 
 #include "bench/cuda/inspect.hpp"
 

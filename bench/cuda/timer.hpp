@@ -1,7 +1,7 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/bytes.hpp>
-#include <layoutbench/layouts/detail/cuda_handles.hpp>
+#include <layoutbench/layouts/detail/memory/bytes.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
 
 #include "bench/core/backend.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <cstring>
 #include <layoutbench/bench/setup.hpp>
-#include <layoutbench/layouts/detail/mapping.hpp>
+#include <layoutbench/layouts/detail/address/mapping.hpp>
 
 namespace layoutbench::detail {
 

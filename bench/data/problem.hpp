@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/bytes.hpp>
+#include <layoutbench/layouts/detail/memory/bytes.hpp>
 
 #include "bench/core/backend.hpp"
 #include "bench/core/registry.hpp"

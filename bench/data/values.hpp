@@ -3,7 +3,7 @@
 // What the bytes of a column mean: how to make a sensible value, and how to judge one.
 
 #include <layoutbench/bench/setup.hpp>
-#include <layoutbench/layouts/detail/columns.hpp>
+#include <layoutbench/layouts/detail/record/columns.hpp>
 #include <optional>
 
 namespace layoutbench::detail {

@@ -4,7 +4,7 @@
 
 #include <layoutbench/bench/detail/describe_data.hpp>
 #include <layoutbench/bench/detail/reference.hpp>
-#include <layoutbench/kernels/detail/kernel.hpp>
+#include <layoutbench/kernels/paths/kernel.hpp>
 #ifdef __CUDACC__
 #include <layoutbench/all_routes.hpp>
 #endif
@@ -113,7 +113,7 @@ void describe_options(WorkloadInfo& info) {
   }
 }
 
-template <class W, class Hot = Touched<W>, class Layouts = AllLayouts, class Routes = AllRoutes,
+template <class W, class Hot = Touched<W>, class Layouts = LayoutsOf<W>, class Routes = AllRoutes,
           class... Paths>
 WorkloadInfo describe_workload(const char* name, TypeList<Paths...> /*paths*/) {
   using Record = RecordOf<W>;

@@ -5,9 +5,9 @@
 
 #include <cstring>
 #include <layoutbench/bench/detail/workload_info.hpp>
-#include <layoutbench/kernels/detail/at.hpp>
+#include <layoutbench/kernels/body/at.hpp>
 #ifdef __CUDACC__
-#include <layoutbench/layouts/detail/cuda_handles.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
 #endif
 
 namespace layoutbench::detail {

@@ -4,10 +4,10 @@
 
 #include <functional>
 #include <layoutbench/bench/setup.hpp>
-#include <layoutbench/kernels/detail/channel.hpp>
-#include <layoutbench/kernels/detail/frame.hpp>
-#include <layoutbench/layouts/detail/mapping.hpp>
-#include <layoutbench/layouts/detail/selection.hpp>
+#include <layoutbench/kernels/body/frame.hpp>
+#include <layoutbench/kernels/routes/channel.hpp>
+#include <layoutbench/layouts/detail/address/mapping.hpp>
+#include <layoutbench/layouts/detail/record/selection.hpp>
 #include <optional>
 
 namespace layoutbench::detail {

@@ -2,8 +2,8 @@
 
 #include <cuda_pipeline_primitives.h>
 
-#include <layoutbench/kernels/detail/shared_view.hpp>
-#include <layoutbench/kernels/detail/visitor.hpp>
+#include <layoutbench/kernels/body/visitor.hpp>
+#include <layoutbench/kernels/loops/shared_view.hpp>
 
 namespace layoutbench::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <layoutbench/kernels/detail/shared_view.hpp>
-#include <layoutbench/kernels/detail/visitor.hpp>
+#include <layoutbench/kernels/body/visitor.hpp>
+#include <layoutbench/kernels/loops/shared_view.hpp>
 #include <layoutbench/layouts/split.hpp>
 
 namespace layoutbench::detail {

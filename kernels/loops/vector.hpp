@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/kernels/detail/visitor.hpp>
+#include <layoutbench/kernels/body/visitor.hpp>
 
 namespace layoutbench::detail {
 

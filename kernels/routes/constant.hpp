@@ -1,7 +1,7 @@
 #pragma once
 
-#include <layoutbench/kernels/detail/channel.hpp>
-#include <layoutbench/layouts/detail/cuda_handles.hpp>
+#include <layoutbench/kernels/routes/channel.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
 
 namespace layoutbench::detail {
 

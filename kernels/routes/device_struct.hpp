@@ -1,8 +1,8 @@
 #pragma once
 
-#include <layoutbench/kernels/detail/channel.hpp>
-#include <layoutbench/layouts/detail/bytes.hpp>
-#include <layoutbench/layouts/detail/cuda_memory.hpp>
+#include <layoutbench/kernels/routes/channel.hpp>
+#include <layoutbench/layouts/detail/memory/bytes.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 
 namespace layoutbench::detail {
 

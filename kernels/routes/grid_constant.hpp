@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/kernels/detail/channel.hpp>
+#include <layoutbench/kernels/routes/channel.hpp>
 
 namespace layoutbench::detail {
 

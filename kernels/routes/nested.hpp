@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstring>
-#include <layoutbench/kernels/detail/channel.hpp>
-#include <layoutbench/kernels/detail/frame.hpp>
-#include <layoutbench/layouts/detail/bytes.hpp>
-#include <layoutbench/layouts/detail/cuda_memory.hpp>
+#include <layoutbench/kernels/body/frame.hpp>
+#include <layoutbench/kernels/routes/channel.hpp>
+#include <layoutbench/layouts/detail/memory/bytes.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 
 namespace layoutbench::detail {
 

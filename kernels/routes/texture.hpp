@@ -1,10 +1,10 @@
 #pragma once
 
-#include <layoutbench/kernels/detail/channel.hpp>
-#include <layoutbench/kernels/detail/local.hpp>
-#include <layoutbench/kernels/detail/traits.hpp>
-#include <layoutbench/layouts/detail/bytes.hpp>
-#include <layoutbench/layouts/detail/cuda_memory.hpp>
+#include <layoutbench/kernels/body/local.hpp>
+#include <layoutbench/kernels/body/traits.hpp>
+#include <layoutbench/kernels/routes/channel.hpp>
+#include <layoutbench/layouts/detail/memory/bytes.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 
 namespace layoutbench::detail {
 

@@ -1,4 +1,5 @@
-// The frozen programs of the last release, as one program. Before it measures, it makes their calls.
+// The frozen programs of the last release, as one program. Before it measures, it makes their
+// calls.
 
 #include <layoutbench/for_each.hpp>
 

@@ -1,5 +1,5 @@
 #include <layoutbench/layouts.hpp>
-#include <layoutbench/layouts/detail/bytes.hpp>
+#include <layoutbench/layouts/detail/memory/bytes.hpp>
 
 #include "tests/support/cases.hpp"
 #include "tests/support/gpu.hpp"

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include <layoutbench/layouts/detail/storage.hpp>
+#include <layoutbench/layouts/detail/memory/storage.hpp>
 
 #include "tests/support/cases.hpp"
 

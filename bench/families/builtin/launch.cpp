@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <layoutbench/layouts/detail/cuda_handles.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
 
 #include "bench/cuda/timer.hpp"
 #include "bench/families/builtin/launch_kernels.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <layoutbench/layouts/detail/cuda_memory.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 
 #include "bench/families/cuda/bus.hpp"
 

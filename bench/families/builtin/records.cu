@@ -2,9 +2,9 @@
 // to stand beside the library's.
 
 #include <layoutbench/bench/detail/describe_data.hpp>
-#include <layoutbench/kernels/detail/access.hpp>
+#include <layoutbench/kernels/body/access.hpp>
 #ifdef __CUDACC__
-#include <layoutbench/layouts/detail/cuda_handles.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
 #endif
 
 #include "bench/families/families.hpp"

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include <climits>
-#include <layoutbench/layouts/detail/cuda_handles.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
 
 #include "bench/cuda/shared_library.hpp"
 #include "bench/families/cuda/bus.hpp"

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <layoutbench/layouts/detail/copy_regions.hpp>
-#include <layoutbench/layouts/detail/cuda_memory.hpp>
+#include <layoutbench/layouts/detail/copy/copy_regions.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 
 namespace layoutbench::detail {
 

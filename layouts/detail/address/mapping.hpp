@@ -4,7 +4,7 @@
 // and the model of memory traffic are written once and are not templates.
 
 #include <algorithm>
-#include <layoutbench/layouts/detail/columns.hpp>
+#include <layoutbench/layouts/detail/record/columns.hpp>
 #include <layoutbench/layouts/shape.hpp>
 #include <vector>
 

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 #include <cstring>
-#include <layoutbench/layouts/detail/mapping.hpp>
+#include <layoutbench/layouts/detail/address/mapping.hpp>
 #include <memory>
 
 namespace layoutbench::detail {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <bit>
-#include <layoutbench/kernels/detail/local.hpp>
-#include <layoutbench/layouts/detail/interleaved_view.hpp>
-#include <layoutbench/layouts/detail/selection.hpp>
+#include <layoutbench/kernels/body/local.hpp>
+#include <layoutbench/layouts/detail/address/interleaved_view.hpp>
+#include <layoutbench/layouts/detail/record/selection.hpp>
 
 namespace layoutbench::detail {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <layoutbench/layouts/detail/aggregate.hpp>
 #include <layoutbench/layouts/detail/basics.hpp>
+#include <layoutbench/layouts/detail/record/aggregate.hpp>
 
 /// Brings the global namespace into argument-dependent lookup, so that a record can be described
 /// there as well as in its own namespace.

@@ -5,8 +5,8 @@
 // works on one slot while the other is on the bus.
 
 #include <future>
-#include <layoutbench/layouts/detail/bytes.hpp>
-#include <layoutbench/layouts/detail/cuda_memory.hpp>
+#include <layoutbench/layouts/detail/memory/bytes.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 #include <map>
 #include <mutex>
 #include <thread>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/cuda_handles.hpp>
-#include <layoutbench/layouts/detail/mapping.hpp>
+#include <layoutbench/layouts/detail/address/mapping.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
 
 namespace layoutbench::detail {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/interleaved_view.hpp>
+#include <layoutbench/layouts/detail/address/interleaved_view.hpp>
 
 namespace layoutbench::detail {
 

@@ -7,7 +7,7 @@
 
 #include <cuda_pipeline_primitives.h>
 
-#include <layoutbench/layouts/detail/position.hpp>
+#include <layoutbench/layouts/detail/address/position.hpp>
 
 namespace layoutbench::detail {
 

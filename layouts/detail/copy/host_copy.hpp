@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstring>
-#include <layoutbench/layouts/detail/mapping.hpp>
-#include <layoutbench/layouts/detail/selection.hpp>
+#include <layoutbench/layouts/detail/address/mapping.hpp>
+#include <layoutbench/layouts/detail/record/selection.hpp>
 
 namespace layoutbench::detail {
 

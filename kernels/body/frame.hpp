@@ -3,7 +3,7 @@
 // What a launch hands to its kernel, and how threads are laid over the records.
 
 #include <algorithm>
-#include <layoutbench/layouts/detail/position.hpp>
+#include <layoutbench/layouts/detail/address/position.hpp>
 #include <layoutbench/layouts/shape.hpp>
 
 namespace layoutbench::detail {

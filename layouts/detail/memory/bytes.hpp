@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/storage.hpp>
+#include <layoutbench/layouts/detail/memory/storage.hpp>
 
 namespace layoutbench::detail {
 

@@ -3,7 +3,7 @@
 // What a workload is, and the defaults for what it leaves out.
 
 #include <layoutbench/kernels/workload.hpp>
-#include <layoutbench/layouts/detail/selection.hpp>
+#include <layoutbench/layouts/detail/record/selection.hpp>
 
 namespace layoutbench::detail {
 

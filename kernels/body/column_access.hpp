@@ -1,8 +1,8 @@
 #pragma once
 
-#include <layoutbench/kernels/detail/local.hpp>
-#include <layoutbench/layouts/detail/position.hpp>
-#include <layoutbench/layouts/detail/selection.hpp>
+#include <layoutbench/kernels/body/local.hpp>
+#include <layoutbench/layouts/detail/address/position.hpp>
+#include <layoutbench/layouts/detail/record/selection.hpp>
 
 namespace layoutbench::detail {
 

@@ -2,7 +2,7 @@
 
 // Finds members of an aggregate that LAYOUTBENCH_RECORD does not list.
 
-#include <layoutbench/layouts/detail/description.hpp>
+#include <layoutbench/layouts/detail/record/description.hpp>
 
 namespace layoutbench::detail {
 

@@ -3,9 +3,9 @@
 // Copies that the device does by itself: whole regions, and the tables for the conversion kernel.
 
 #include <bit>
-#include <layoutbench/layouts/detail/convert_kernel.hpp>
-#include <layoutbench/layouts/detail/copy_regions.hpp>
-#include <layoutbench/layouts/detail/host_copy.hpp>
+#include <layoutbench/layouts/detail/copy/convert_kernel.hpp>
+#include <layoutbench/layouts/detail/copy/copy_regions.hpp>
+#include <layoutbench/layouts/detail/copy/host_copy.hpp>
 
 namespace layoutbench::detail {
 

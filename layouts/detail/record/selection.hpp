@@ -2,7 +2,7 @@
 
 // From a list of fields to the columns that it covers.
 
-#include <layoutbench/layouts/detail/columns.hpp>
+#include <layoutbench/layouts/detail/record/columns.hpp>
 #include <numeric>
 #include <vector>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <concepts>
-#include <layoutbench/layouts/detail/mapping.hpp>
-#include <layoutbench/layouts/detail/position.hpp>
+#include <layoutbench/layouts/detail/address/mapping.hpp>
+#include <layoutbench/layouts/detail/address/position.hpp>
 
 namespace layoutbench::detail {
 

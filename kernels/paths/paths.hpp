@@ -6,7 +6,7 @@
 #include <layoutbench/kernels/loops/direct.hpp>
 #include <layoutbench/kernels/loops/pairs.hpp>
 #include <layoutbench/kernels/loops/vector.hpp>
-#include <layoutbench/layouts/detail/interleaved_view.hpp>
+#include <layoutbench/layouts/detail/address/interleaved_view.hpp>
 #ifdef __CUDACC__
 #include <layoutbench/kernels/loops/staged.hpp>
 #include <layoutbench/kernels/loops/tiled_pairs.hpp>

@@ -6,8 +6,8 @@
 //   plain array, pinned      in chunks into device scratch, converted there
 //   anything else            in chunks through the ring, converted on the device
 
-#include <layoutbench/layouts/detail/device_copy.hpp>
-#include <layoutbench/layouts/detail/ring.hpp>
+#include <layoutbench/layouts/detail/copy/device_copy.hpp>
+#include <layoutbench/layouts/detail/copy/ring.hpp>
 
 namespace layoutbench::detail {
 

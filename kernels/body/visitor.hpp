@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/kernels/detail/at.hpp>
+#include <layoutbench/kernels/body/at.hpp>
 
 namespace layoutbench::detail {
 

@@ -3,8 +3,8 @@
 // Moves fields between a layout and local records. All offsets are constants, so the compiler keeps
 // a record in registers and emits the loads and stores of hand-written code.
 
-#include <layoutbench/kernels/detail/column_access.hpp>
-#include <layoutbench/kernels/detail/struct_access.hpp>
+#include <layoutbench/kernels/body/column_access.hpp>
+#include <layoutbench/kernels/body/struct_access.hpp>
 
 namespace layoutbench::detail {
 

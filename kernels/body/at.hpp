@@ -1,8 +1,8 @@
 #pragma once
 
-#include <layoutbench/kernels/detail/access.hpp>
-#include <layoutbench/kernels/detail/frame.hpp>
-#include <layoutbench/kernels/detail/traits.hpp>
+#include <layoutbench/kernels/body/access.hpp>
+#include <layoutbench/kernels/body/frame.hpp>
+#include <layoutbench/kernels/body/traits.hpp>
 
 namespace layoutbench::detail {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/kernels/detail/paths.hpp>
+#include <layoutbench/kernels/paths/paths.hpp>
 
 namespace layoutbench::detail {
 

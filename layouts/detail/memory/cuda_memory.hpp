@@ -1,7 +1,7 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/cuda_handles.hpp>
-#include <layoutbench/layouts/detail/storage.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
+#include <layoutbench/layouts/detail/memory/storage.hpp>
 
 namespace layoutbench::detail {
 
