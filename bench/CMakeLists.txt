@@ -1,42 +1,10 @@
 include(../cmake/BuildInfo.cmake)
 
-add_library(layoutbench_bench STATIC
-  "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp"
-  core/backend.cpp
-  core/catalogue.cpp
-  core/console.cpp
-  core/context.cpp
-  core/filter.cpp
-  core/fixture.cpp
-  core/host_backend.cpp
-  core/main.cpp
-  core/measure.cpp
-  core/numbers.cpp
-  core/options.cpp
-  core/parallel.cpp
-  core/recovery.cpp
-  core/registry.cpp
-  core/result_file.cpp
-  core/rounds.cpp
-  core/workload_json.cpp
-  data/arena.cpp
-  data/digest.cpp
-  data/guards.cpp
-  data/probe.cpp
-  data/problem.cpp
-  data/slab.cpp
-  data/traffic.cpp
-  data/values.cpp
-  data/verifier.cpp
-  families/ceiling.cpp
-  families/convert.cpp
-  families/cross.cpp
-  families/kernel.cpp
-  families/kernel_trial.cpp
-  families/launcher.cpp
-  families/move_trial.cpp
-  families/plain_words.cpp
-)
+# The folders, from the bottom up. Each includes only those before it.
+set(patterns model describe backend backend/host data check measure families app)
+list(TRANSFORM patterns APPEND "/*.cpp")
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+add_library(layoutbench_bench STATIC "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp" ${sources})
 add_library(layoutbench::bench ALIAS layoutbench_bench)
 set_target_properties(layoutbench_bench PROPERTIES
   EXPORT_NAME bench
@@ -50,7 +18,7 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp" PROPERT
   SKIP_UNITY_BUILD_INCLUSION ON)
 # These make and digest every record, which would take a sanitized build minutes unoptimised.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  set_source_files_properties(data/digest.cpp data/problem.cpp data/values.cpp PROPERTIES
+  set_source_files_properties(backend/digest.cpp data/problem.cpp data/values.cpp PROPERTIES
     COMPILE_OPTIONS -O1)
 endif()
 target_link_libraries(layoutbench_bench
@@ -63,24 +31,14 @@ foreach(headers nlohmann_json::nlohmann_json CLI11::CLI11)
 endforeach()
 
 if(LAYOUTBENCH_CUDA)
-  target_sources(layoutbench_bench PRIVATE
-    cuda/cuda_backend.cpp
-    cuda/inspect.cu
-    cuda/library_copy.cu
-    cuda/monitor.cpp
-    cuda/nvtx.cpp
-    cuda/timer.cpp
-    families/cuda/baselines.cpp
-    families/cuda/bus.cpp
-    families/cuda/convert.cpp
-    families/cuda/step.cpp
-    families/cuda/transfer.cpp
-  )
-  set_source_files_properties(cuda/inspect.cu cuda/library_copy.cu PROPERTIES
-    SKIP_UNITY_BUILD_INCLUSION ON)
+  file(GLOB sources CONFIGURE_DEPENDS backend/cuda/*.cpp families/cuda/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/no_cuda\\.cpp$")
+  file(GLOB kernels CONFIGURE_DEPENDS backend/cuda/*.cu)
+  target_sources(layoutbench_bench PRIVATE ${sources} ${kernels})
+  set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(layoutbench_bench PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()
-  target_sources(layoutbench_bench PRIVATE core/no_cuda.cpp)
+  target_sources(layoutbench_bench PRIVATE families/cuda/no_cuda.cpp)
 endif()
 layoutbench_own_target(layoutbench_bench)
 

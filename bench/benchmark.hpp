@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/bench/detail/describe_workload.hpp>
+#include <layoutbench/bench/describe/workload.hpp>
 
 namespace layoutbench {
 

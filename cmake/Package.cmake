@@ -39,7 +39,9 @@ if(LAYOUTBENCH_BENCHMARKS)
   install(TARGETS layoutbench RUNTIME DESTINATION bin)
   install(FILES bench/benchmark.hpp DESTINATION include/layoutbench)
   install(FILES bench/setup.hpp DESTINATION include/layoutbench/bench)
-  install(DIRECTORY bench/describe bench/detail DESTINATION include/layoutbench/bench)
+  install(FILES bench/model/workload_info.hpp DESTINATION include/layoutbench/bench/model)
+  install(DIRECTORY bench/describe DESTINATION include/layoutbench/bench
+    FILES_MATCHING PATTERN "*.hpp" PATTERN registry.hpp EXCLUDE)
   install(DIRECTORY cmake/user DESTINATION ${share_dir}/cmake)
   install(DIRECTORY examples DESTINATION ${share_dir} PATTERN CMakeLists.txt EXCLUDE)
   install(DIRECTORY scripts DESTINATION ${share_dir} USE_SOURCE_PERMISSIONS

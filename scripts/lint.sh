@@ -29,7 +29,7 @@ sources 'bench/*.cpp' | grep -vE '/(no_cuda|pieces)\.cpp' | include >"$scratch/a
   sources 'kernels/workloads/*.cu' 'examples/*.cu' ':!:*/ship_it.cu' |
     grep -vFf <(grep -o 'kernels/workloads/.*\.cu' tests/support/workloads.hpp) | include
 } >"$scratch/b.cu"
-sources 'tests/*_test.c*' 'bench/cuda/*.cu' | include >"$scratch/c.cu"
+sources 'tests/*_test.c*' 'bench/backend/cuda/*.cu' | include >"$scratch/c.cu"
 
 cuda=$(dirname "$(dirname "$(readlink -f "$(command -v nvcc)")")")
 tidy() {

@@ -8,15 +8,11 @@ FetchContent_Declare(googletest SYSTEM
 FetchContent_MakeAvailable(googletest)
 include(GoogleTest)
 
-add_executable(unit_tests
-  kernels/for_each_test.cu
-  layouts/buffer_test.cu
-  layouts/copy_test.cu
-  layouts/mapping_test.cpp
-)
-if(LAYOUTBENCH_CUDA)
-  target_sources(unit_tests PRIVATE kernels/routes_test.cu)
+file(GLOB unit_sources CONFIGURE_DEPENDS */*_test.cpp */*_test.cu)
+if(NOT LAYOUTBENCH_CUDA)
+  list(FILTER unit_sources EXCLUDE REGEX "/routes_test\\.cu$")
 endif()
+add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE layoutbench::layouts GTest::gtest_main)
 layoutbench_own_target(unit_tests)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES RESOURCE_LOCK gpu)
@@ -45,7 +41,7 @@ if(LAYOUTBENCH_CUDA)
     LIBRARY_OUTPUT_DIRECTORY old_driver OUTPUT_NAME cuda SUFFIX .so.1)
 
   # Takes the place of the library's own copy of that file, with code for sm_75 alone.
-  add_executable(built_for_sm75 ../bench/cuda/inspect.cu)
+  add_executable(built_for_sm75 ../bench/backend/cuda/inspect.cu)
   target_link_libraries(built_for_sm75 PRIVATE faults_code)
   set_target_properties(built_for_sm75 PROPERTIES CUDA_ARCHITECTURES 75-real)
   layoutbench_own_target(built_for_sm75)

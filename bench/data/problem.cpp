@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "bench/core/parallel.hpp"
-#include "bench/core/recovery.hpp"
+#include "bench/backend/parallel.hpp"
+#include "bench/backend/recovery.hpp"
 #include "bench/data/values.hpp"
 
 namespace layoutbench::detail {

@@ -2,9 +2,9 @@
 
 #include <layoutbench/layouts/detail/memory/bytes.hpp>
 
-#include "bench/core/backend.hpp"
-#include "bench/core/registry.hpp"
-#include "bench/data/digest.hpp"
+#include "bench/backend/backend.hpp"
+#include "bench/backend/digest.hpp"
+#include "bench/describe/registry.hpp"
 
 namespace layoutbench::detail {
 

@@ -2,7 +2,7 @@
 
 #include <layoutbench/layouts/detail/memory/bytes.hpp>
 
-#include "bench/core/backend.hpp"
+#include "bench/backend/backend.hpp"
 
 namespace layoutbench::detail {
 

@@ -4,9 +4,9 @@
 
 #include <bit>
 
-#include "bench/core/median.hpp"
 #include "bench/families/families.hpp"
-#include "bench/families/move_trial.hpp"
+#include "bench/measure/move_trial.hpp"
+#include "bench/model/median.hpp"
 
 namespace layoutbench::detail {
 namespace {

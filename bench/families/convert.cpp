@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "bench/families/families.hpp"
-#include "bench/families/move_trial.hpp"
+#include "bench/measure/move_trial.hpp"
 
 namespace layoutbench::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 // Which layouts and routes can be crossed, and which of them the presets favour.
 
-#include "bench/core/backend.hpp"
+#include "bench/backend/backend.hpp"
 
 namespace layoutbench::detail {
 

@@ -2,8 +2,8 @@
 
 // Each family offers its groups to the catalogue, which keeps those that the plan selects.
 
-#include "bench/core/catalogue.hpp"
-#include "bench/data/arena.hpp"
+#include "bench/families/catalogue.hpp"
+#include "bench/measure/arena.hpp"
 
 namespace layoutbench::detail {
 

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "bench/core/workload_json.hpp"
+#include "bench/app/workload_json.hpp"
 #include "bench/families/cross.hpp"
 #include "bench/families/families.hpp"
-#include "bench/families/kernel_trial.hpp"
+#include "bench/measure/kernel_trial.hpp"
 
 namespace layoutbench::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include <layoutbench/bench/detail/describe_data.hpp>
+#include <layoutbench/bench/describe/data.hpp>
 
 #include "bench/families/families.hpp"
 

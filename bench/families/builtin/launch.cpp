@@ -4,12 +4,12 @@
 
 #include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
 
-#include "bench/cuda/timer.hpp"
+#include "bench/backend/cuda/timer.hpp"
 #include "bench/families/builtin/launch_kernels.hpp"
 #include "bench/families/cross.hpp"
 #include "bench/families/families.hpp"
-#include "bench/families/launcher.hpp"
-#include "bench/families/move_trial.hpp"
+#include "bench/measure/launcher.hpp"
+#include "bench/measure/move_trial.hpp"
 
 namespace layoutbench::detail {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/bench/detail/workload_info.hpp>
+#include <layoutbench/bench/model/workload_info.hpp>
 
 namespace layoutbench::detail {
 

@@ -1,7 +1,7 @@
 // More of the family `convert`: records of the sizes that real codes have, each with a naive kernel
 // to stand beside the library's.
 
-#include <layoutbench/bench/detail/describe_data.hpp>
+#include <layoutbench/bench/describe/data.hpp>
 #include <layoutbench/kernels/body/access.hpp>
 #ifdef __CUDACC__
 #include <layoutbench/layouts/detail/memory/cuda_handles.hpp>

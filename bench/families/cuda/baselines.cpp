@@ -6,7 +6,7 @@
 #include <climits>
 #include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
 
-#include "bench/cuda/shared_library.hpp"
+#include "bench/backend/cuda/shared_library.hpp"
 #include "bench/families/cuda/bus.hpp"
 
 namespace layoutbench::detail {

@@ -3,7 +3,7 @@
 // What the families that cross the bus have in common.
 
 #include "bench/families/families.hpp"
-#include "bench/families/move_trial.hpp"
+#include "bench/measure/move_trial.hpp"
 
 namespace layoutbench::detail {
 

@@ -4,7 +4,7 @@
 
 #include "bench/families/cross.hpp"
 #include "bench/families/cuda/bus.hpp"
-#include "bench/families/kernel_trial.hpp"
+#include "bench/measure/kernel_trial.hpp"
 
 namespace layoutbench::detail {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "bench/families/cross.hpp"
 #include "bench/families/cuda/bus.hpp"
-#include "bench/families/launcher.hpp"
+#include "bench/measure/launcher.hpp"
 
 namespace layoutbench::detail {
 namespace {

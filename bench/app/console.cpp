@@ -1,0 +1,121 @@
+#include "bench/app/console.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+
+namespace layoutbench::detail {
+namespace {
+
+std::string readable_time(double seconds) {
+  return seconds < 1e-3 ? fmt::format("{:8.2f} us", seconds * 1e6)
+                        : fmt::format("{:8.3f} ms", seconds * 1e3);
+}
+
+/// Quoted, and with an apostrophe before what a spreadsheet would take for a formula.
+std::string csv_text(const std::string& text) {
+  std::string quoted = text.find_first_of("=+-@") == 0 ? "\"'" : "\"";
+  for (const char c : text) {
+    quoted.append(c == '"' ? 2 : 1, c);
+  }
+  return quoted + '"';
+}
+
+/// The columns of Google Benchmark's own CSV.
+void print_csv(const ResultFile& file) {
+  fmt::print(
+      "name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,"
+      "error_occurred,error_message\n");
+  for (const std::string& line : file.rows()) {
+    const Json row = Json::parse(line);
+    const auto plain = [&](const char* key) { return row.contains(key) ? row[key].dump() : ""; };
+    const auto text = [&](const char* key) { return row.contains(key) ? csv_text(row[key]) : ""; };
+    fmt::print("{},{},{},{},{},{},{},{},{},{}\n", text("name"), plain("iterations"),
+               plain("real_time"), plain("cpu_time"), row.value("time_unit", ""),
+               plain("bytes_per_second"), plain("items_per_second"), text("skip_message"),
+               plain("error_occurred"), text("error_message"));
+  }
+}
+
+}  // namespace
+
+Console::Console(std::string format, const std::vector<Group>& groups, double least_sample_seconds)
+    : format_(std::move(format)), terminal_(isatty(STDERR_FILENO) != 0) {
+  for (const Group& group : groups) {
+    const auto cells = static_cast<double>(group.cells.size());
+    effort_before_.push_back(effort_before_.back() + cells * (group.effort + least_sample_seconds));
+  }
+}
+
+void Console::announce(const DeviceInfo& device) {
+  if (device.is_cuda()) {
+    fmt::print(stderr, "Measuring {} ({}, driver CUDA {}).\n", device.name, device.architecture,
+               device.driver);
+  } else {
+    fmt::print(stderr, "Measuring the CPU ({}) on the host backend{}. These are not GPU times.\n",
+               device.name, device.note.empty() ? "" : ", because " + device.note);
+  }
+}
+
+void Console::progress(std::size_t group, double share) {
+  const Clock::time_point now = Clock::now();
+  if (now - last_progress_ < std::chrono::milliseconds(terminal_ ? 500 : 10000)) {
+    return;
+  }
+  last_progress_ = now;
+  const double done =
+      std::lerp(effort_before_[group], effort_before_[group + 1], share) / effort_before_.back();
+  const double seconds = std::chrono::duration<double>(now - start_).count();
+  clear_progress();
+  fmt::print(stderr, "[{:3.0f}%] group {} of {}, {:.0f} s so far, about {:.0f} s left{}",
+             100 * done, group + 1, effort_before_.size() - 1, seconds,
+             seconds * (1 - done) / std::max(done, 1e-3), terminal_ ? "" : "\n");
+  progress_shown_ = terminal_;
+}
+
+void Console::clear_progress() {
+  if (std::exchange(progress_shown_, false)) {
+    fmt::print(stderr, "\r\033[K");
+  }
+}
+
+void Console::print(const Row& row) {
+  clear_progress();
+  // A mistake in a workload fails all its cells alike, and is said once.
+  if (row.outcome == Row::Outcome::failed &&
+      std::exchange(last_failure_, row.message) != row.message) {
+    fmt::print(stderr, "FAILED {}: {}\n", row.name, row.message);
+  }
+  if (format_ != "console") {
+    return;
+  }
+  if (row.outcome == Row::Outcome::measured) {
+    const double seconds = row.seconds();
+    const std::string rate =
+        row.facts.useful_bytes > 0
+            ? fmt::format("{:8.1f} GB/s", row.facts.useful_bytes / seconds / 1e9)
+            : "";
+    fmt::print("{} {:13}  {}{}{}\n", readable_time(seconds), rate, row.name,
+               row.facts.flags.empty() ? "" : "  ! ", fmt::join(row.facts.flags, ", "));
+  } else {
+    fmt::print("{:>25}  {}: {}\n", row.outcome == Row::Outcome::skipped ? "skipped" : "failed",
+               row.name, row.message);
+  }
+  std::fflush(stdout);
+}
+
+void Console::finish(const ResultFile& file) {
+  clear_progress();
+  if (format_ == "json") {
+    fmt::print("{}", file.text());
+  } else if (format_ == "csv") {
+    print_csv(file);
+  }
+  fmt::print(stderr, "{} cells measured, {} skipped and {} failed, in {:.1f} s.\n",
+             file.count(Row::Outcome::measured), file.count(Row::Outcome::skipped),
+             file.count(Row::Outcome::failed),
+             std::chrono::duration<double>(Clock::now() - start_).count());
+}
+
+}  // namespace layoutbench::detail

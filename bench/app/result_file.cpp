@@ -1,0 +1,183 @@
+#include "bench/app/result_file.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "bench/app/context.hpp"
+#include "bench/app/options.hpp"
+
+namespace layoutbench::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string one_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// To a picosecond, which keeps the file short and is far below any clock here.
+double nanoseconds(double seconds) { return std::round(seconds * 1e12) / 1e3; }
+
+void add_measurement(Json& json, const Row& row) {
+  const double seconds = row.seconds();
+  const Facts& facts = row.facts;
+  json["run_type"] = "iteration";
+  json["repetitions"] = 1;
+  json["repetition_index"] = 0;
+  json["threads"] = 1;
+  json["iterations"] = row.samples;
+  json["real_time"] = json["cpu_time"] = nanoseconds(seconds);
+  json["time_unit"] = "ns";
+  json["verified"] = 1;
+  if (facts.useful_bytes > 0) {
+    json["bytes_per_second"] = std::round(facts.useful_bytes / seconds);
+    json["useful_bytes"] = std::llround(facts.useful_bytes);
+  }
+  if (facts.items > 0) {
+    json["items_per_second"] = std::round(facts.items / seconds);
+  }
+  for (const double round : row.round_seconds) {
+    json["rounds"].push_back(nanoseconds(round));
+  }
+  json["resolution_ns"] = nanoseconds(facts.resolution_seconds);
+  for (const auto& field : facts.fields) {
+    std::visit([&](const auto& value) { json[field.first] = value; }, field.second);
+  }
+  if (!facts.flags.empty()) {
+    json["flags"] = facts.flags;
+  }
+}
+
+/// Returns `errno`, or 0 once the bytes are on the disk.
+int write_file(const fs::path& path, const std::string& text) {
+  std::FILE* const file = std::fopen(path.c_str(), "we");
+  if (file == nullptr) {
+    return errno;
+  }
+  const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size() &&
+                       std::fflush(file) == 0 && fsync(fileno(file)) == 0;
+  const int error = written ? 0 : errno;
+  return std::fclose(file) == 0 || error != 0 ? error : errno;
+}
+
+}  // namespace
+
+ResultFile::ResultFile(fs::path path) : context_(std::make_unique<Json>(Json::object())) {
+  std::error_code missing;
+  // Renaming over a link would replace the link and leave its target behind.
+  path_ = fs::is_symlink(path, missing) ? fs::weakly_canonical(path) : std::move(path);
+  if (fs::exists(path_, missing) && !fs::is_regular_file(path_, missing)) {
+    throw UsageError(
+        fmt::format("--benchmark_out: '{}' is not a plain file; name one, such as "
+                    "result.json",
+                    path_.string()));
+  }
+  const int error = write_file(draft_path(), "{}");
+  fs::remove(draft_path(), missing);
+  if (error != 0) {
+    throw UsageError(
+        fmt::format("--benchmark_out: cannot write '{}': {}; choose a folder that "
+                    "exists and can be written",
+                    path_.string(), std::strerror(error)));
+  }
+}
+
+ResultFile::~ResultFile() = default;
+
+fs::path ResultFile::draft_path() const { return path_.string() + ".draft"; }
+
+void ResultFile::load() {
+  std::ifstream stream(path_);
+  if (!stream) {
+    throw UsageError(fmt::format("--resume: cannot read '{}': {}; start a run without --resume",
+                                 path_.string(), std::strerror(errno)));
+  }
+  try {
+    const Json file = Json::parse(stream);
+    *context_ = file.at("context");
+    if (context_->at("layoutbench_schema") != schema_version) {
+      throw UsageError(
+          fmt::format("--resume: '{}' is from another release of layoutbench; start a "
+                      "new run",
+                      path_.string()));
+    }
+    for (const Json& workload : file.at("workloads")) {
+      describe(one_line(workload));
+    }
+    for (const Json& row : file.at("benchmarks")) {
+      add_json(row);
+    }
+  } catch (const Json::exception& error) {
+    throw UsageError(fmt::format("--resume: '{}' is not a layoutbench result ({}); start a new run",
+                                 path_.string(), error.what()));
+  }
+}
+
+void ResultFile::keep_previous() const {
+  if (fs::exists(path_) && fs::file_size(path_) > 0) {
+    fs::rename(path_, path_.string() + ".previous");
+  }
+}
+
+Index ResultFile::count(Row::Outcome outcome) const {
+  return counts_.contains(outcome) ? counts_.at(outcome) : 0;
+}
+
+void ResultFile::add(const Row& row) {
+  Json json;
+  json["name"] = json["run_name"] = full_name(row.name);
+  json["group"] = row.group;
+  if (row.outcome == Row::Outcome::measured) {
+    add_measurement(json, row);
+  } else {
+    const bool skipped = row.outcome == Row::Outcome::skipped;
+    json["run_type"] = "aggregate";
+    json["aggregate_name"] = skipped ? "skipped" : "failed";
+    json[skipped ? "skipped" : "error_occurred"] = true;
+    json[skipped ? "skip_message" : "error_message"] = row.message;
+  }
+  add_json(json);
+}
+
+void ResultFile::add_json(const Json& row) {
+  names_.insert(row.at("name").get<std::string>());
+  ++counts_[row.contains("error_occurred") ? Row::Outcome::failed
+            : row.contains("skipped")      ? Row::Outcome::skipped
+                                           : Row::Outcome::measured];
+  rows_.push_back(one_line(row));
+}
+
+void ResultFile::describe(const std::string& workload_json) {
+  const Json workload = Json::parse(workload_json);
+  workloads_[one_line(workload.at("name")) + one_line(workload.at("axes"))] = workload_json;
+}
+
+std::string ResultFile::text() const {
+  std::vector<std::string_view> workloads;
+  workloads.reserve(workloads_.size());
+  for (const auto& entry : workloads_) {
+    workloads.emplace_back(entry.second);
+  }
+  return fmt::format(
+      "{{\n\"context\": {},\n\"workloads\": [\n{}\n],\n\"benchmarks\": [\n{}\n]\n}}\n",
+      context_->dump(2, ' ', false, Json::error_handler_t::replace), fmt::join(workloads, ",\n"),
+      fmt::join(rows_, ",\n"));
+}
+
+void ResultFile::save() const {
+  if (const int error = write_file(draft_path(), text()); error != 0) {
+    std::error_code ignored;
+    fs::remove(draft_path(), ignored);
+    throw Error(
+        fmt::format("cannot write '{}': {}; it keeps the groups that were finished before, "
+                    "and --resume goes on from there",
+                    path_.string(), std::strerror(error)));
+  }
+  fs::rename(draft_path(), path_);
+}
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <nlohmann/json_fwd.hpp>
+#include <set>
+
+#include "bench/model/row.hpp"
+
+namespace layoutbench::detail {
+
+using Json = nlohmann::ordered_json;
+
+/// The result of a run so far. `save` replaces the file in one step, so whatever stops the program,
+/// the file is whole and holds every group that was finished.
+class ResultFile {
+ public:
+  /// Throws `UsageError` unless the file can be written. Nothing is touched before `save`.
+  explicit ResultFile(std::filesystem::path path);
+  ResultFile(const ResultFile&) = delete;
+  ResultFile& operator=(const ResultFile&) = delete;
+  ~ResultFile();
+
+  /// Takes up what an earlier process wrote. Throws `UsageError` if that is no result.
+  void load();
+  /// Moves a file of this name to `<name>.previous`.
+  void keep_previous() const;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] Json& context() { return *context_; }
+  [[nodiscard]] bool has(const Cell& cell) const { return names_.contains(full_name(cell.name)); }
+  [[nodiscard]] Index count(Row::Outcome outcome) const;
+  /// Each row as JSON on one line.
+  [[nodiscard]] const std::vector<std::string>& rows() const { return rows_; }
+
+  void add(const Row& row);
+  /// Adds an entry to `workloads`, or replaces the one with the same name and axes.
+  void describe(const std::string& workload_json);
+  [[nodiscard]] std::string text() const;
+  void save() const;
+
+ private:
+  void add_json(const Json& row);
+  [[nodiscard]] std::filesystem::path draft_path() const;
+
+  std::filesystem::path path_;
+  std::unique_ptr<Json> context_;
+  std::map<std::string, std::string> workloads_;
+  std::vector<std::string> rows_;
+  std::set<std::string> names_;
+  std::map<Row::Outcome, Index> counts_;
+};
+
+}  // namespace layoutbench::detail

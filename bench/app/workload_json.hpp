@@ -1,0 +1,10 @@
+#pragma once
+
+#include "bench/describe/registry.hpp"
+
+namespace layoutbench::detail {
+
+/// The entry of a result's `workloads`: the columns, and where each layout puts them.
+std::string workload_json(const Variant& variant, Index count);
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,58 @@
+#include "bench/backend/backend.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+
+namespace layoutbench::detail {
+
+std::unique_ptr<Backend> open_backend(const BackendRequest& request) {
+  std::string absence;
+  if (request.name != "host") {
+    if (auto backend = open_cuda_backend(request, absence)) {
+      return backend;
+    }
+    if (request.name == "cuda") {
+      throw Error("--backend=cuda: " + absence + "; use --backend=host to measure the CPU");
+    }
+  }
+  if (request.device != 0) {
+    throw Error("--device=" + std::to_string(request.device) + " needs the cuda backend" +
+                (absence.empty() ? "" : ", but " + absence));
+  }
+  return open_host_backend(absence, request.profile);
+}
+
+bool gpu_is_present() {
+  // An empty list hides every GPU on purpose, and so does an index that cannot exist.
+  const char* const visible = std::getenv("CUDA_VISIBLE_DEVICES");
+  if (visible != nullptr && (*visible == '\0' || *visible == '-')) {
+    return false;
+  }
+  std::error_code unreadable;
+  const std::filesystem::directory_iterator devices("/dev", unreadable);
+  return std::any_of(begin(devices), end(devices), [](const auto& entry) {
+    const std::string name = entry.path().filename().string();
+    return name.starts_with("nvidia") && std::isdigit(name.c_str()[6]) != 0;
+  });
+}
+
+Index available_host_bytes() {
+  std::ifstream meminfo("/proc/meminfo");
+  Index kibibytes = 0;
+  for (std::string word; meminfo >> word;) {
+    if (word == "MemAvailable:") {
+      meminfo >> kibibytes;
+    }
+  }
+  return kibibytes * 1024;
+}
+
+double host_seconds(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace layoutbench::detail

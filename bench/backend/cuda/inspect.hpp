@@ -1,0 +1,32 @@
+#pragma once
+
+// The kernels with which checks and timing look at the device. They share no code with the layouts.
+
+#include "bench/backend/backend.hpp"
+
+namespace layoutbench::detail {
+
+using Counter = unsigned long long;
+
+/// See `Backend::scan`.
+void queue_scan(const std::byte* start, Index bytes, Index stride_bytes, std::byte value,
+                Counter* count, Stream stream);
+void queue_scan(const Stripes& stripes, std::byte value, Counter* count, Stream stream);
+
+/// Adds each column's digest to its entry of `sums`.
+void queue_digest(const Mapping& mapping, Counter* sums, Stream stream);
+
+/// In pinned memory, where both the host and the gate kernel see it.
+struct GateState {
+  volatile std::uint32_t open;
+  volatile std::uint32_t timed_out;
+};
+
+/// Holds up the stream until `state->open` is set, or the time is up.
+void queue_gate(GateState* state, Index timeout_nanoseconds, Stream stream);
+
+/// Whether this build has code for the current device, and which architectures it has.
+bool device_has_code();
+std::string built_architectures();
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,32 @@
+#include "bench/backend/parallel.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+#include <vector>
+
+namespace layoutbench::detail {
+
+void for_slices(Index total, Index slice, const std::function<void(Index, Index)>& work) {
+  std::atomic<Index> next = 0;
+  const auto take_slices = [&] {
+    for (Index first = next.fetch_add(slice); first < total; first = next.fetch_add(slice)) {
+      work(first, std::min(slice, total - first));
+    }
+  };
+  // Beyond this, starting the threads takes longer than the work on a chunk.
+  constexpr Index most_threads = 32;
+  const Index threads =
+      std::min({divide_up(total, slice), Index{std::thread::hardware_concurrency()}, most_threads});
+  std::vector<std::future<void>> helpers;
+  for (Index t = 1; t < threads; ++t) {
+    helpers.push_back(std::async(std::launch::async, take_slices));
+  }
+  take_slices();
+  for (auto& helper : helpers) {
+    helper.get();
+  }
+}
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,108 @@
+#include "bench/backend/recovery.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
+namespace layoutbench::detail {
+namespace {
+
+// The new process gets "<journal>\n<culprit>\n<message>" in this variable. A signal handler may not
+// allocate, so the text and the environment are put together beforehand.
+constexpr const char* variable = "LAYOUTBENCH_CRASH";
+
+struct Restart {
+  const char* const* argv = nullptr;
+  std::vector<char*> environment;
+  std::string prefix;
+  std::string group;
+  /// "<culprit>\n<what it was doing>", or empty between groups.
+  std::string blame;
+  char text[8192] = {};
+} restart;
+
+void append(const char* text) {
+  std::strncat(restart.text, text, sizeof(restart.text) - std::strlen(restart.text) - 1);
+}
+
+/// Returns only if there is nothing to blame or the program cannot be started.
+void start_again(const char* message) {
+  if (restart.argv == nullptr || restart.blame.empty()) {
+    return;
+  }
+  restart.text[0] = '\0';
+  append(restart.prefix.c_str());
+  append(restart.blame.c_str());
+  append(message);
+  execve("/proc/self/exe", const_cast<char* const*>(restart.argv), restart.environment.data());
+}
+
+void on_crash(int number) {
+  start_again(number == SIGFPE    ? "crashed on an arithmetic fault, such as a division by zero"
+              : number == SIGABRT ? "aborted"
+              : number == SIGILL  ? "crashed on an illegal instruction"
+                                  : "crashed on an invalid memory access");
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
+
+}  // namespace
+
+Suspect::Suspect(std::string blame) : previous_(std::move(blame)) { restart.blame.swap(previous_); }
+
+Suspect::~Suspect() { restart.blame.swap(previous_); }
+
+Suspect Suspect::cell(const std::string& name) { return Suspect(name + "\n"); }
+
+Suspect Suspect::group(const std::string& name) {
+  restart.group = name;
+  return Suspect(name + "\n");
+}
+
+Suspect Suspect::shared_step(const std::string& step) {
+  return Suspect(restart.group + "\n" + step + ": ");
+}
+
+std::optional<Crash> earlier_crash() {
+  const char* const value = std::getenv(variable);
+  if (value == nullptr) {
+    return std::nullopt;
+  }
+  const std::string text = value;
+  unsetenv(variable);
+  const std::size_t first = text.find('\n');
+  const std::size_t second = text.find('\n', first + 1);
+  return Crash{text.substr(first + 1, second - first - 1), text.substr(second + 1),
+               text.substr(0, first)};
+}
+
+void arm_restart(const char* const* argv, const std::string& journal) {
+  restart.argv = argv;
+  restart.prefix = std::string(variable) + "=" + journal + "\n";
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    restart.environment.push_back(*entry);
+  }
+  restart.environment.push_back(restart.text);
+  restart.environment.push_back(nullptr);
+
+  struct sigaction action {};
+  action.sa_handler = on_crash;
+  // The signal mask survives execve, so the signal must not be blocked in its handler.
+  action.sa_flags = SA_NODEFER;
+  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) {
+    sigaction(number, &action, nullptr);
+  }
+}
+
+void restart_after(const std::string& message) {
+  std::fflush(nullptr);
+  start_again(message.c_str());
+  std::fprintf(stderr, "layoutbench: %s\n", message.c_str());
+  std::_Exit(1);
+}
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "bench/measure/arena.hpp"
+
+namespace layoutbench::detail {
+
+/// One end of a move: a data set on the device, or a layout in a kind of host memory.
+struct Site {
+  DataSet data;
+  const Memory* host = nullptr;
+};
+
+/// Queues a move of all records.
+using Mover = std::function<void(End from, End to)>;
+
+/// A cell that moves the inputs and is right if they arrive. A move on the device is timed there,
+/// cold; one across the bus is timed on the host's clock, until it is done.
+struct Move {
+  Site from;
+  Site to;
+  /// Makes the mover and whatever it needs. Without it, the library's copy moves the records.
+  std::function<Mover(Arena&)> make_mover{};
+  /// A move that leaves nothing behind to compare has a twin that does, for its check.
+  std::function<Mover(Arena&)> make_checked_mover{};
+};
+
+MakeTrial move_trial(const SharedArena& arena, const Move& move);
+
+/// Reading the clock and waking from a wait vary by about this much.
+inline constexpr double host_clock_resolution_seconds = 1e-6;
+
+}  // namespace layoutbench::detail
