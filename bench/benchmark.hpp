@@ -61,14 +61,41 @@ std::vector<WorkloadInfo> workload_factory(const char* name) {
   return describe_all(name, Tag<W>{});
 }
 
+/// A string literal as a template argument.
+template <std::size_t Size>
+struct Literal {
+  char text[Size]{};
+
+  constexpr Literal(const char (&given)[Size]) {  // NOLINT(google-explicit-constructor)
+    std::copy_n(given, Size, text);
+  }
+};
+
+template <class W, Literal Name>
+bool register_literal() {
+  static constexpr auto name = Name;
+  return register_workloads(workload_factory<W>, name.text);
+}
+
 }  // namespace detail
 }  // namespace layoutbench
 
 /// Adds a workload or a `Mix` to the program: `LAYOUTBENCH_WORKLOAD(Drift, "drift");`.
-#define LAYOUTBENCH_WORKLOAD(Type, name)                                                       \
-  [[maybe_unused]] static const bool LAYOUTBENCH_DETAIL_UNIQUE(__COUNTER__) =                  \
-      ::layoutbench::detail::register_workloads(::layoutbench::detail::workload_factory<Type>, \
-                                                name)
+#define LAYOUTBENCH_WORKLOAD(Type, name, ...)                                         \
+  [[maybe_unused]] static const bool LAYOUTBENCH_DETAIL_UNIQUE(__COUNTER__) =         \
+      LAYOUTBENCH_DETAIL_CHOOSE(                                                      \
+          __VA_OPT__(LAYOUTBENCH_DETAIL_ADD_WITH_COMMAS, ) LAYOUTBENCH_DETAIL_ADD, )( \
+          Type, name __VA_OPT__(, ) __VA_ARGS__)
 
+#define LAYOUTBENCH_DETAIL_ADD(Type, name) \
+  ::layoutbench::detail::register_workloads(::layoutbench::detail::workload_factory<Type>, name)
+
+// The preprocessor splits `Glide<float, 3>` at its comma; a list of template arguments joins it
+// again.
+#define LAYOUTBENCH_DETAIL_ADD_WITH_COMMAS(...) \
+  ::layoutbench::detail::register_literal<__VA_ARGS__>()
+
+#define LAYOUTBENCH_DETAIL_CHOOSE(...) LAYOUTBENCH_DETAIL_CHOOSE_FIRST(__VA_ARGS__)
+#define LAYOUTBENCH_DETAIL_CHOOSE_FIRST(first, ...) first
 #define LAYOUTBENCH_DETAIL_UNIQUE(number) LAYOUTBENCH_DETAIL_PASTE(layoutbench_workload_, number)
 #define LAYOUTBENCH_DETAIL_PASTE(prefix, number) prefix##number

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "bench/app/context.hpp"
 #include "bench/app/options.hpp"
@@ -131,6 +132,14 @@ void ResultFile::add(const Row& row) {
   Json json;
   json["name"] = json["run_name"] = full_name(row.name);
   json["group"] = row.group;
+  std::istringstream parts(row.name);
+  for (std::string part; std::getline(parts, part, '/');) {
+    const std::size_t colon = part.find(':');
+    const std::string key = colon != std::string::npos ? part.substr(0, colon)
+                            : json.contains("keys")    ? "workload"
+                                                       : "family";
+    json["keys"][key] = part.substr(colon + 1);
+  }
   if (row.outcome == Row::Outcome::measured) {
     add_measurement(json, row);
   } else {

@@ -29,7 +29,14 @@ std::string workload_json(const Variant& variant, Index count) {
   Json json{{"name", info.name},
             {"axes", Json::object()},
             {"record", info.record_name},
-            {"record_bytes", info.record.bytes}};
+            {"record_bytes", info.record.bytes},
+            {"kernel_type", info.kernel_type},
+            {"record_type", info.record_type},
+            {"grid", info.width != nullptr},
+            {"has_params", info.has_params}};
+  if (!info.result_type.empty()) {
+    json["returns"] = info.result_type;
+  }
   for (const auto& [key, value] : variant.choices) {
     json["axes"][key] = value;
   }

@@ -29,6 +29,7 @@ WorkloadInfo describe_data(const char* name, More more, TypeList<Layouts...> /*l
   info.name = name;
   info.record = record_info<Record>();
   info.record_name = description<Record>.name;
+  info.record_type = type_spelling(typeid(Record));
   for (const MemberInfo& member : description<Record>.members) {
     info.member_names.emplace_back(member.name);
   }
@@ -37,7 +38,7 @@ WorkloadInfo describe_data(const char* name, More more, TypeList<Layouts...> /*l
     static_assert(LayoutOf<Layout, Record>);
     LayoutInfo& layout = info.layouts.emplace_back();
     layout.name = layout_name<Layout, Record>();
-    layout.type = layout_spelling<Layout, Record>(info.record_name);
+    layout.type = layout_spelling<Layout, Record>(info.record_type);
     layout.map = Layout::template map<Record>;
     more(tag, layout);
   };

@@ -55,6 +55,7 @@ void add_kernels(LayoutInfo& layout, TypeList<Routes...> /*routes*/) {
 template <class W>
 void describe_inputs(WorkloadInfo& info) {
   using Params = ParamsOf<W>;
+  info.has_params = TakesParams<W>;
   info.params_bytes = sizeof(Params);
   info.prepare = [](std::byte* memory, [[maybe_unused]] Setup& setup) {
     [[maybe_unused]] auto* const params = new (memory) Params{};
@@ -124,11 +125,13 @@ WorkloadInfo describe_workload(const char* name, TypeList<Paths...> /*paths*/) {
     (add_kernels<W, Layout, Paths>(layout, Routes{}), ...);
   };
   WorkloadInfo info = describe_data<Record, Hot>(name, add_code, Layouts{});
+  info.kernel_type = type_spelling(typeid(W));
   info.reads = selection<Record, ReadsOf<W>>();
   info.updates = selection<Record, UpdatesOf<W>>();
   info.writes = selection<Record, WritesOf<W>>();
   if constexpr (Returns<W>) {
     info.result = record_info<ResultOf<W>>();
+    info.result_type = type_spelling(typeid(ResultOf<W>));
   }
   info.pairwise = Pairwise<W>;
   info.reads_around = ReadsAround<W>;

@@ -9,6 +9,7 @@
 #include <layoutbench/layouts/detail/address/mapping.hpp>
 #include <layoutbench/layouts/detail/record/selection.hpp>
 #include <optional>
+#include <typeinfo>
 
 namespace layoutbench::detail {
 
@@ -71,6 +72,10 @@ struct ReferenceCall {
 
 struct WorkloadInfo {
   std::string name;
+  /// C++ spellings that work in the user's file. `result_type` is empty if the body returns none.
+  std::string kernel_type;
+  std::string record_type;
+  std::string result_type;
 
   RecordInfo record;
   std::string record_name;
@@ -89,6 +94,7 @@ struct WorkloadInfo {
   /// The columns that it visits in each row of a grid; 0 for all.
   Index grid_columns = 0;
 
+  bool has_params = false;
   Index params_bytes = 0;
   /// Constructs the parameters in place, and lets the workload fill them.
   void (*prepare)(std::byte* params, Setup& setup) = nullptr;
@@ -107,6 +113,9 @@ struct WorkloadInfo {
   std::optional<double> weight;
   std::vector<TwinInfo> twins;
 };
+
+/// How the file that defines a type can spell it.
+std::string type_spelling(const std::type_info& type);
 
 /// Called before `main`; the factory runs later, where its errors can be reported.
 bool register_workloads(std::vector<WorkloadInfo> (*factory)(const char* name), const char* name);
