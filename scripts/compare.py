@@ -4,4 +4,4 @@
 from layoutbench_report.entry import launch
 
 if __name__ == "__main__":
-    launch("layoutbench_report.compare")
+    launch("layoutbench_report.report.compare_command")

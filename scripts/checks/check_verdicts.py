@@ -8,13 +8,13 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from layoutbench_report import units
 from layoutbench_report.arguments import Parser
-from layoutbench_report.contests import Contest
 from layoutbench_report.entry import InputError, run
-from layoutbench_report.shards import read_results
-from layoutbench_report.stats import compare, pairs_among
-from layoutbench_report.verdicts import Verdicts, judge
+from layoutbench_report.report.words import units
+from layoutbench_report.results.shards import read_results
+from layoutbench_report.verdicts.contests import Contest
+from layoutbench_report.verdicts.judging import Verdicts, judge
+from layoutbench_report.verdicts.stats import compare, pairs_among
 
 FEWEST_CONTROLS = 100
 MOST_FALSE_ALARMS = 0.01

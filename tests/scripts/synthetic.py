@@ -5,8 +5,8 @@ import json
 import random
 import statistics
 
-from layoutbench_report.shards import read_results
-from layoutbench_report.verdicts import judge
+from layoutbench_report.results.shards import read_results
+from layoutbench_report.verdicts.judging import judge
 
 LAYOUTS = ("aos", "aos_aligned", "soa", "aosoa32", "aosoa128", "pitched", "blocks", "split")
 ROUTES = ("argument", "constant", "symbol", "device_struct", "grid_constant", "nested", "texture")

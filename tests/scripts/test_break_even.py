@@ -1,6 +1,6 @@
 import pytest
 
-from layoutbench_report.findings import console_lines
+from layoutbench_report.report.words.findings import console_lines
 from synthetic import LARGE, Builder, add_conversions, add_steps
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from layoutbench_report.compare import main
 from layoutbench_report.entry import InputError
+from layoutbench_report.report.compare_command import main
 from synthetic import BUS, CEILING, Builder, kernel_name
 
 UPLOAD = "transfer/drift/layout:soa/route:argument/direction:h2d/host:pinned/n:1000"

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import synthetic
-from layoutbench_report.plots import gallery
-from layoutbench_report.plots.byte_map import paint
-from layoutbench_report.plots.heat_map import heat_map
-from layoutbench_report.plots.sweeps import size_sweep
+from layoutbench_report.report.plots import gallery
+from layoutbench_report.report.plots.byte_map import paint
+from layoutbench_report.report.plots.heat_map import heat_map
+from layoutbench_report.report.plots.sweeps import size_sweep
 from synthetic import Builder, add_kernels, kernel_name
 
 PAIR = [("aos", "argument"), ("soa", "argument")]
@@ -60,8 +60,8 @@ def test_the_heat_map_colours_only_cells_that_rank(builder, tmp_path):
     [("aos", range(20)), ("aosoa32", [128 * c + b for c in range(5) for b in range(4)])],
 )
 def test_the_picture_of_a_layout_follows_its_addresses(builder, tmp_path, layout, first_record):
-    (shape,) = builder.describe("drift").judge(tmp_path).result.shapes
-    image = paint(shape, shape.layouts[layout], 64, 128).reshape(-1, 3)
+    (variant,) = builder.describe("drift").judge(tmp_path).result.variants
+    image = paint(variant, variant.layouts[layout], 64, 128).reshape(-1, 3)
     assert list(np.flatnonzero((image == 0).all(axis=1))) == list(first_record)
     assert (image != 1).any(axis=1).sum() == 64 * 20
 

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from layoutbench_report.entry import InputError
-from layoutbench_report.findings import console_lines
-from layoutbench_report.reading import MAX_FILE_BYTES, read_result
-from layoutbench_report.verdict_file import verdicts_json
-from layoutbench_report.verdicts import judge
+from layoutbench_report.report.verdict_file import verdicts_json
+from layoutbench_report.report.words.findings import console_lines
+from layoutbench_report.results.reading import MAX_FILE_BYTES, read_result
+from layoutbench_report.verdicts.judging import judge
 from synthetic import Builder, add_kernels, kernel_name
 
 FOREIGN = {"context": {"num_cpus": 2}, "benchmarks": [{"name": "BM_sort/8", "real_time": 3.0}]}

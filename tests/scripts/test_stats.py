@@ -7,9 +7,9 @@ import scipy.stats
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from layoutbench_report.contests import hold, rank
-from layoutbench_report.records import Cell
-from layoutbench_report.stats import NOMINAL_ALPHA, SMALLEST_GAP, compare, pairs_among
+from layoutbench_report.results.records import Cell
+from layoutbench_report.verdicts.contests import hold, rank
+from layoutbench_report.verdicts.stats import NOMINAL_ALPHA, SMALLEST_GAP, compare, pairs_among
 
 
 def cell(rounds, layout="aos", **fields):

@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from layoutbench_report.findings import console_lines
-from layoutbench_report.reading import SCHEMA, read_result
-from layoutbench_report.verdicts import judge
+from layoutbench_report.report.words.findings import console_lines
+from layoutbench_report.results.reading import SCHEMA, read_result
+from layoutbench_report.verdicts.judging import judge
 
 STORED = Path(__file__).parent / "stored"
 

@@ -1,6 +1,7 @@
 import pytest
 
-from layoutbench_report.findings import adoption, console_lines, reason
+from layoutbench_report.report.words.findings import adoption, console_lines, reason
+from layoutbench_report.report.words.notes import notes
 from synthetic import LARGE, Builder, add_kernels, kernel_name
 
 GROUP = "[]"  # The one that Builder.layouts uses when it is given no keys.
@@ -33,7 +34,7 @@ def test_each_path_has_its_own_winner_and_a_slower_tuned_path_is_shown(builder, 
     verdicts = builder.judge(tmp_path)
     assert [contest.choice for contest in verdicts.workloads[0].headlines] == ["aos", "soa"]
     assert "Tuned is slower than scalar on aos (3.00x)." in text(verdicts)
-    assert "No control was measured in 1 group." in verdicts.notes
+    assert "No control was measured in 1 group." in notes(verdicts)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,122 @@
+"""The command compare.py."""
+
+from collections import Counter
+from pathlib import Path
+
+from ..arguments import Parser
+from ..entry import InputError
+from ..results.reading import read_result
+from ..results.records import Cell, Result
+from ..verdicts.controls import assess_noise
+from ..verdicts.differences import (
+    Difference,
+    cell_pairs,
+    check_comparable,
+    context_changes,
+    differences,
+)
+from .words import units
+
+MOST_NAMES = 20
+
+
+def _print_section(title: str, lines: list[str], most: int | None = None) -> None:
+    if lines:
+        print(f"{title}:", *lines[:most], sep="\n  ")
+        if most and len(lines) > most:
+            print(f"  and {len(lines) - most} more; --all lists them")
+        print()
+
+
+def _line(found: Difference) -> str:
+    label = "REGRESSION" if found.is_regression else found.outcome
+    relative = units.times(found.relative) if found.relative else "-"
+    times = f"{units.duration(found.old.time_ns)} -> {units.duration(found.new.time_ns)}"
+    ratio = units.times(found.ratio)
+    return f"{label:<10}  {ratio:<21}  {relative:<21}  {times:<18}  {found.new.name}"
+
+
+def _state(cell: Cell) -> str:
+    if cell.measured:
+        return cell.status if cell.rankable else "above the pin rate"
+    return f"{cell.status} ({cell.message})"
+
+
+def _warnings(side: str, result: Result) -> list[str]:
+    noise = assess_noise(result)
+    found = [] if result.runs[0].complete else ["incomplete run"]
+    if result.runs[0].backend == "host":
+        found.append("host backend: these are CPU times")
+    if noise.differing:
+        found.append(f"noisy: {len(noise.differing)} of {len(noise.controls)} controls differ")
+    return [f"{side}: {warning}" for warning in found]
+
+
+def _print_circumstances(old: Result, new: Result, most: int | None) -> None:
+    warnings = _warnings("old", old) + _warnings("new", new)
+    if old.runs[0].gpu != new.runs[0].gpu:
+        warnings.append("different devices: a regression must also hold against the ceilings")
+    _print_section("Mind", warnings)
+    changes = context_changes(old, new).items()
+    _print_section("The runs differ in", [f"{key}: {a} -> {b}" for key, (a, b) in changes])
+    for side, own, other in (("old", old, new), ("new", new, old)):
+        shared = {cell.name for cell in other.cells}
+        alone = [cell.name for cell in own.cells if cell.name not in shared]
+        _print_section(f"Only in {side}", alone, most)
+
+
+def main(argv: list[str]) -> int:
+    parser = Parser(
+        prog="compare.py",
+        description="Says which cells are faster or slower in NEW than in OLD. Exit status: 0, "
+        "1 on a regression, 2 if the files cannot be compared.",
+    )
+    parser.add_argument("old", metavar="OLD.json", type=Path)
+    parser.add_argument("new", metavar="NEW.json", type=Path)
+    parser.add_argument(
+        "--threshold",
+        metavar="PERCENT",
+        type=float,
+        default=5.0,
+        help="a slowdown of more than this is a regression (default: 5)",
+    )
+    parser.add_argument("--all", action="store_true", help="also list cells that did not change")
+    arguments = parser.parse_args(argv)
+    if not 0 <= arguments.threshold < float("inf"):
+        parser.error(f"--threshold is {arguments.threshold:g}, not a percentage of 0 or more")
+    old, new = read_result(arguments.old), read_result(arguments.new)
+    check_comparable(old, new)
+    pairs = cell_pairs(old, new)
+    found = differences(pairs, arguments.threshold / 100)
+    broken = [b for a, b in pairs if a.measured and b.status == "failed"]
+    if not found and not broken:
+        raise InputError(f"{arguments.old} and {arguments.new} have no measured cell in common")
+
+    most = None if arguments.all else MOST_NAMES
+    _print_circumstances(old, new, most)
+    states = [
+        f"{b.name}: {_state(a)} -> {_state(b)}"
+        for a, b in pairs
+        if (a.status, a.rankable) != (b.status, b.rankable)
+    ]
+    _print_section("Changed state", states)
+    shown = [
+        d
+        for d in found
+        if arguments.all
+        or d.outcome in ("faster", "slower")
+        or (d.outcome == "unclear" and d.ratio.gap > arguments.threshold / 100)
+    ]
+    _print_section(
+        "New time over old with 99% intervals, as measured and against each run's ceiling",
+        [_line(d) for d in sorted(shown, key=lambda d: d.ratio.value)],
+    )
+    counts = Counter(d.outcome for d in found)
+    regressions = sum(d.is_regression for d in found) + len(broken)
+    print(
+        f"{units.plural(len(found), 'cell')} compared: {counts['faster']} faster, "
+        f"{counts['slower']} slower, {counts['same']} same, {counts['unclear']} unclear (too noisy "
+        f"to rule out {arguments.threshold:g}%). {units.plural(regressions, 'regression')}"
+        + (f", {len(broken)} of them newly failed." if broken else ".")
+    )
+    return 1 if regressions else 0

@@ -1,0 +1,101 @@
+"""A picture of each layout's memory, drawn from its real addresses."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from numpy.typing import NDArray
+
+from ...results.records import LayoutMap, Variant
+from ...verdicts.judging import Verdicts, Workload
+from ..words import units
+from .palette import BLUE, GREEN, ORANGE
+from .sheet import new_sheet, spread
+
+ACCESS_COLOURS = {"read": BLUE, "update": ORANGE, "write": GREEN, "none": "#c8c8c8"}
+ACCESS_LABELS = {"read": "read", "update": "updated", "write": "written", "none": "untouched"}
+# Two tiles of the widest tiled layout.
+MOST_RECORDS = 256
+MOST_RECORD_BYTES = 4096
+MOST_LINES = 96
+CACHE_LINE_BYTES = 128
+
+
+def paint(
+    variant: Variant, layout: LayoutMap, records: int, line_bytes: int
+) -> NDArray[np.float64]:
+    """RGB by line and byte. One blank line stands for any stretch that these records skip."""
+    row, column_in_row = np.divmod(np.arange(records, dtype=np.uint64), layout.row_records)
+    places, colours = [], []
+    for index, (column, at) in enumerate(zip(variant.columns, layout.placements, strict=True)):
+        starts = at.offset_bytes + row * at.pitch_bytes + column_in_row * at.stride_bytes
+        addresses = (starts[:, None] + np.arange(column.size_bytes, dtype=np.uint64)).ravel()
+        places.append((at.region, addresses))
+        base = np.array(to_rgb(ACCESS_COLOURS.get(column.access, ACCESS_COLOURS["none"])))
+        # Neighbouring columns alternate in tint, so that each can be told apart.
+        colour = np.tile(base + (1 - base) * 0.3 * (index % 2), (len(addresses), 1))
+        colour[: column.size_bytes] = 0
+        colours.append(colour)
+    blocks = []
+    for region in sorted({region for region, _ in places}):
+        members = [i for i, (other, _) in enumerate(places) if other == region]
+        line, byte = np.divmod(np.concatenate([places[i][1] for i in members]), line_bytes)
+        lines, rank = np.unique(line, return_inverse=True)
+        shown_at = np.concatenate([[0], np.cumsum(np.minimum(np.diff(lines), 2), dtype=int)])
+        block = np.ones((shown_at[-1] + 2, line_bytes, 3))
+        block[shown_at[rank], byte] = np.concatenate([colours[i] for i in members])
+        blocks.append(block)
+    return np.concatenate(blocks)[:-1]
+
+
+def _draw(axes: Axes, variant: Variant, records: int, line_bytes: int) -> None:
+    images = [paint(variant, layout, records, line_bytes) for layout in variant.layouts.values()]
+    for x, image in enumerate(images):
+        extent = (x - 0.45, x + 0.45, len(image), 0)
+        axes.imshow(image, aspect="auto", interpolation="none", extent=extent)
+    axes.set_xticks(range(len(images)), list(variant.layouts))
+    axes.set(xlim=(-0.5, len(images) - 0.5), ylim=(max(map(len, images)), 0), yticks=[])
+    axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    axes.set_frame_on(False)
+
+
+def _record_bytes(variant: Variant) -> int:
+    return sum(column.size_bytes for column in variant.columns)
+
+
+def byte_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
+    distinct: dict[object, Variant] = {}
+    axes_order = {
+        frozenset(c.axes): i for i, c in enumerate(workload.cells) if c.family == "kernel"
+    }
+    for variant in sorted(
+        workload.variants, key=lambda s: axes_order.get(frozenset(s.axes.items()), 0)
+    ):
+        if variant.layouts and 0 < _record_bytes(variant) <= MOST_RECORD_BYTES:
+            distinct.setdefault(variant.columns, variant)
+    variants = spread(list(distinct.values()), 3)
+    sizes = [cell.n for cell in workload.cells if cell.family == "kernel" and cell.n]
+    if not variants or not sizes:
+        return None
+    # The addresses hold only for as many records as the entry was written for.
+    records = min(MOST_RECORDS, *sizes)
+    line_bytes = CACHE_LINE_BYTES
+    while records * max(map(_record_bytes, variants)) > line_bytes * MOST_LINES:
+        line_bytes *= 2
+    accesses = {column.access for variant in variants for column in variant.columns}
+    legend = [
+        Patch(color=ACCESS_COLOURS[a], label=ACCESS_LABELS[a])
+        for a in ACCESS_LABELS
+        if a in accesses
+    ]
+    legend.append(Patch(color="black", label="record 0"))
+    legend.append(Patch(facecolor="white", edgecolor="#888888", label="padding, or a jump"))
+    title = f"{workload.name}: the first {records} records in memory, {line_bytes} B to a row"
+    figure, grid = new_sheet(verdicts.result, title, len(variants), 1, 2.4, legend, left=0.15)
+    for axes, variant in zip(grid, variants, strict=True):
+        _draw(axes, variant, records, line_bytes)
+        if len(variants) > 1:
+            axes.set_xlabel(units.keyed(variant.axes.items()))
+            axes.xaxis.set_label_coords(0.5, -0.03)
+    return figure

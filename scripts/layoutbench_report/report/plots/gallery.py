@@ -1,0 +1,57 @@
+"""Draws every kind of figure for every workload, up to a bound."""
+
+import re
+from dataclasses import dataclass
+
+import matplotlib.style
+
+from ...verdicts.judging import Verdicts
+from .byte_map import byte_map
+from .heat_map import heat_map
+from .moves import conversions, route_costs, transfers
+from .paybacks import break_even
+from .sheet import STYLE, render
+from .sweeps import layouts_along_axes, routes_along_axes, size_sweep
+
+KINDS = {
+    "heatmap": heat_map,
+    "sizes": size_sweep,
+    "axes": layouts_along_axes,
+    "routes": routes_along_axes,
+    "transfers": transfers,
+    "conversions": conversions,
+    "break-even": break_even,
+    "route-costs": route_costs,
+    "bytes": byte_map,
+}
+MOST_FIGURES = 56
+
+
+@dataclass(frozen=True)
+class Plot:
+    workload: str
+    kind: str
+    stem: str
+    title: str
+    png: bytes
+    svg: bytes
+
+
+def _file_names(names: list[str]) -> list[str]:
+    """Safe in a path and a link, and distinct even where the file system ignores case."""
+    slugs = [re.sub(r"[^a-z0-9_]+", "_", name.lower()).strip("_")[:48] or "w" for name in names]
+    return [slug if slugs.count(slug) == 1 else f"{slug}.{i}" for i, slug in enumerate(slugs, 1)]
+
+
+def draw_plots(verdicts: Verdicts, prefix: str) -> list[Plot]:
+    """Kind by kind, so that every workload has its heat map before the bound is reached."""
+    plots: list[Plot] = []
+    slugs = _file_names([workload.name for workload in verdicts.workloads])
+    # "default" sets the user's matplotlibrc aside.
+    with matplotlib.style.context(["default", STYLE]):
+        for kind, draw in KINDS.items():
+            for slug, workload in zip(slugs, verdicts.workloads, strict=True):
+                if len(plots) < MOST_FIGURES and (figure := draw(verdicts, workload)):
+                    stem, title = f"{prefix}{slug}-{kind}", str(figure.get_label())
+                    plots.append(Plot(workload.name, kind, stem, title, *render(figure)))
+    return plots

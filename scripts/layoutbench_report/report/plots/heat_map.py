@@ -1,0 +1,70 @@
+"""Layout against route, at the largest size."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ...results.records import Cell, at_largest_size, grouped, ordered
+from ...verdicts.judging import Verdicts, Workload
+from ..words import units
+from .panels import reading, unit_of
+from .sheet import CHARACTER, new_sheet, spread
+
+MOST_SETTINGS = 4
+ROW_HEIGHT = 0.25
+
+
+def _label(cell: Cell) -> str:
+    if not cell.measured:
+        return cell.status
+    return units.digits(reading(cell)) + ("" if cell.rankable else " (!)")
+
+
+def _draw(axes: Axes, cells: list[Cell], layouts: list[str], routes: list[str]) -> None:
+    # A fixed scale from 0 to the fastest, so that a tie looks like one.
+    fastest_ns = min((cell.time_ns for cell in cells if cell.rankable), default=0)
+    shares = np.full((len(layouts), len(routes)), np.nan)
+    for cell in cells:
+        row, column = layouts.index(cell.key("layout")), routes.index(cell.key("route"))
+        if cell.rankable:
+            shares[row, column] = fastest_ns / cell.time_ns
+        colour = "white" if shares[row, column] < 0.55 else "black"
+        axes.text(column, row, _label(cell), ha="center", va="center", color=colour)
+    axes.imshow(shares, cmap="cividis", vmin=0, vmax=1, aspect="auto", interpolation="none")
+    axes.set_xticks(range(len(routes)), routes)
+    if len(routes) > 3:
+        for label in axes.get_xticklabels():
+            label.set(rotation=28, horizontalalignment="right", rotation_mode="anchor")
+    axes.set_yticks(range(len(layouts)), layouts)
+    axes.tick_params(length=0)
+    axes.set_frame_on(False)
+
+
+def heat_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
+    kernels = [cell for cell in workload.cells if cell.family == "kernel" and cell.is_choice]
+    # A route that never applies, such as texture with no table, would only be an empty column.
+    tried = {cell.key("route") for cell in kernels if cell.status != "skipped"}
+    kernels = [cell for cell in kernels if cell.key("route") in tried]
+    by_setting = grouped(kernels, lambda cell: (cell.axes, cell.key("cache"))).values()
+    settings = [large for cells in by_setting if (large := at_largest_size(cells))]
+    shown = spread(settings, MOST_SETTINGS)
+    panels = [p for cells in shown for p in grouped(cells, lambda c: c.key("path")).values()]
+    if not panels:
+        return None
+    layouts, routes = (
+        ordered(cell.key(key) for cells in shown for cell in cells) for key in ("layout", "route")
+    )
+    unit = unit_of(next(cell for cell in shown[0] if cell.measured))
+    title = f"{workload.name}: layout x route, {unit}; brighter is faster"
+    if len(shown) < len(settings):
+        title += f" ({len(shown)} of {len(settings)} settings)"
+    height, left = ROW_HEIGHT * len(layouts), min(2.5, 0.3 + CHARACTER * max(map(len, layouts)))
+    figure, grid = new_sheet(verdicts.result, title, len(panels), 2, height, left=left)
+    for axes, cells in zip(grid, panels, strict=True):
+        _draw(axes, cells, layouts, routes)
+        cell = cells[0]
+        refused = any(verdicts.noise.refusal(c) for c in cells if c.measured)
+        parts = [units.keyed(cell.axes), cell.key("path"), cell.key("cache")]
+        parts += [f"{units.count(cell.n)} records", "not ranked" * refused]
+        axes.set_title(", ".join(filter(None, parts)))
+    return figure

@@ -1,0 +1,71 @@
+"""The gain over staying in aos against the number of launches, conversions included."""
+
+from matplotlib.figure import Figure
+
+from ...results.records import grouped
+from ...verdicts.break_even import Payback, Step
+from ...verdicts.judging import Verdicts, Workload
+from ...verdicts.stats import Interval
+from ..words import sentences, units
+from .charts import chart
+from .panels import Panel, Points
+
+LAUNCHES = (1, 2, 3, 5, 7, 10, 14, 20, 30, 50, 70, 100, 200, 500, 1000)
+
+
+def _exact(value: float) -> Interval:
+    return Interval(value, value, value)
+
+
+def _gains(payback: Payback, launches: list[int], transfer_ns: float) -> Points:
+    return {
+        str(k): _exact(
+            (transfer_ns + k * payback.aos_launch_ns)
+            / (transfer_ns + payback.conversion_ns + k * payback.launch_ns)
+        )
+        for k in launches
+    }
+
+
+def _panel(
+    title: str, x_label: str, paybacks: list[Payback], steps: list[Step] | None = None
+) -> Panel:
+    steps = steps or []
+    launches = sorted({*LAUNCHES, *(whole.launches for step in steps for whole in step.wholes)})
+    transfer_ns = steps[0].transfer_ns if steps else 0.0
+    measured = {
+        step.payback.layout: {
+            str(w.launches): _exact(w.aos_measured_ns / w.measured_ns) for w in step.wholes
+        }
+        for step in steps
+    }
+    return Panel(
+        title,
+        x_label,
+        "speed-up over aos",
+        xs=[str(k) for k in launches],
+        series=measured,
+        series_are_layouts=True,
+        predictions={p.layout: _gains(p, launches, transfer_ns) for p in paybacks},
+        reference={str(k): 1.0 for k in launches},
+        reference_label="break-even",
+    )
+
+
+def break_even(verdicts: Verdicts, workload: Workload) -> Figure | None:
+    panels = []
+    mixes = [mix.contest for mix in workload.mixes]
+    for contest in mixes or workload.headlines:
+        if paybacks := workload.paybacks[contest]:
+            cell = contest.cell
+            setting = f"{units.keyed(cell.axes)} {cell.key('path')}".strip()
+            title = f"from {sentences.source(cell)}, {setting}, {units.count(cell.n)} records"
+            panels.append(_panel(title, "time steps" if mixes else "launches", paybacks))
+    for by_kernel in grouped(workload.steps, lambda step: step.kernel).values():
+        settings = grouped(by_kernel, lambda step: (step.n, step.route)).values()
+        steps = max(settings, key=lambda steps: (steps[0].n, len(steps)))
+        setting = f"{steps[0].kernel} {steps[0].route}".strip()
+        title = f"from host aos, {setting}, {units.count(steps[0].n)} records"
+        panels.append(_panel(title, "launches", [step.payback for step in steps], steps))
+    title = f"{workload.name}: when converting pays (lines: from the parts; points: timed whole)"
+    return chart(verdicts.result, title, panels)

@@ -1,0 +1,97 @@
+"""verdicts.json. docs/report.md describes its fields."""
+
+import json
+import math
+from dataclasses import asdict
+from typing import Any
+
+from ..verdicts.break_even import Step
+from ..verdicts.contests import Contest
+from ..verdicts.judging import Verdicts, Workload
+from ..verdicts.stats import Comparison
+from .words.findings import findings, reason
+from .words.notes import notes
+
+SCHEMA = 1
+
+
+def _comparison(comparison: Comparison) -> dict[str, Any]:
+    ratio = comparison.ratio
+    return {
+        "ratio": round(ratio.value, 4),
+        "low": round(ratio.low, 4),
+        "high": round(ratio.high, 4) if math.isfinite(ratio.high) else None,
+        "outcome": comparison.outcome,
+    }
+
+
+def _contest(contest: Contest) -> dict[str, Any]:
+    return {
+        "keys": {k: v for k, v in contest.cell.keys.items() if k != contest.dimension},
+        "not_ranked": contest.refusal or None,
+        "choice": contest.choice if contest.standings else None,
+        "winners": contest.winners,
+        "against_fastest": {name: _comparison(c) for name, c in contest.standings.items()},
+        "left_out": contest.left_out,
+    }
+
+
+def _layouts(workload: Workload, contest: Contest) -> dict[str, Any]:
+    entry = _contest(contest)
+    if contest.baseline in contest.standings:
+        entry["speedup_over_aos"] = _comparison(contest.between(contest.baseline, contest.choice))
+    if contest in workload.headlines and (why := reason(contest)):
+        entry["reason"] = asdict(why)
+    if paybacks := workload.paybacks.get(contest):
+        entry["break_even_launches"] = {found.layout: found.launches for found in paybacks}
+    return entry
+
+
+def _step(step: Step) -> dict[str, Any]:
+    return {
+        "n": step.n,
+        "kernel": step.kernel or None,
+        "layout": step.payback.layout,
+        "route": step.route,
+        "break_even_launches": step.payback.launches,
+        "check": step.check,
+        "wholes": [asdict(whole) for whole in step.wholes],
+    }
+
+
+def _workload(workload: Workload) -> dict[str, Any]:
+    return {
+        "name": workload.name,
+        "text": [line for f in findings(workload) for line in (f.headline, *f.details)],
+        "layouts": [_layouts(workload, contest) for contest in workload.contests["layout"]],
+        "routes": [_contest(contest) for contest in workload.contests["route"]],
+        "tuned_loses": [_contest(c) for c in workload.contests["path"] if "tuned" in c.losers],
+        "mixes": [{"weights": m.weights, **_layouts(workload, m.contest)} for m in workload.mixes],
+        "changes": [asdict(change) for change in workload.changes],
+        "steps": [_step(step) for step in workload.steps],
+        "twins": {name: _comparison(comparison) for name, comparison in workload.twins.items()},
+    }
+
+
+def _result(verdicts: Verdicts) -> dict[str, Any]:
+    result, noise = verdicts.result, verdicts.noise
+    return {
+        "label": result.label,
+        "backend": result.runs[0].backend,
+        "gpu": result.runs[0].gpu,
+        "complete": all(run.complete for run in result.runs) and not result.missing_shards,
+        "missing_shards": result.missing_shards,
+        "too_noisy": noise.beyond_chance,
+        "notes": notes(verdicts),
+        "controls": {c.original.name: _comparison(c.comparison) for c in noise.controls},
+        "workloads": [_workload(w) for w in verdicts.workloads if findings(w) or w.steps],
+    }
+
+
+def verdicts_json(all_verdicts: list[Verdicts], plot_files: list[str]) -> str:
+    document = {
+        "layoutbench_verdicts_schema": SCHEMA,
+        "plots": plot_files,
+        "results": [_result(verdicts) for verdicts in all_verdicts],
+    }
+    return json.dumps(document, allow_nan=False, separators=(",", ":")) + "\n"

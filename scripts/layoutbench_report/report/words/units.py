@@ -1,0 +1,53 @@
+"""Numbers and lists as people read them."""
+
+from collections.abc import Iterable, Sequence
+
+from ...verdicts.stats import Interval
+
+
+def digits(value: float) -> str:
+    """Three significant digits, and all of those before the point."""
+    return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def _scaled(value: float, units: Sequence[str]) -> str:
+    for unit in units[:-1]:
+        if value < 999.5:
+            return f"{digits(value)} {unit}".strip()
+        value /= 1000
+    return f"{digits(value)} {units[-1]}"
+
+
+def count(value: float) -> str:
+    return f"{value:.0f}" if value < 10_000 else _scaled(value, ("", "k", "M", "G"))
+
+
+def size(size_bytes: float) -> str:
+    return _scaled(size_bytes, ("B", "kB", "MB", "GB"))
+
+
+def duration(time_ns: float) -> str:
+    return _scaled(time_ns, ("ns", "us", "ms", "s"))
+
+
+def rate(bytes_per_second: float) -> str:
+    return f"{digits(bytes_per_second / 1e9)} GB/s"
+
+
+def times(ratio: Interval) -> str:
+    places = 3 if ratio.gap < 0.1 else 2
+    return f"{ratio.value:.{places}f}x [{ratio.low:.{places}f}, {ratio.high:.{places}f}]"
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number} {noun}" + ("" if number == 1 else "es" if noun.endswith("ch") else "s")
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def keyed(keys: Iterable[tuple[str, str]]) -> str:
+    return " ".join(f"{key}:{value}" for key, value in keys)

@@ -1,0 +1,1 @@
+"""Reads result files into typed records. Nothing here compares two times."""

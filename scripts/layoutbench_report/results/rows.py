@@ -1,0 +1,104 @@
+"""Turns the entries of `benchmarks` and `workloads` into records."""
+
+from dataclasses import replace
+
+from .records import Cell, Column, LayoutMap, Placement, Run, Variant
+from .values import Json, boolean, integer, mapping, number, sequence, text
+
+UNIT_NS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
+COUNT_KEYS = ("n", "launches")
+SHORTEST_NS = 1e-6
+# A GPU takes up to this much longer to start one kernel than another, and which one that is changes
+# from process to process. Neither a batch of launches nor more rounds average it out.
+START_BIAS_NS = 200.0
+
+
+def _named_cell(row: Json, run: Run) -> Cell:
+    name = text(row.get("name", "")).removesuffix("/manual_time")
+    family, *parts = name.split("/")
+    if not parts or "group" not in row:
+        raise ValueError("a row needs a `group`, and a `name` of the form family/workload/...")
+    first_key = next((i for i, part in enumerate(parts) if i and ":" in part), len(parts))
+    keys = {key: value for key, _, value in (part.partition(":") for part in parts[first_key:])}
+    for key in COUNT_KEYS:
+        if key in keys:
+            integer(int(keys[key]) if keys[key].isdecimal() else keys[key], key, low=1)
+    is_control = keys.pop("control", None) is not None
+    workload = "/".join(parts[:first_key])
+    return Cell(run, name, family, workload, keys, text(row["group"]), is_control, "failed")
+
+
+def read_cell(row: Json, run: Run) -> Cell:
+    cell = _named_cell(row, run)
+    if row.get("error_occurred"):
+        return replace(cell, message=text(row.get("error_message", "")))
+    if row.get("skipped"):
+        return replace(cell, status="skipped", message=text(row.get("skip_message", "")))
+    if row.get("verified") != 1:
+        return replace(cell, message="its result was not verified")
+
+    def optional(name: str) -> float | None:
+        return number(row.get(name), name)
+
+    unit = text(row.get("time_unit"))
+    if unit not in UNIT_NS:
+        raise ValueError(f"`time_unit` is {unit}, not one of {', '.join(UNIT_NS)}")
+    time_ns = (optional("real_time") or 0.0) * UNIT_NS[unit]
+    rounds = tuple(number(r, "rounds") or 0.0 for r in sequence(row.get("rounds"), "rounds"))
+    if not rounds or min(time_ns, *rounds) < SHORTEST_NS:
+        return replace(cell, message="its time is zero or not finite")
+    if not min(rounds) * 0.999 <= time_ns <= max(rounds) * 1.001:
+        raise ValueError(f"`real_time` in {unit} lies outside its `rounds`, which must be in ns")
+    bias_ns = START_BIAS_NS if run.backend == "cuda" else 0.0
+    return replace(
+        cell,
+        status="measured",
+        time_ns=time_ns,
+        rounds_ns=rounds,
+        resolution_ns=max(optional("resolution_ns") or 0.0, bias_ns),
+        useful_bytes=optional("useful_bytes"),
+        moved_bytes=optional("moved_bytes"),
+        items_per_second=optional("items_per_second"),
+        footprint_bytes=optional("footprint_bytes"),
+        registers=optional("registers"),
+        local_bytes=optional("local_bytes"),
+        occupancy=optional("occupancy"),
+        weight=optional("weight"),
+        loop=text(row.get("loop", "")),
+        stream_safe=boolean(row, "stream_safe", True),
+        flags=frozenset(map(text, sequence(row.get("flags", []), "flags"))),
+    )
+
+
+def _layout_map(entry: Json, column_count: int) -> LayoutMap:
+    planes = sequence(entry.get("planes"), "planes")
+    slots = [sequence(slot, "slots") for slot in sequence(entry.get("slots"), "slots")]
+    if len(slots) != column_count or any(len(slot) != 2 for slot in slots):
+        raise ValueError("`slots` needs one [plane, offset] for each column")
+    placements = []
+    for index, offset in slots:
+        plane = mapping(planes[integer(index, "slots", high=len(planes) - 1)], "planes")
+        region, start, stride, pitch = (
+            integer(plane.get(name), name)
+            for name in ("region", "offset_bytes", "stride_bytes", "pitch_bytes")
+        )
+        placements.append(Placement(region, start + integer(offset, "slots"), stride, pitch))
+    row_records = integer(entry.get("row_records"), "row_records", low=1)
+    return LayoutMap(text(entry.get("type", "")), row_records, tuple(placements))
+
+
+def read_variant(entry: Json) -> Variant:
+    columns = tuple(
+        Column(integer(mapping(c, "columns").get("bytes"), "bytes", low=1), text(c.get("access")))
+        for c in sequence(entry.get("columns"), "columns")
+    )
+    return Variant(
+        workload=text(entry.get("name", "")),
+        axes={text(k): text(v) for k, v in mapping(entry.get("axes") or {}, "axes").items()},
+        record=text(entry.get("record", "Record")),
+        columns=columns,
+        layouts={
+            text(name): _layout_map(mapping(layout, "layouts"), len(columns))
+            for name, layout in mapping(entry.get("layouts"), "layouts").items()
+        },
+    )

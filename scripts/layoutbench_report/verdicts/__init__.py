@@ -1,0 +1,1 @@
+"""Decides what the times of a result say. `judging.judge` gathers all of it."""

@@ -1,0 +1,119 @@
+"""From how many launches a conversion pays: on the device, and for a whole step."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from ..results.records import BASELINES, Cell, grouped
+from .contests import Contest
+from .controls import Noise
+from .stats import Comparison, Outcome, compare, pairs_among
+
+AOS = BASELINES["layout"]
+
+
+@dataclass(frozen=True)
+class Payback:
+    """`launches` is None where the layout is not measurably faster than aos."""
+
+    layout: str
+    conversion_ns: float
+    launch_ns: float
+    aos_launch_ns: float
+    launches: int | None
+
+
+@dataclass(frozen=True)
+class Whole:
+    launches: int
+    predicted_ns: float
+    measured_ns: float
+    aos_measured_ns: float
+    against_aos: Outcome
+
+    @property
+    def error(self) -> float:
+        return self.predicted_ns / self.measured_ns - 1
+
+
+@dataclass(frozen=True)
+class Step:
+    n: int
+    kernel: str
+    route: str
+    transfer_ns: float
+    payback: Payback
+    wholes: list[Whole]
+
+    @property
+    def check(self) -> Literal["confirmed", "contradicted", "unconfirmed"]:
+        """Whether the whole runs agree with the break-even that the parts give."""
+        first = self.payback.launches or math.inf
+        pays = {w.against_aos for w in self.wholes if w.launches >= first}
+        too_few = {w.against_aos for w in self.wholes if w.launches < first}
+        if "slower" in pays or "faster" in too_few:
+            return "contradicted"
+        agrees = "faster" in pays if self.payback.launches else "slower" in too_few
+        return "confirmed" if agrees else "unconfirmed"
+
+
+def _payback(launch: Cell, aos: Cell, comparison: Comparison, moves: list[Cell]) -> Payback:
+    cost_ns = sum(move.time_ns for move in moves)
+    saving_ns = aos.time_ns - launch.time_ns
+    pays = comparison.outcome == "faster" and saving_ns > 0
+    launches = math.floor(cost_ns / saving_ns) + 1 if pays else None
+    return Payback(launch.key("layout"), cost_ns, launch.time_ns, aos.time_ns, launches)
+
+
+def device_paybacks(contest: Contest, cells: list[Cell]) -> list[Payback]:
+    """From `convert` cells at the contest's size: there and back, against staying in aos."""
+    if AOS not in contest.standings:
+        return []
+    moves = {
+        (cell.key("from"), cell.key("to")): cell
+        for cell in cells
+        if cell.family == "convert" and cell.key("method") == "library"
+        if cell.n == contest.cell.n and cell.rankable
+    }
+    aos = contest.entrants[AOS]
+    return [
+        _payback(cell, aos, contest.between(name, AOS), [moves[AOS, name], moves[name, AOS]])
+        for name, cell in contest.entrants.items()
+        if name != AOS and (AOS, name) in moves and (name, AOS) in moves
+    ]
+
+
+def _steps(cells: list[Cell]) -> list[Step]:
+    parts = {tuple(map(c.key, ("part", "layout", "route", "launches"))): c for c in cells}
+    pairs = pairs_among(len({cell.key("layout") for cell in cells} - {""}))
+    steps = []
+    for launch in (c for c in cells if c.key("part") == "launch" and c.key("layout") != AOS):
+        layout, route = launch.key("layout"), launch.key("route")
+        try:
+            aos = parts["launch", AOS, route, ""]
+            moves = [parts[part, layout, "", ""] for part in ("convert", "back")]
+            transfer_ns = sum(parts[part, "", "", ""].time_ns for part in ("up", "down"))
+        except KeyError:  # A filter or a failure left out a part, so nothing can be predicted.
+            continue
+        payback = _payback(launch, aos, compare(launch, aos, pairs), moves)
+        wholes = [
+            Whole(
+                int(k),
+                transfer_ns + payback.conversion_ns + int(k) * launch.time_ns,
+                whole.time_ns,
+                aos_whole.time_ns,
+                compare(whole, aos_whole, pairs).outcome,
+            )
+            for (part, *choice, k), whole in parts.items()
+            if part == "whole" and choice == [layout, route] and k
+            if (aos_whole := parts.get(("whole", AOS, route, k)))
+        ]
+        steps.append(Step(launch.n, launch.key("kernel"), route, transfer_ns, payback, wholes))
+    return steps
+
+
+def whole_steps(cells: list[Cell], noise: Noise) -> list[Step]:
+    """From `step` cells: host aos up, convert, launches, convert back, down."""
+    usable = [c for c in cells if c.family == "step" and c.rankable and not noise.refusal(c)]
+    settings = grouped(usable, lambda cell: (cell.axes, cell.n))
+    return [step for peers in settings.values() for step in _steps(peers)]

@@ -1,0 +1,80 @@
+"""What changed, cell by cell, between two runs."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..entry import InputError
+from ..results.records import Cell, Result
+from .stats import Interval, compare
+
+# These differ between any two runs, and say nothing about either machine.
+INCIDENTAL_CONTEXT = frozenset({"date", "executable", "seed", "complete"})
+
+
+@dataclass(frozen=True)
+class Difference:
+    old: Cell
+    new: Cell
+    # New time over old, as measured and with each run's own ceiling divided out.
+    ratio: Interval
+    relative: Interval | None
+    outcome: Literal["faster", "slower", "same", "unclear"]
+    is_regression: bool
+
+
+def check_comparable(old: Result, new: Result) -> None:
+    a, b = old.runs[0], new.runs[0]
+    if a.backend != b.backend:
+        raise InputError(
+            f"the backends differ: {a.source} is from {a.backend} ({a.gpu}), and {b.source} from "
+            f"{b.backend} ({b.gpu}); CPU and GPU times are not compared"
+        )
+    for result in (old, new):
+        run = result.runs[0]
+        if run.profile:
+            raise InputError(f"{run.source} is a --profile run, which is not timed for comparison")
+        if max((len(cell.rounds_ns) for cell in result.cells), default=0) == 1:
+            raise InputError(
+                f"{run.source} has one round, which gives no interval; measure again with "
+                "--benchmark_repetitions=10"
+            )
+
+
+def _difference(old: Cell, new: Cell, count: int, threshold: float) -> Difference:
+    comparison = compare(new, old, count)
+    ratio = comparison.ratio
+    relative = ratio.scaled(new.ceiling / old.ceiling) if old.ceiling and new.ceiling else None
+    regressed = comparison.outcome == "slower" and ratio.value > 1 + threshold
+    # The bus varies from run to run and GPUs differ, so there the ceiling must not explain it.
+    if relative and (new.bus_direction or old.run.gpu != new.run.gpu):
+        regressed = regressed and relative.low > 1 and relative.value > 1 + threshold
+    # Ceilings and controls describe the machine, not the code.
+    regressed = regressed and new.family != "ceiling" and not new.is_control
+    if comparison.outcome != "tie":
+        return Difference(old, new, ratio, relative, comparison.outcome, regressed)
+    unclear = ratio.low <= 1 <= ratio.high and ratio.widest_gap > max(threshold, 0.01)
+    return Difference(old, new, ratio, relative, "unclear" if unclear else "same", False)
+
+
+def cell_pairs(old: Result, new: Result) -> list[tuple[Cell, Cell]]:
+    before = {cell.name: cell for cell in old.cells}
+    return [(before[cell.name], cell) for cell in new.cells if cell.name in before]
+
+
+def differences(pairs: list[tuple[Cell, Cell]], threshold: float) -> list[Difference]:
+    timed = [
+        pair for pair in pairs if all(cell.rankable and len(cell.rounds_ns) > 1 for cell in pair)
+    ]
+    return [_difference(old, new, len(timed), threshold) for old, new in timed]
+
+
+def context_changes(old: Result, new: Result) -> dict[str, tuple[str, str]]:
+    a, b = (
+        {**run.context, **{f"ceiling {k}": f"{v / 1e9:.1f} GB/s" for k, v in run.ceilings.items()}}
+        for run in (old.runs[0], new.runs[0])
+    )
+    return {
+        key: (a.get(key, "none"), b.get(key, "none"))
+        for key in a | b
+        if key not in INCIDENTAL_CONTEXT and a.get(key) != b.get(key)
+    }
