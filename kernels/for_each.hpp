@@ -31,7 +31,7 @@ void run_tuned(Buffer<Record, Layout, Space>& buffer, const ParamsOf<W>& params,
       static_assert(sizeof(frame) <= argument_limit_bytes,
                     "for_each passes Params as a kernel argument, which is limited to 32,764 "
                     "bytes; move large tables into an Array");
-      launch(route_argument<K>, plan.blocks, K::threads, stream, frame);
+      launch(layoutbench_kernels::route_argument<K>, plan.blocks, K::threads, stream, frame);
 #endif
     }
   }

@@ -2,13 +2,17 @@
 
 #include <layoutbench/kernels/routes/channel.hpp>
 
-namespace layoutbench::detail {
+namespace layoutbench_kernels {
 
 template <class K>
 __global__ void __launch_bounds__(K::threads, K::min_blocks)
     route_argument(const typename K::KernelFrame frame) {
   K::run(frame.view, frame.job);
 }
+
+}  // namespace layoutbench_kernels
+
+namespace layoutbench::detail {
 
 /// A struct passed by value. It needs no upload and lives in a constant bank, so lanes that read
 /// different entries take turns. Taking its address in a call that is not inlined copies it to
@@ -21,7 +25,7 @@ struct Argument {
     if constexpr (sizeof(typename K::KernelFrame) > argument_limit_bytes) {
       return ruled_out(past_argument_limit);
     } else {
-      return route_code<Channel>(route_argument<K>);
+      return route_code<Channel>(layoutbench_kernels::route_argument<K>);
     }
   }
 };

@@ -86,6 +86,10 @@ struct RouteInfo {
 };
 
 /// A route is how a kernel gets its frame: a `__global__` function, and a `Channel` for the host.
+///
+/// The function stands in `layoutbench_kernels`, a namespace that holds nothing else. nvcc writes a
+/// launch stub there, in which a member pointer such as `&Slot::x` has lost its leading `::`. In
+/// `layoutbench::detail` that would find our `Slot` in place of the user's.
 template <class R, class Kernel>
 concept RouteOf = requires {
   { R::info } -> std::convertible_to<RouteInfo>;

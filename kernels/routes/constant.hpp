@@ -14,11 +14,20 @@ inline constexpr Index large_slot_bytes = 61 * 1024;
 template <Index Bytes>
 static __constant__ Raw<uint4, Bytes> constant_slot;
 
-template <class K, Index Bytes>
+}  // namespace layoutbench::detail
+
+namespace layoutbench_kernels {
+
+template <class K, layoutbench::Index Bytes>
 static __global__ void __launch_bounds__(K::threads, K::min_blocks) route_constant() {
-  const auto& frame = reinterpret_cast<const typename K::KernelFrame&>(constant_slot<Bytes>);
+  const auto& frame =
+      reinterpret_cast<const typename K::KernelFrame&>(layoutbench::detail::constant_slot<Bytes>);
   K::run(frame.view, frame.job);
 }
+
+}  // namespace layoutbench_kernels
+
+namespace layoutbench::detail {
 
 template <Index Bytes>
 static void upload_constant(const std::byte* frame, Index bytes, Stream stream) {
@@ -39,7 +48,8 @@ struct Constant {
           "view and parameters take {} bytes, and the slot in constant memory holds 62,464");
     } else {
       constexpr Index slot = bytes > small_slot_bytes ? large_slot_bytes : small_slot_bytes;
-      return route_code<VariableChannel<upload_constant<slot>>>(route_constant<K, slot>);
+      return route_code<VariableChannel<upload_constant<slot>>>(
+          layoutbench_kernels::route_constant<K, slot>);
     }
   }
 };

@@ -4,13 +4,17 @@
 #include <layoutbench/layouts/detail/memory/bytes.hpp>
 #include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 
-namespace layoutbench::detail {
+namespace layoutbench_kernels {
 
 template <class K>
 __global__ void __launch_bounds__(K::threads, K::min_blocks)
     route_device_struct(const typename K::KernelFrame* frame) {
   K::run(frame->view, frame->job);
 }
+
+}  // namespace layoutbench_kernels
+
+namespace layoutbench::detail {
 
 /// A pointer to a struct in device memory. It has no limit of size and serves lanes that read
 /// different entries at once; every thread waits for its pointers before it can ask for data.
@@ -33,7 +37,7 @@ struct DeviceStruct {
 
   template <class K>
   static RouteCode code() {
-    return route_code<StructChannel>(route_device_struct<K>);
+    return route_code<StructChannel>(layoutbench_kernels::route_device_struct<K>);
   }
 };
 

@@ -2,13 +2,17 @@
 
 #include <layoutbench/kernels/routes/channel.hpp>
 
-namespace layoutbench::detail {
+namespace layoutbench_kernels {
 
 template <class K>
 __global__ void __launch_bounds__(K::threads, K::min_blocks)
     route_grid_constant(const __grid_constant__ typename K::KernelFrame frame) {
   K::run(frame.view, frame.job);
 }
+
+}  // namespace layoutbench_kernels
+
+namespace layoutbench::detail {
 
 /// An argument that promises never to change, so that its address can be taken without a copy.
 struct GridConstant {
@@ -19,7 +23,7 @@ struct GridConstant {
     if constexpr (sizeof(typename K::KernelFrame) > argument_limit_bytes) {
       return ruled_out(past_argument_limit);
     } else {
-      return route_code<Channel>(route_grid_constant<K>);
+      return route_code<Channel>(layoutbench_kernels::route_grid_constant<K>);
     }
   }
 };

@@ -14,10 +14,22 @@ struct alignas(16) ViewPointer {
 };
 
 template <class K>
+using OuterFrame = Frame<ViewPointer, typename K::Params>;
+
+}  // namespace layoutbench::detail
+
+namespace layoutbench_kernels {
+
+template <class K>
 __global__ void __launch_bounds__(K::threads, K::min_blocks)
-    route_nested(const Frame<ViewPointer, typename K::Params>* outer) {
-  K::run(*in_global_memory(static_cast<const typename K::View*>(outer->view.view)), outer->job);
+    route_nested(const layoutbench::detail::OuterFrame<K>* outer) {
+  const auto* const view = static_cast<const typename K::View*>(outer->view.view);
+  K::run(*layoutbench::detail::in_global_memory(view), outer->job);
 }
+
+}  // namespace layoutbench_kernels
+
+namespace layoutbench::detail {
 
 /// A pointer to a device struct that points to the view. The upload is a deep copy, in which the
 /// inner pointer must become a device address; a thread then waits for two loads in a row.
@@ -48,7 +60,7 @@ struct Nested {
 
   template <class K>
   static RouteCode code() {
-    return route_code<DeepChannel>(route_nested<K>);
+    return route_code<DeepChannel>(layoutbench_kernels::route_nested<K>);
   }
 };
 

@@ -17,12 +17,21 @@ void set_symbol(T& symbol, const std::type_identity_t<T>& value, Stream stream) 
 template <class KernelFrame>
 static __device__ Raw<KernelFrame> frame_symbol;
 
+}  // namespace layoutbench::detail
+
+namespace layoutbench_kernels {
+
 template <class K>
 static __global__ void __launch_bounds__(K::threads, K::min_blocks) route_symbol() {
   using KernelFrame = typename K::KernelFrame;
-  const auto& frame = reinterpret_cast<const KernelFrame&>(frame_symbol<KernelFrame>);
+  const auto& frame =
+      reinterpret_cast<const KernelFrame&>(layoutbench::detail::frame_symbol<KernelFrame>);
   K::run(frame.view, frame.job);
 }
+
+}  // namespace layoutbench_kernels
+
+namespace layoutbench::detail {
 
 template <class KernelFrame>
 static void upload_symbol(const std::byte* frame, Index /*bytes*/, Stream stream) {
@@ -36,7 +45,8 @@ struct Symbol {
 
   template <class K>
   static RouteCode code() {
-    return route_code<VariableChannel<upload_symbol<typename K::KernelFrame>>>(route_symbol<K>);
+    return route_code<VariableChannel<upload_symbol<typename K::KernelFrame>>>(
+        layoutbench_kernels::route_symbol<K>);
   }
 };
 

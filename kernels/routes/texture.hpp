@@ -54,12 +54,21 @@ template <class K>
 using FrameHead = Raw<typename K::KernelFrame, sizeof(typename K::KernelFrame) -
                                                    table_bytes(TablesOf<typename K::Workload>{})>;
 
+}  // namespace layoutbench::detail
+
+namespace layoutbench_kernels {
+
 template <class K>
 __global__ void __launch_bounds__(K::threads, K::min_blocks)
-    route_texture(const __grid_constant__ FrameHead<K> head, const TextureTables tables) {
+    route_texture(const __grid_constant__ layoutbench::detail::FrameHead<K> head,
+                  const layoutbench::detail::TextureTables tables) {
   const auto& frame = reinterpret_cast<const typename K::KernelFrame&>(head);
   K::run(frame.view, frame.job, tables);
 }
+
+}  // namespace layoutbench_kernels
+
+namespace layoutbench::detail {
 
 /// An argument, with its tables read through texture objects. They serve lanes that read different
 /// entries at once, at a longer latency than a load.
@@ -115,7 +124,7 @@ struct Texture {
       return ruled_out(past_argument_limit);
     } else {
       return come_last<typename K::Params>(Tables{})
-                 ? route_code<TextureChannel>(route_texture<K>)
+                 ? route_code<TextureChannel>(layoutbench_kernels::route_texture<K>)
                  : ruled_out("the Tables must be the last members of Params");
     }
   }
