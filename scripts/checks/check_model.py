@@ -12,7 +12,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from layoutbench_report.arguments import Parser
 from layoutbench_report.entry import InputError, run
 from layoutbench_report.results.reading import read_result
-from layoutbench_report.results.records import Cell, at_largest_size, grouped
+from layoutbench_report.results.records import Cell
+from layoutbench_report.results.selecting import at_largest_size, grouped
 
 READ, WRITE = "dram__bytes_read.sum", "dram__bytes_write.sum"
 STREAMING = ("drift", "fields", "population")

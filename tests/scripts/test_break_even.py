@@ -1,7 +1,8 @@
 import pytest
 
-from layoutbench_report.report.words.findings import console_lines
-from synthetic import LARGE, Builder, add_conversions, add_steps
+from families import add_conversions, add_steps
+from layoutbench_report.report.words.findings import findings
+from synthetic import LARGE, Builder
 
 
 def launches(builder, folder):
@@ -13,8 +14,8 @@ def test_a_conversion_pays_once_the_savings_pass_both_ways(builder, tmp_path):
     builder.layouts({"aos": 3e5, "soa": 2e5, "pitched": 2.99e5, "blocks": 4e5})
     add_conversions(builder, "drift")  # 228 us each way, against 100 us saved in a launch.
     assert launches(builder, tmp_path) == {"soa": 5, "pitched": None, "blocks": None}
-    line = "  From device aos, converting to soa and back pays after 5 launches."
-    assert line in console_lines(builder.judge(tmp_path))
+    line = "From device aos, converting to soa and back pays after 5 launches."
+    assert line in findings(builder.judge(tmp_path).workloads[0])[0].details
 
 
 def test_a_conversion_at_another_size_is_not_used(builder, tmp_path):

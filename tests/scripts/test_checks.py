@@ -1,6 +1,7 @@
 import json
 import sys
 
+import check_advice
 import check_model
 import check_verdicts
 import pytest
@@ -44,6 +45,28 @@ def test_each_missed_target_fails(tmp_path, capsys, fault, miss):
 def test_one_run_given_twice_is_no_evidence(tmp_path):
     with pytest.raises(InputError, match="same seed"):
         check_verdicts.main(runs(tmp_path, count=1) * 2)
+
+
+@pytest.mark.parametrize(
+    ("layout", "status", "line"),
+    [
+        ("soa", 0, "ok     1.000"),
+        ("split", 0, "ok     1.005"),
+        ("aos", 1, "MISS   2.000"),
+        ("blocks", 1, "MISS   1.020"),
+        (None, 1, "no advice covers"),
+    ],
+)
+def test_advice_that_is_not_the_fastest_or_a_tie_is_a_miss(tmp_path, capsys, layout, status, line):
+    times = {"aos": 2e5, "soa": 1e5, "split": 1.005e5, "blocks": 1.02e5}
+    result = Builder(noise=0).layouts(times, control=1.1).write(tmp_path / "result.json")
+    advice = [{"axes": {}, "cells": [f"{kernel_name(layout)}/manual_time"], "use": layout}]
+    workload = {"name": "drift", "advice": advice if layout else []}
+    (tmp_path / "verdicts.json").write_text(json.dumps({"results": [{"workloads": [workload]}]}))
+    assert check_advice.main([str(result), str(tmp_path / "verdicts.json")]) == status
+    printed = capsys.readouterr().out
+    assert line in printed
+    assert "1 of 1 controls differ" in printed
 
 
 def saved(folder, totals):

@@ -36,6 +36,19 @@ def test_only_a_slowdown_past_the_threshold_fails(compare, soa, flags, status, s
     assert summary in output
 
 
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_killed_run_is_not_a_pass(compare, side):
+    runs = [kernels(), kernels(seed=2)]
+    runs[side].context["complete"] = False
+    del runs[side].rows[1:]
+    with pytest.raises(InputError, match=rf"not a pass: \S*{('old', 'new')[side]}.json stopped"):
+        compare(*runs)
+
+
+def test_a_regression_in_a_killed_run_is_still_one(compare):
+    assert compare(kernels(), kernels(2e5, complete=False))[0] == 1
+
+
 def test_noise_is_not_called_the_same(compare):
     status, output = compare(kernels(noise=0.2), kernels(noise=0.2, seed=2))
     assert status == 0

@@ -28,6 +28,10 @@ addEventListener("load", () => {
   time.click();
   seen.descending = column(1);
   seen.name = column(0)[0];
+  const part = document.getElementById("workload-1");
+  seen.open = [part.open];
+  document.querySelector(".advice a").click();
+  seen.open.push(part.open);
   seen.injected = document.querySelectorAll("b").length;
   seen.images = [...document.images].map((image) => image.naturalWidth > 0);
   seen.fetched = performance.getEntriesByType("resource").length;
@@ -56,6 +60,7 @@ def test_the_page_opens_offline_and_its_table_sorts_and_filters(make_report, tmp
         "descending": ["100.00", "20.00", "9.00", "9.00", ""],
         "name": kernel_name("soa", MARKUP),
         "injected": 0,
-        "images": [True],
+        "images": [True, True],
+        "open": [False, True],
         "fetched": 0,
     }

@@ -3,12 +3,14 @@ import math
 import numpy as np
 import pytest
 
-import synthetic
+import families
+from families import add_kernels
 from layoutbench_report.report.plots import gallery
 from layoutbench_report.report.plots.byte_map import paint
 from layoutbench_report.report.plots.heat_map import heat_map
+from layoutbench_report.report.plots.overview import overview
 from layoutbench_report.report.plots.sweeps import size_sweep
-from synthetic import Builder, add_kernels, kernel_name
+from synthetic import Builder, kernel_name
 
 PAIR = [("aos", "argument"), ("soa", "argument")]
 
@@ -44,14 +46,14 @@ def test_a_layout_keeps_its_colour_whatever_stands_beside_it(tmp_path, layout):
     assert len({line_of(figure, layout).get_color() for figure in figures}) == 1
 
 
-def test_the_heat_map_colours_only_cells_that_rank(builder, tmp_path):
+def test_the_heat_map_colours_every_cell_that_has_a_time(builder, tmp_path):
     builder.add(kernel_name("aos"), 2e6, useful_bytes=2e9)
     builder.add(kernel_name("soa", route="new_route"), 1e6, useful_bytes=2e9)
-    builder.add(kernel_name("split"), 1e3, useful_bytes=2e9, flags=["above_pin_rate"])
+    builder.add(kernel_name("split"), 4e6, useful_bytes=2e9, flags=["above_pin_rate"])
     builder.fail(kernel_name("soa"))
     (axes,) = drawn(heat_map, builder, tmp_path).axes
     shares = axes.images[0].get_array().filled(-1)
-    assert shares == pytest.approx(np.array([[0.5, -1], [-1, 1], [-1, -1]]), rel=0.01)
+    assert shares == pytest.approx(np.array([[0.5, -1], [-1, 1], [0.25, -1]]), rel=0.01)
     assert "failed" in [text.get_text() for text in axes.texts]
 
 
@@ -66,25 +68,33 @@ def test_the_picture_of_a_layout_follows_its_addresses(builder, tmp_path, layout
     assert (image != 1).any(axis=1).sum() == 64 * 20
 
 
+def test_the_overview_blames_no_layout_for_a_route_that_it_was_not_timed_on(builder, tmp_path):
+    slow = {f"{layout} argument scalar": 8e5 for layout in ("aos", "soa", "split")}
+    builder.choices(slow | {"aos symbol scalar": 2e5, "soa symbol scalar": 1e5})
+    builder.choices(slow, workload="other")
+    shades = overview(builder.judge(tmp_path)).axes[0].images[0].get_array().filled(-1)
+    assert shades == pytest.approx(np.array([[1 / 3, 0, -1], [0, 0, 0]]), abs=0.01)
+
+
 def test_every_kind_is_drawn_and_names_the_host_backend(tmp_path):
     builder = Builder(backend="host").describe("drift", "index:a")
     cross = [*PAIR, ("aos", "symbol")]
     add_kernels(builder, "drift", cross, "index:a")
     add_kernels(builder, "drift", PAIR, "index:a", n=2**10)
     add_kernels(builder, "drift", cross, "index:b", penalty=lambda _, r: 1 + (r == "argument"))
-    synthetic.add_transfers(builder, "drift")
-    synthetic.add_conversions(builder, "drift")
-    synthetic.add_steps(builder, "drift")
-    synthetic.add_bus_and_launches(builder)
+    families.add_transfers(builder, "drift")
+    families.add_conversions(builder, "drift")
+    families.add_steps(builder, "drift")
+    families.add_bus_and_launches(builder)
     plots = gallery.draw_plots(builder.judge(tmp_path), "")
-    assert {plot.kind for plot in plots} == set(gallery.KINDS)
+    assert {plot.kind for plot in plots} == {gallery.OVERVIEW, *gallery.KINDS}
     assert all(b"host backend (CPU)" in plot.svg for plot in plots)
     assert all(plot.png.startswith(b"\x89PNG") for plot in plots)
 
 
 def test_figures_are_bounded_and_their_files_distinct(builder, tmp_path, monkeypatch):
-    monkeypatch.setattr(gallery, "MOST_FIGURES", 3)
+    monkeypatch.setattr(gallery, "MOST_FIGURES", 4)
     for workload in ("a b", "A_b", "..", "last"):
         builder.layouts({"aos": 1e5}, workload=workload)
     stems = [plot.stem for plot in gallery.draw_plots(builder.judge(tmp_path), "")]
-    assert stems == ["a_b.1-heatmap", "a_b.2-heatmap", "w-heatmap"]
+    assert stems == ["overview", "a_b.1-heatmap", "a_b.2-heatmap", "w-heatmap"]

@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from families import add_kernels
 from layoutbench_report.entry import InputError
+from layoutbench_report.report.terminal import terminal_lines
 from layoutbench_report.report.verdict_file import verdicts_json
-from layoutbench_report.report.words.findings import console_lines
 from layoutbench_report.results.reading import MAX_FILE_BYTES, read_result
 from layoutbench_report.verdicts.judging import judge
-from synthetic import Builder, add_kernels, kernel_name
+from synthetic import Builder, kernel_name
 
 FOREIGN = {"context": {"num_cpus": 2}, "benchmarks": [{"name": "BM_sort/8", "real_time": 3.0}]}
 
@@ -27,6 +28,15 @@ def test_a_name_is_split_into_keys(builder, tmp_path):
     assert (cell.workload, cell.key("layout"), cell.n) == ("ns::grid", "soa", 2**24)
     assert cell.axes == (("op", "stencil"), ("width", "8190"))
     assert cell.is_control
+
+
+def test_keys_are_read_in_place_of_the_name(builder, tmp_path):
+    keys = {"family": "kernel", "workload": "a/b:c", "layout": "soa", "n": "7"}
+    builder.add("any name", 5.0, keys=keys)
+    builder.add("another", 6.0, keys=keys | {"control": "1"})
+    (control,) = builder.judge(tmp_path).noise.controls
+    assert (control.original.workload, control.original.n) == ("a/b:c", 7)
+    assert (control.original.name, control.cell.name) == ("any name", "another")
 
 
 def test_bare_nan_and_infinity_are_read(builder, tmp_path):
@@ -79,6 +89,7 @@ def test_a_wrong_file_is_refused_with_its_cause(tmp_path, content, cause):
         ({"run_type": "aggregate", "aggregate_name": "mean"}, "aggregates only"),
         ({"time_unit": "ms"}, "must be in ns"),
         ({"time_unit": "days"}, "`time_unit` is days"),
+        ({"keys": {"n": "1"}}, "`keys` needs a `family`"),
         ({"rounds": 10}, "`rounds` is missing or not a list"),
         ({"moved_bytes": "many"}, "`moved_bytes` is 'many'"),
         ({"name": kernel_name("aos", n="1e3")}, "`n` is '1e3'"),
@@ -133,5 +144,5 @@ def test_any_damaged_field_gives_verdicts_or_a_message(tmp_path_factory, place, 
     path.write_text(json.dumps(document))
     with contextlib.suppress(InputError):
         verdicts = judge(read_result(path))
-        assert all(line.isprintable() for line in console_lines(verdicts))
+        assert all(line.isprintable() for line in terminal_lines(verdicts))
         assert json.loads(verdicts_json([verdicts], []))["results"]

@@ -30,7 +30,11 @@ def test_verdicts_json_is_strict_and_holds_the_ranking(make_report):
     (entry,) = document["results"][0]["workloads"][0]["layouts"]
     assert (entry["choice"], entry["winners"]) == ("soa", ["soa"])
     assert entry["speedup_over_aos"]["low"] < 2 < entry["speedup_over_aos"]["high"]
-    assert document["plots"] == ["plots/drift-heatmap.png", "plots/drift-heatmap.svg"]
+    assert document["plots"] == [
+        f"plots/drift-{kind}.{suffix}"
+        for kind in ("choices", "heatmap")
+        for suffix in ("png", "svg")
+    ]
 
 
 def test_names_stay_text_everywhere(make_report):
@@ -39,11 +43,26 @@ def test_names_stay_text_everywhere(make_report):
     assert f"{MARKUP}, 16.8 M records" in printed
     page = (folder / "report.html").read_text()
     assert "<b>" not in page
-    assert f"<h2>{html.escape(MARKUP)}</h2>" in page
+    assert f"<summary>{html.escape(MARKUP)}</summary>" in page
     assert MARKUP in ElementTree.parse(folder / "plots/b_x_1_1_1-heatmap.svg").getroot().itertext()
     assert r"\<b\>\$x_1\$\&=1+1" in (folder / "summary.md").read_text()
     row = list(csv.DictReader((folder / "cells.csv").read_text().splitlines()))[1]
     assert (row["result"], row["workload"], row["layout"]) == (MARKUP, MARKUP, "'=1+1")
+
+
+def test_the_suite_opens_on_one_picture_and_a_users_file_on_its_choices(make_report):
+    def opening(executable):
+        builder = pair(executable=executable).layouts({"aos": 1e5, "soa": 2e5}, workload="other")
+        folder, _ = make_report(builder.describe("drift"))
+        page, summary = ((folder / name).read_text() for name in ("report.html", "summary.md"))
+        return page.partition("<h2>Details")[0], summary.partition("### Details")[0]
+
+    for text in opening("layoutbench"):
+        assert text.index("Best time in each layout") < text.index("keep what you have")
+        assert "for_each" not in text
+    for text in opening("workload"):
+        assert text.index("array per field") < text.index("using BodyLayout = layoutbench::Soa;")
+        assert "Best time in each layout" not in text
 
 
 def test_two_devices_stand_side_by_side(make_report):
@@ -52,7 +71,7 @@ def test_two_devices_stand_side_by_side(make_report):
     results = json.loads((folder / "verdicts.json").read_text())["results"]
     assert [r["workloads"][0]["layouts"][0]["choice"] for r in results] == ["soa", "aos"]
     assert "Host backend (no GPU found): these are CPU times" in printed
-    assert (folder / "report.html").read_text().count("<img") == 2
+    assert (folder / "report.html").read_text().count("<img") == 4
 
 
 @pytest.mark.parametrize("rows", ["none", "ceilings", "skipped", "kernels"])

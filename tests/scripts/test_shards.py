@@ -2,7 +2,7 @@ import pytest
 
 from layoutbench_report.entry import InputError
 from layoutbench_report.report.plots.panels import panel_along
-from layoutbench_report.report.words.notes import notes
+from layoutbench_report.report.words.notes import remarks, warnings
 from layoutbench_report.results.shards import read_results
 from layoutbench_report.verdicts.judging import judge
 from synthetic import Builder
@@ -20,7 +20,7 @@ def read(folder, *builders):
 def test_shards_are_one_result_and_missing_ones_are_named(tmp_path):
     (result,) = read(tmp_path, shard(3, 4), shard(1, 4))
     assert [cell.n for cell in result.cells if not cell.is_control] == [1000, 3000]
-    assert "Shards 2 and 4 of 4 missing." in notes(judge(result))
+    assert "Shards 2 and 4 of 4 missing." in warnings(judge(result))
 
 
 def test_each_shard_keeps_its_own_ceiling(tmp_path):
@@ -30,7 +30,7 @@ def test_each_shard_keeps_its_own_ceiling(tmp_path):
     cells = [cell for cell in result.cells if not cell.is_control]
     assert [cell.share_of_ceiling for cell in cells] == pytest.approx([0.5, 0.25], rel=0.01)
     assert panel_along(cells, "", "n", "layout").reference == {"1000": 2000, "2000": 4000}
-    assert any("2 cards" in note for note in notes(judge(result)))
+    assert any("2 cards" in note for note in remarks(judge(result)))
 
 
 @pytest.mark.parametrize(

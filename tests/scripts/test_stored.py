@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from layoutbench_report.report.words.findings import console_lines
+from layoutbench_report.report.terminal import terminal_lines
+from layoutbench_report.report.verdict_file import verdicts_json
 from layoutbench_report.results.reading import SCHEMA, read_result
 from layoutbench_report.verdicts.judging import judge
 
@@ -19,6 +20,9 @@ def test_every_format_has_a_file_that_opens_whole():
 
 
 def test_format_1_keeps_its_verdict():
-    text = "\n".join(console_lines(judge(read_result(STORED / "format-1.json"))))
-    assert "soa is 1.69x" in text
-    assert "pays after 5 launches" in text
+    verdicts = judge(read_result(STORED / "format-1.json"))
+    text = "\n".join(terminal_lines(verdicts))
+    assert "1.69x  aos moves 40 B per record to use 24" in text
+    workload = json.loads(verdicts_json([verdicts], []))["results"][0]["workloads"][0]
+    assert [a["break_even_launches"] for a in workload["advice"]] == [5]
+    assert "soa is 1.69x" in "\n".join(workload["text"])

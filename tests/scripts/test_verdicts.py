@@ -1,14 +1,16 @@
 import pytest
 
-from layoutbench_report.report.words.findings import adoption, console_lines, reason
-from layoutbench_report.report.words.notes import notes
-from synthetic import LARGE, Builder, add_kernels, kernel_name
+from families import add_kernels
+from layoutbench_report.report.words.findings import findings, reason
+from layoutbench_report.report.words.notes import remarks, warnings
+from synthetic import LARGE, Builder, kernel_name
 
 GROUP = "[]"  # The one that Builder.layouts uses when it is given no keys.
 
 
 def text(verdicts):
-    return "\n".join(console_lines(verdicts))
+    found = (f for workload in verdicts.workloads for f in findings(workload))
+    return "\n".join(warnings(verdicts) + ["\n  ".join([f.headline, *f.details]) for f in found])
 
 
 def headline(verdicts):
@@ -20,11 +22,10 @@ def test_the_winner_its_ties_and_the_reason_are_stated(tmp_path):
     add_kernels(builder, "drift", [(name, "argument") for name in ("aos", "soa", "pitched")])
     verdicts = builder.judge(tmp_path)
     assert (
-        "drift, 16.8 M records, tuned: soa is 1.65x [1.65, 1.65] faster than aos, at 98% of the "
-        "ceiling. It ties with pitched.\n"
+        "drift, 16.8 M records, by argument, tuned: soa is 1.65x [1.65, 1.65] faster than aos, at "
+        "98% of the ceiling. It ties with pitched.\n"
         "  Why: aos moves 40 B per record to use 24; it is bound by memory bandwidth."
     ) in text(verdicts)
-    assert "Buffer<Body, layoutbench::Soa> data(n);" in adoption(verdicts.workloads[0])[1]
 
 
 def test_each_path_has_its_own_winner_and_a_slower_tuned_path_is_shown(builder, tmp_path):
@@ -34,7 +35,7 @@ def test_each_path_has_its_own_winner_and_a_slower_tuned_path_is_shown(builder, 
     verdicts = builder.judge(tmp_path)
     assert [contest.choice for contest in verdicts.workloads[0].headlines] == ["aos", "soa"]
     assert "Tuned is slower than scalar on aos (3.00x)." in text(verdicts)
-    assert "No control was measured in 1 group." in notes(verdicts)
+    assert "No control was measured in 1 group." in remarks(verdicts)
 
 
 @pytest.mark.parametrize(
@@ -71,17 +72,17 @@ def test_a_tie_from_noise_says_what_it_could_hide(tmp_path):
     )
 
 
-def test_skipped_failed_flagged_twin_and_control_cells_never_win(builder, tmp_path):
+def test_skipped_failed_twin_and_control_cells_never_win(builder, tmp_path):
     builder.layouts({"aos": 2e5, "soa": 1e5})
     builder.skip(kernel_name("blocks"), GROUP)
     builder.fail(kernel_name("split"), GROUP)
     builder.rows[-1] |= {"real_time": 0, "rounds": [0] * 10}
-    builder.add(kernel_name("pitched"), 1.0, GROUP, flags=["above_pin_rate"])
+    builder.add(kernel_name("pitched"), 1.5e5, GROUP, flags=["above_pin_rate"])
     builder.add(kernel_name("aos", path="tuned_twin"), 5e4, GROUP)
     verdicts = builder.judge(tmp_path)
     (contest,) = verdicts.workloads[0].headlines
-    assert list(contest.standings) == ["soa", "aos"]
-    assert "Left out: blocks (skipped), split (failed) and pitched (above the pin" in text(verdicts)
+    assert list(contest.standings) == ["soa", "pitched", "aos"]
+    assert "Left out: blocks (skipped) and split (failed)." in text(verdicts)
     (twin,) = verdicts.workloads[0].twins.values()
     assert twin.ratio.value == pytest.approx(4, rel=0.01)
 
@@ -99,7 +100,7 @@ def test_one_bad_control_in_fifty_stops_only_its_group(tmp_path):
     first, *others = verdicts.workloads[0].contests["layout"]
     assert (first.winners, first.refusal[:9]) == ([], "too noisy")
     assert all(contest.winners == ["soa"] for contest in others)
-    assert "Too noisy to rank in 1 group" in text(verdicts)
+    assert "1 of 51 controls (cells timed twice) differ" in text(verdicts)
 
 
 def test_many_bad_controls_widen_the_ties_at_that_duration(tmp_path):

@@ -37,9 +37,7 @@ def _line(found: Difference) -> str:
 
 
 def _state(cell: Cell) -> str:
-    if cell.measured:
-        return cell.status if cell.rankable else "above the pin rate"
-    return f"{cell.status} ({cell.message})"
+    return cell.status if cell.measured else f"{cell.status} ({cell.message})"
 
 
 def _warnings(side: str, result: Result) -> list[str]:
@@ -69,7 +67,7 @@ def main(argv: list[str]) -> int:
     parser = Parser(
         prog="compare.py",
         description="Says which cells are faster or slower in NEW than in OLD. Exit status: 0, "
-        "1 on a regression, 2 if the files cannot be compared.",
+        "1 on a regression, 2 if the files cannot be compared or a run is incomplete.",
     )
     parser.add_argument("old", metavar="OLD.json", type=Path)
     parser.add_argument("new", metavar="NEW.json", type=Path)
@@ -94,11 +92,7 @@ def main(argv: list[str]) -> int:
 
     most = None if arguments.all else MOST_NAMES
     _print_circumstances(old, new, most)
-    states = [
-        f"{b.name}: {_state(a)} -> {_state(b)}"
-        for a, b in pairs
-        if (a.status, a.rankable) != (b.status, b.rankable)
-    ]
+    states = [f"{b.name}: {_state(a)} -> {_state(b)}" for a, b in pairs if a.status != b.status]
     _print_section("Changed state", states)
     shown = [
         d
@@ -119,4 +113,10 @@ def main(argv: list[str]) -> int:
         f"to rule out {arguments.threshold:g}%). {units.plural(regressions, 'regression')}"
         + (f", {len(broken)} of them newly failed." if broken else ".")
     )
+    killed = [run.source for run in (*old.runs, *new.runs) if not run.complete]
+    if killed and not regressions:
+        raise InputError(
+            f"not a pass: {' and '.join(killed)} stopped before all cells were measured; finish "
+            "with --resume"
+        )
     return 1 if regressions else 0

@@ -6,11 +6,16 @@ from dataclasses import dataclass
 
 import jinja2
 
-from ..verdicts.judging import Verdicts
+from ..verdicts.judging import Verdicts, Workload
 from .cell_table import table_rows
-from .plots.gallery import KINDS, MOST_FIGURES, Plot
-from .words.findings import Finding, adoption, findings
-from .words.notes import notes
+from .cpp import adopting_lines
+from .plots.choice_bars import shown_choices
+from .plots.gallery import KINDS, MOST_FIGURES, OVERVIEW, Plot
+from .words import terms
+from .words.answers import HEADINGS, Answer, all_answers
+from .words.details import break_even, stream_remark
+from .words.findings import Finding, findings
+from .words.notes import remarks, warnings
 
 TABLE_HEADINGS = {
     "result": "result",
@@ -29,12 +34,34 @@ TABLE_HEADINGS = {
 
 
 @dataclass(frozen=True)
+class Adoption:
+    """The lines to paste for one piece of advice."""
+
+    title: str
+    cpp: str
+    remarks: list[str]
+
+
+@dataclass(frozen=True)
 class Entry:
     """One workload in one result."""
 
     findings: list[Finding]
-    adoption: tuple[str, str] | None
+    adoptions: list[Adoption]
     plots: dict[str, Plot]
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What a reader of one result sees before any click."""
+
+    label: str
+    warnings: list[str]
+    meanings: dict[str, str]
+    answers: list[Answer]
+    # The picture of all workloads; or, for a user's file, each workload's choices and lines.
+    overview: Plot | None
+    leads: dict[str, Entry]
 
 
 def _markdown_text(text: str) -> str:
@@ -42,17 +69,41 @@ def _markdown_text(text: str) -> str:
     return re.sub(r"[\\`*<>&$|~#]|\](?=\()|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
 
 
-def _sections(all_verdicts: list[Verdicts], plots: list[list[Plot]]) -> dict[str, list[Entry]]:
-    """By workload, an entry for each result, so that results stand side by side."""
-    sections: dict[str, list[Entry]] = {}
-    for index, (verdicts, drawn) in enumerate(zip(all_verdicts, plots, strict=True)):
-        for workload in verdicts.workloads:
-            own = {plot.kind: plot for plot in drawn if plot.workload == workload.name}
-            entry = Entry(findings(workload), adoption(workload), own)
-            if entry.findings or entry.plots:
-                blank = [Entry([], None, {})] * len(all_verdicts)
-                sections.setdefault(workload.name, blank)[index] = entry
-    return sections
+def _adoptions(workload: Workload) -> list[Adoption]:
+    return [
+        Adoption(
+            f"{terms.title(advice)}: {terms.choice_name(advice.advised, advice.baseline)}",
+            cpp,
+            list(filter(None, [break_even(workload, advice), stream_remark(advice)])),
+        )
+        for advice in workload.advice
+        if advice.advised and not advice.too_noisy
+        if (cpp := adopting_lines(advice, workload.variants))
+    ]
+
+
+def _entries(verdicts: Verdicts, plots: list[Plot]) -> dict[str, Entry]:
+    entries = {}
+    for workload in verdicts.workloads:
+        own = {p.kind: p for p in plots if p.workload == workload.name and p.kind in KINDS}
+        entry = Entry(findings(workload), _adoptions(workload), own)
+        if entry.findings or entry.plots:
+            entries[workload.name] = entry
+    return entries
+
+
+def _opening(verdicts: Verdicts, plots: list[Plot], entries: dict[str, Entry]) -> Opening:
+    overview = next((p for p in plots if p.kind == OVERVIEW and verdicts.is_suite), None)
+    leads = {name: e for name, e in entries.items() if "choices" in e.plots or e.adoptions}
+    drawn = [choice for advice in verdicts.advice for choice in shown_choices(advice)]
+    return Opening(
+        label=verdicts.result.label,
+        warnings=warnings(verdicts),
+        meanings=terms.meanings(verdicts.advice, [] if overview else drawn),
+        answers=all_answers(verdicts),
+        overview=overview,
+        leads={} if overview else leads,
+    )
 
 
 def render_pages(all_verdicts: list[Verdicts], plots: list[list[Plot]]) -> dict[str, str]:
@@ -69,10 +120,19 @@ def render_pages(all_verdicts: list[Verdicts], plots: list[list[Plot]]) -> dict[
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     results = [verdicts.result for verdicts in all_verdicts]
     columns = {k: v for k, v in TABLE_HEADINGS.items() if k != "result" or len(results) > 1}
+    entries = list(map(_entries, all_verdicts, plots))
     context = {
         "all_verdicts": all_verdicts,
-        "sections": _sections(all_verdicts, plots),
-        "notes": notes,
+        "openings": list(map(_opening, all_verdicts, plots, entries)),
+        # By workload, an entry for each result, so that results stand side by side.
+        "sections": {
+            name: [own.get(name, Entry([], [], {})) for own in entries]
+            for found in entries
+            for name in found
+        },
+        "remarks": remarks,
+        "headings": HEADINGS,
+        "glossary": terms.GLOSSARY,
         "kinds": list(KINDS),
         "plot_limit": MOST_FIGURES if any(len(p) >= MOST_FIGURES for p in plots) else None,
         "columns": columns,

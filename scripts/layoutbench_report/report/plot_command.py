@@ -8,8 +8,8 @@ from ..results.shards import read_results
 from ..verdicts.judging import Verdicts, judge
 from .cell_table import cells_csv
 from .folder import PLOTS, VERDICTS, report_files
+from .terminal import terminal_lines
 from .verdict_file import verdicts_json
-from .words.findings import console_lines
 
 
 def _build(all_verdicts: list[Verdicts]) -> dict[str, bytes]:
@@ -36,7 +36,7 @@ def _build(all_verdicts: list[Verdicts]) -> dict[str, bytes]:
 def main(argv: list[str]) -> int:
     parser = Parser(
         prog="plot.py",
-        description="Prints the verdicts of layoutbench results, and writes report.html, "
+        description="Prints the advice from layoutbench results, and writes report.html, "
         "verdicts.json, summary.md, cells.csv and plots/.",
     )
     parser.add_argument(
@@ -59,7 +59,6 @@ def main(argv: list[str]) -> int:
     all_verdicts = [judge(result) for result in read_results(arguments.results)]
     with report_files(folder, arguments.results) as files:
         files |= _build(all_verdicts)
-    for verdicts in all_verdicts:
-        print(*console_lines(verdicts), "", sep="\n")
+    print(*("\n".join(terminal_lines(verdicts)) for verdicts in all_verdicts), sep="\n\n")
     print(f"Report: {folder / 'report.html'}")
     return 0

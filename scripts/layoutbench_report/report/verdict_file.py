@@ -5,12 +5,16 @@ import math
 from dataclasses import asdict
 from typing import Any
 
+from ..verdicts.advice import Advice
 from ..verdicts.break_even import Step
+from ..verdicts.choices import Choice
 from ..verdicts.contests import Contest
 from ..verdicts.judging import Verdicts, Workload
 from ..verdicts.stats import Comparison
+from .cpp import adopting_lines
+from .words.answers import answer
 from .words.findings import findings, reason
-from .words.notes import notes
+from .words.notes import remarks, warnings
 
 SCHEMA = 1
 
@@ -59,10 +63,38 @@ def _step(step: Step) -> dict[str, Any]:
     }
 
 
+def _names(choice: Choice | None) -> list[str]:
+    return [cell.row_name for cell in choice.cells] if choice else []
+
+
+def _advice(workload: Workload, advice: Advice) -> dict[str, Any]:
+    gain = _comparison(advice.gain) if advice.gain else {}
+    said = answer(workload, advice)
+    paybacks = {
+        "break_even_launches": workload.payback(advice, advice.baseline),
+        "break_even_launches_over_best_aos": workload.payback(
+            advice, advice.best_keeping("layout")
+        ),
+    }
+    return {
+        "axes": dict(advice.axes),
+        "cells": _names(advice.advised),
+        "baseline_cells": _names(advice.baseline),
+        **{key: gain.get(key) for key in ("ratio", "low", "high")},
+        "cpp": adopting_lines(advice, workload.variants),
+        "use": said.use,
+        "because": said.because,
+        "too_noisy": advice.too_noisy,
+        "not_ranked": advice.refusal or None,
+        **{key: found.launches for key, found in paybacks.items() if found},
+    }
+
+
 def _workload(workload: Workload) -> dict[str, Any]:
     return {
         "name": workload.name,
         "text": [line for f in findings(workload) for line in (f.headline, *f.details)],
+        "advice": [_advice(workload, advice) for advice in workload.advice],
         "layouts": [_layouts(workload, contest) for contest in workload.contests["layout"]],
         "routes": [_contest(contest) for contest in workload.contests["route"]],
         "tuned_loses": [_contest(c) for c in workload.contests["path"] if "tuned" in c.losers],
@@ -82,7 +114,7 @@ def _result(verdicts: Verdicts) -> dict[str, Any]:
         "complete": all(run.complete for run in result.runs) and not result.missing_shards,
         "missing_shards": result.missing_shards,
         "too_noisy": noise.beyond_chance,
-        "notes": notes(verdicts),
+        "notes": warnings(verdicts) + remarks(verdicts),
         "controls": {c.original.name: _comparison(c.comparison) for c in noise.controls},
         "workloads": [_workload(w) for w in verdicts.workloads if findings(w) or w.steps],
     }

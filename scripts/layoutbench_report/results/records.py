@@ -1,13 +1,10 @@
 """The result file as typed records. docs/result-format.md defines the fields."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import Literal
 
-Item = TypeVar("Item")
-Key = TypeVar("Key", bound=Hashable)
 Axes = tuple[tuple[str, str], ...]
 
 # What a user has before changing anything, and so what gains are stated against.
@@ -41,6 +38,8 @@ class Cell:
     group: str
     is_control: bool
     status: Literal["measured", "skipped", "failed"]
+    # `name` as the file has it, with Google Benchmark's suffix.
+    row_name: str = ""
     message: str = ""
     time_ns: float = 0.0
     rounds_ns: tuple[float, ...] = ()
@@ -60,6 +59,10 @@ class Cell:
     def key(self, name: str) -> str:
         return self.keys.get(name, "")
 
+    def identity(self, **other_keys: str) -> Hashable:
+        """Equal for a cell and its control. `other_keys` give that of a neighbouring cell."""
+        return self.family, self.workload, frozenset({**self.keys, **other_keys}.items())
+
     @cached_property
     def n(self) -> int:
         return int(self.key("n") or 0)
@@ -74,10 +77,6 @@ class Cell:
         return self.status == "measured"
 
     @property
-    def rankable(self) -> bool:
-        return self.measured and "above_pin_rate" not in self.flags
-
-    @property
     def is_choice(self) -> bool:
         """Controls and hand-written twins check the suite; a user cannot adopt them."""
         return not self.is_control and not self.key("path").endswith("_twin")
@@ -85,6 +84,13 @@ class Cell:
     @property
     def bytes_per_second(self) -> float | None:
         return self.useful_bytes / self.time_ns * 1e9 if self.useful_bytes else None
+
+    @property
+    def rated_bytes_per_second(self) -> float | None:
+        """What is set against the ceiling. A conversion cannot avoid a layout's padding."""
+        if self.family == "convert" and self.moved_bytes:
+            return self.moved_bytes / self.time_ns * 1e9
+        return self.bytes_per_second
 
     @property
     def bus_direction(self) -> str:
@@ -104,7 +110,7 @@ class Cell:
 
     @property
     def share_of_ceiling(self) -> float | None:
-        rate = self.bytes_per_second
+        rate = self.rated_bytes_per_second
         return rate / self.ceiling if rate and self.ceiling else None
 
 
@@ -137,9 +143,17 @@ class Variant:
 
     workload: str
     axes: Mapping[str, str]
-    record: str
+    record_type: str
+    # Empty in files of release 0.1.0.
+    kernel_type: str
+    has_params: bool
+    returns: bool
+    grid: bool
     columns: tuple[Column, ...]
     layouts: Mapping[str, LayoutMap]
+
+    def describes(self, cell: Cell) -> bool:
+        return self.workload == cell.workload and self.axes == dict(cell.axes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,36 +169,3 @@ class Result:
     def missing_shards(self) -> list[int]:
         present = {run.shard_index for run in self.runs}
         return [i for i in range(1, self.runs[0].shard_count + 1) if i not in present]
-
-
-def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    """Items by key, both in order of first appearance."""
-    groups: dict[Key, list[Item]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups
-
-
-def ordered(values: Iterable[str]) -> list[str]:
-    """The distinct values of a key: ascending if all are numbers, else as they first appear."""
-    distinct = list(dict.fromkeys(values))
-    return sorted(distinct, key=int) if all(v.isdecimal() for v in distinct) else distinct
-
-
-def large_size(cell_counts: Mapping[int, int]) -> int | None:
-    """The largest size that has most of the cells: a few huge ones must not speak for all."""
-    most = max(cell_counts.values(), default=0)
-    return max((n for n, count in cell_counts.items() if count > most / 2), default=None)
-
-
-def at_largest_size(cells: list[Cell]) -> list[Cell]:
-    n = large_size(Counter(cell.n for cell in cells if cell.measured))
-    return [cell for cell in cells if cell.n == n]
-
-
-def on_main_route(cells: list[Cell]) -> list[Cell]:
-    """The cells on the route that has the most measured ones, and those that have no route."""
-    routes = grouped((c for c in cells if c.key("route") and c.measured), lambda c: c.key("route"))
-    usual = BASELINES["route"]
-    main = max(routes, key=lambda route: (len(routes[route]), route == usual), default=usual)
-    return [cell for cell in cells if cell.key("route") in (main, "")]

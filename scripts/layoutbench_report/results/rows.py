@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from .keys import read_keys
 from .records import Cell, Column, LayoutMap, Placement, Run, Variant
 from .values import Json, boolean, integer, mapping, number, sequence, text
 
 UNIT_NS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
-COUNT_KEYS = ("n", "launches")
 SHORTEST_NS = 1e-6
 # A GPU takes up to this much longer to start one kernel than another, and which one that is changes
 # from process to process. Neither a batch of launches nor more rounds average it out.
@@ -14,18 +14,15 @@ START_BIAS_NS = 200.0
 
 
 def _named_cell(row: Json, run: Run) -> Cell:
-    name = text(row.get("name", "")).removesuffix("/manual_time")
-    family, *parts = name.split("/")
-    if not parts or "group" not in row:
-        raise ValueError("a row needs a `group`, and a `name` of the form family/workload/...")
-    first_key = next((i for i, part in enumerate(parts) if i and ":" in part), len(parts))
-    keys = {key: value for key, _, value in (part.partition(":") for part in parts[first_key:])}
-    for key in COUNT_KEYS:
-        if key in keys:
-            integer(int(keys[key]) if keys[key].isdecimal() else keys[key], key, low=1)
+    row_name = text(row.get("name", ""))
+    name = row_name.removesuffix("/manual_time")
+    keys = read_keys(row, name)
+    if "group" not in row:
+        raise ValueError("a row needs a `group`")
+    family, workload = keys.pop("family"), keys.pop("workload")
     is_control = keys.pop("control", None) is not None
-    workload = "/".join(parts[:first_key])
-    return Cell(run, name, family, workload, keys, text(row["group"]), is_control, "failed")
+    group = text(row["group"])
+    return Cell(run, name, family, workload, keys, group, is_control, "failed", row_name)
 
 
 def read_cell(row: Json, run: Run) -> Cell:
@@ -50,6 +47,9 @@ def read_cell(row: Json, run: Run) -> Cell:
     if not min(rounds) * 0.999 <= time_ns <= max(rounds) * 1.001:
         raise ValueError(f"`real_time` in {unit} lies outside its `rounds`, which must be in ns")
     bias_ns = START_BIAS_NS if run.backend == "cuda" else 0.0
+    flags = set(map(text, sequence(row.get("flags", []), "flags")))
+    if boolean(row, "all_nan", False):
+        flags.add("all_nan")
     return replace(
         cell,
         status="measured",
@@ -66,7 +66,7 @@ def read_cell(row: Json, run: Run) -> Cell:
         weight=optional("weight"),
         loop=text(row.get("loop", "")),
         stream_safe=boolean(row, "stream_safe", True),
-        flags=frozenset(map(text, sequence(row.get("flags", []), "flags"))),
+        flags=frozenset(flags),
     )
 
 
@@ -95,7 +95,11 @@ def read_variant(entry: Json) -> Variant:
     return Variant(
         workload=text(entry.get("name", "")),
         axes={text(k): text(v) for k, v in mapping(entry.get("axes") or {}, "axes").items()},
-        record=text(entry.get("record", "Record")),
+        record_type=text(entry.get("record_type") or entry.get("record", "Record")),
+        kernel_type=text(entry.get("kernel_type", "")),
+        has_params=boolean(entry, "has_params", True),
+        returns=bool(entry.get("returns")),
+        grid=boolean(entry, "grid", False),
         columns=columns,
         layouts={
             text(name): _layout_map(mapping(layout, "layouts"), len(columns))

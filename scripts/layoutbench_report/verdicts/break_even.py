@@ -4,7 +4,10 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from ..results.records import BASELINES, Cell, grouped
+from ..results.records import BASELINES, Axes, Cell
+from ..results.selecting import grouped
+from .advice import Advice
+from .choices import Choice
 from .contests import Contest
 from .controls import Noise
 from .stats import Comparison, Outcome, compare, pairs_among
@@ -39,11 +42,15 @@ class Whole:
 @dataclass(frozen=True)
 class Step:
     n: int
-    kernel: str
+    axes: Axes
     route: str
     transfer_ns: float
     payback: Payback
     wholes: list[Whole]
+
+    @property
+    def kernel(self) -> str:
+        return dict(self.axes).get("kernel", "")
 
     @property
     def check(self) -> Literal["confirmed", "contradicted", "unconfirmed"]:
@@ -65,22 +72,43 @@ def _payback(launch: Cell, aos: Cell, comparison: Comparison, moves: list[Cell])
     return Payback(launch.key("layout"), cost_ns, launch.time_ns, aos.time_ns, launches)
 
 
-def device_paybacks(contest: Contest, cells: list[Cell]) -> list[Payback]:
-    """From `convert` cells at the contest's size: there and back, against staying in aos."""
-    if AOS not in contest.standings:
-        return []
+def _round_trips(cells: list[Cell], n: int) -> dict[str, list[Cell]]:
+    """By layout, the library's conversions from aos and back at this size."""
     moves = {
         (cell.key("from"), cell.key("to")): cell
         for cell in cells
         if cell.family == "convert" and cell.key("method") == "library"
-        if cell.n == contest.cell.n and cell.rankable
+        if cell.n == n and cell.measured and not cell.is_control
     }
-    aos = contest.entrants[AOS]
+    return {
+        layout: [there, moves[layout, AOS]]
+        for (source, layout), there in moves.items()
+        if source == AOS != layout and (layout, AOS) in moves
+    }
+
+
+def device_paybacks(contest: Contest, cells: list[Cell]) -> list[Payback]:
+    """From `convert` cells at the contest's size: there and back, against staying in aos."""
+    if AOS not in contest.standings:
+        return []
+    trips, aos = _round_trips(cells, contest.cell.n), contest.entrants[AOS]
     return [
-        _payback(cell, aos, contest.between(name, AOS), [moves[AOS, name], moves[name, AOS]])
+        _payback(cell, aos, contest.between(name, AOS), trips[name])
         for name, cell in contest.entrants.items()
-        if name != AOS and (AOS, name) in moves and (name, AOS) in moves
+        if name in trips
     ]
+
+
+def advice_paybacks(advice: Advice, aos: Choice | None, cells: list[Cell]) -> dict[str, Payback]:
+    """For the advised choice and each layout beside it, against staying with `aos`."""
+    if not advice.advised or not aos:
+        return {}
+    trips, others = _round_trips(cells, aos.total.n), max(1, len(advice.choices) - 1)
+    return {
+        name: _payback(c.total, aos.total, compare(c.total, aos.total, others), trips[name])
+        for name, c in (advice.by_layout | {advice.advised.layout: advice.advised}).items()
+        if name in trips
+    }
 
 
 def _steps(cells: list[Cell]) -> list[Step]:
@@ -108,12 +136,12 @@ def _steps(cells: list[Cell]) -> list[Step]:
             if part == "whole" and choice == [layout, route] and k
             if (aos_whole := parts.get(("whole", AOS, route, k)))
         ]
-        steps.append(Step(launch.n, launch.key("kernel"), route, transfer_ns, payback, wholes))
+        steps.append(Step(launch.n, launch.axes, route, transfer_ns, payback, wholes))
     return steps
 
 
 def whole_steps(cells: list[Cell], noise: Noise) -> list[Step]:
     """From `step` cells: host aos up, convert, launches, convert back, down."""
-    usable = [c for c in cells if c.family == "step" and c.rankable and not noise.refusal(c)]
+    usable = [c for c in cells if c.family == "step" and c.measured and not noise.refusal(c)]
     settings = grouped(usable, lambda cell: (cell.axes, cell.n))
     return [step for peers in settings.values() for step in _steps(peers)]

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..results.records import Axes, grouped, ordered
+from ..results.records import Axes
+from ..results.selecting import grouped, ordered
 from .contests import Contest, headline_contests
 
 

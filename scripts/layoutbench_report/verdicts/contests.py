@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from ..results.records import BASELINES, Cell, grouped, large_size, on_main_route
+from ..results.records import BASELINES, Cell
+from ..results.selecting import grouped, large_size, on_main_route
 from .controls import Noise
-from .stats import SMALLEST_GAP, Comparison, compare, pairs_among, typical_time
+from .stats import SMALLEST_GAP, Comparison, compare, is_close, pairs_among, typical_time
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,12 @@ class Contest:
         return [name for name in self.standings if name not in self.beaten_by]
 
     @property
+    def close_winners(self) -> list[str]:
+        """The winners without those that look much slower, and that only noise keeps unbeaten."""
+        fastest = min((self.entrants[name] for name in self.winners), key=lambda c: c.time_ns)
+        return [name for name in self.winners if is_close(self.entrants[name], fastest)]
+
+    @property
     def losers(self) -> list[str]:
         return list(self.beaten_by)
 
@@ -52,7 +59,7 @@ class Contest:
         Otherwise the first in the file of those level with the fastest, so that noise does not
         change the advice from run to run.
         """
-        winners = self.winners
+        winners = self.close_winners
         if self.baseline in winners:
             return self.baseline
         level = [
@@ -74,12 +81,8 @@ class Contest:
 
 def hold(dimension: str, cells: list[Cell], peer_count: int = 1) -> Contest | None:
     """An unranked contest, or None where no cell can enter."""
-    entrants = {cell.key(dimension): cell for cell in cells if cell.rankable}
-    left_out = {
-        cell.key(dimension): "above the pin rate" if cell.measured else cell.status
-        for cell in cells
-        if not cell.rankable
-    }
+    entrants = {cell.key(dimension): cell for cell in cells if cell.measured}
+    left_out = {cell.key(dimension): cell.status for cell in cells if not cell.measured}
     return Contest(dimension, entrants, left_out, peer_count) if entrants else None
 
 

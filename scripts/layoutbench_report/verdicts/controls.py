@@ -33,16 +33,23 @@ class Noise:
         count = len(self.differing)
         return count > 0 and bool(bdtrc(count - 1, len(self.controls), ALPHA) <= ALPHA * 1.001)
 
-    def refusal(self, cell: Cell) -> str:
-        """Why the group of this cell cannot be ranked, or nothing."""
+    def untimed(self, cell: Cell) -> str:
+        """Why the time of this cell cannot be compared with any other, or nothing."""
         if cell.run.profile:
             return "a --profile run is not timed for comparison"
-        if len(cell.rounds_ns) < 2:
-            return "one round gives no interval"
-        for control in self.differing:
-            if control.cell.run is cell.run and control.cell.group == cell.group:
-                return f"too noisy, its control differs by {control.comparison.ratio.gap:.1%}"
-        return ""
+        return "one round gives no interval" if len(cell.rounds_ns) < 2 else ""
+
+    def control_gap(self, cell: Cell) -> float:
+        """By how much a control in the group of this cell differs; 0 if none does."""
+        beside = (c for c in self.differing if c.cell.run is cell.run)
+        return max(
+            (c.comparison.ratio.gap for c in beside if c.cell.group == cell.group), default=0
+        )
+
+    def refusal(self, cell: Cell) -> str:
+        """Why the group of this cell cannot be ranked, or nothing."""
+        gap = self.control_gap(cell)
+        return self.untimed(cell) or (f"too noisy, its control differs by {gap:.1%}" if gap else "")
 
     def floor(self, cell: Cell) -> float:
         """The smallest gap that counts. In a noisy run a control may have passed by luck."""
@@ -55,12 +62,13 @@ class Noise:
 
 
 def assess_noise(result: Result) -> Noise:
-    measured = {cell.name: cell for cell in result.cells if len(cell.rounds_ns) > 1}
+    measured = [cell for cell in result.cells if len(cell.rounds_ns) > 1]
+    originals = {cell.identity(): cell for cell in measured if not cell.is_control}
     # A control gets no allowance for the number of comparisons: that would blunt the alarm.
     return Noise(
         tuple(
             Control(cell, original, compare(cell, original))
-            for cell in measured.values()
-            if cell.is_control and (original := measured.get(cell.name.rpartition("/")[0]))
+            for cell in measured
+            if cell.is_control and (original := originals.get(cell.identity()))
         )
     )

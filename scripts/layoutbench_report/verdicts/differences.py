@@ -63,7 +63,7 @@ def cell_pairs(old: Result, new: Result) -> list[tuple[Cell, Cell]]:
 
 def differences(pairs: list[tuple[Cell, Cell]], threshold: float) -> list[Difference]:
     timed = [
-        pair for pair in pairs if all(cell.rankable and len(cell.rounds_ns) > 1 for cell in pair)
+        pair for pair in pairs if all(cell.measured and len(cell.rounds_ns) > 1 for cell in pair)
     ]
     return [_difference(old, new, len(timed), threshold) for old, new in timed]
 

@@ -2,13 +2,18 @@
 
 from dataclasses import dataclass
 
-from ..results.records import Cell, Result, Variant, grouped
-from .break_even import Payback, Step, device_paybacks, whole_steps
+from ..results.records import Cell, Result, Variant
+from ..results.selecting import grouped
+from .advice import Advice, advise
+from .break_even import Payback, Step, advice_paybacks, device_paybacks, whole_steps
 from .changes import Change, find_changes
+from .choices import Choice
 from .contests import Contest, headline_contests, kernel_contests
 from .controls import Noise, assess_noise
 from .mixes import Mix, rank_mixes
 from .stats import Comparison, compare
+
+FEW_WORKLOADS = 5
 
 
 @dataclass(frozen=True)
@@ -16,9 +21,10 @@ class Workload:
     name: str
     cells: list[Cell]
     variants: list[Variant]
+    advice: list[Advice]
     # By dimension: layout, route and path.
     contests: dict[str, list[Contest]]
-    # The layout contests that answer for each variant and path.
+    # The layout contests at the largest size, for each variant and path.
     headlines: list[Contest]
     mixes: list[Mix]
     changes: list[Change]
@@ -27,6 +33,11 @@ class Workload:
     # The generic kernel against each hand-written one, by the twin's name.
     twins: dict[str, Comparison]
 
+    def payback(self, advice: Advice, aos: Choice | None) -> Payback | None:
+        """When converting to the advised layout pays, if its conversions were timed."""
+        layout = advice.advised.layout if advice.advised else ""
+        return advice_paybacks(advice, aos, self.cells).get(layout)
+
 
 @dataclass(frozen=True)
 class Verdicts:
@@ -34,16 +45,26 @@ class Verdicts:
     noise: Noise
     workloads: list[Workload]
 
+    @property
+    def advice(self) -> list[Advice]:
+        return [advice for workload in self.workloads for advice in workload.advice]
+
+    @property
+    def is_suite(self) -> bool:
+        """Whether these are the built-in workloads, or as many. A user's file has few."""
+        built_in = self.result.runs[0].context.get("executable") == "layoutbench"
+        return built_in or sum(bool(workload.advice) for workload in self.workloads) > FEW_WORKLOADS
+
 
 def _twins(cells: list[Cell], noise: Noise) -> dict[str, Comparison]:
-    usable = {c.name: c for c in cells if c.rankable and not c.is_control and not noise.refusal(c)}
-    found = {}
-    for name, twin in usable.items():
-        path = f"/path:{twin.key('path')}"
-        generic = usable.get(name.replace(path, path.removesuffix("_twin")))
-        if generic and not twin.is_choice:
-            found[name] = compare(generic, twin, floor=noise.floor(twin))
-    return found
+    timed = (c for c in cells if c.measured and not c.is_control and not noise.refusal(c))
+    usable = {cell.identity(): cell for cell in timed}
+    return {
+        twin.name: compare(generic, twin, floor=noise.floor(twin))
+        for twin in usable.values()
+        if not twin.is_choice
+        if (generic := usable.get(twin.identity(path=twin.key("path").removesuffix("_twin"))))
+    }
 
 
 def _judge_workload(
@@ -52,13 +73,15 @@ def _judge_workload(
     held = kernel_contests(cells, noise)
     contests = {d: [c for c in held if c.dimension == d] for d in ("layout", "route", "path")}
     headlines = headline_contests(contests["layout"])
-    kernels = {c.key("kernel") for c in cells} | {s.axes.get("kernel", "") for s in variants}
-    mixes = rank_mixes(contests["layout"], kernels - {""})
+    named = [c.key("kernel") for c in cells] + [v.axes.get("kernel", "") for v in variants]
+    kernels = list(dict.fromkeys(filter(None, named)))
+    mixes = rank_mixes(contests["layout"], set(kernels))
     largest = headline_contests([mix.contest for mix in mixes])
     return Workload(
         name=name,
         cells=cells,
         variants=variants,
+        advice=advise(name, cells, kernels, noise),
         contests=contests,
         headlines=headlines,
         mixes=[mix for mix in mixes if mix.contest in largest],
@@ -83,5 +106,5 @@ def judge(result: Result) -> Verdicts:
         _judge_workload(name, cells, variants.get(name, []), noise)
         for name, cells in by_workload.items()
     ]
-    workloads.sort(key=lambda workload: not workload.headlines)
+    workloads.sort(key=lambda workload: not workload.advice)
     return Verdicts(result, noise, workloads)

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from ..results.records import Cell, grouped
+from ..results.selecting import grouped
+from .choices import weight, weighted_sum
 from .contests import Contest, hold, rank
 
 
@@ -10,29 +11,6 @@ from .contests import Contest, hold, rank
 class Mix:
     weights: dict[str, float]
     contest: Contest
-
-
-def _weight(cell: Cell) -> float:
-    return 1.0 if cell.weight is None else cell.weight
-
-
-def _time_step(parts: list[Cell]) -> Cell:
-    """A cell for the weighted sum of one layout's kernels.
-
-    The kernels are separate groups, hence independent. Adding round i of each therefore gives
-    independent sums that are still paired between layouts.
-    """
-    rounds = zip(*([_weight(c) * time for time in c.rounds_ns] for c in parts), strict=False)
-    return replace(
-        parts[0],
-        keys={key: value for key, value in parts[0].keys.items() if key != "kernel"},
-        rounds_ns=tuple(map(sum, rounds)),
-        time_ns=sum(_weight(cell) * cell.time_ns for cell in parts),
-        resolution_ns=sum(_weight(cell) * cell.resolution_ns for cell in parts),
-        useful_bytes=None,
-        moved_bytes=None,
-        items_per_second=None,
-    )
 
 
 def rank_mixes(layout_contests: list[Contest], kernels: set[str]) -> list[Mix]:
@@ -43,10 +21,12 @@ def rank_mixes(layout_contests: list[Contest], kernels: set[str]) -> list[Mix]:
 
     mixes = []
     for parts in grouped((c for c in layout_contests if c.cell.key("kernel")), setting).values():
-        weights = {part.cell.key("kernel"): _weight(part.cell) for part in parts}
+        weights = {part.cell.key("kernel"): weight(part.cell) for part in parts}
         layouts = dict.fromkeys(name for p in parts for name in (*p.entrants, *p.left_out))
         whole = [name for name in layouts if all(name in part.entrants for part in parts)]
-        contest = hold("layout", [_time_step([p.entrants[name] for p in parts]) for name in whole])
+        contest = hold(
+            "layout", [weighted_sum([p.entrants[name] for p in parts]) for name in whole]
+        )
         if contest is None or len(kernels) < 2 or not any(weights.values()):
             continue
         left_out = {name: "lacks a kernel" for name in layouts if name not in whole}

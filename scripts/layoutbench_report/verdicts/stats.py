@@ -20,6 +20,8 @@ ALPHA = 0.01
 # calls some pair different in 1.4% of rankings, and a nominal 0.7% in 1.0%.
 NOMINAL_ALPHA = 0.007
 SMALLEST_GAP = 0.01
+# Rounds go on until a gap of this size can be shown, so noise alone cannot make a larger one a tie.
+CLOSE_GAP = 0.03
 TRIM = 0.1
 
 Outcome = Literal["faster", "slower", "tie"]
@@ -102,6 +104,12 @@ def _unpaired_ratio(a: Sequence[float], b: Sequence[float], comparisons: int) ->
 def pairs_among(count: int) -> int:
     """The winner is picked from the data, so the intervals must hold for every pair."""
     return max(1, math.comb(count, 2))
+
+
+def is_close(cell: Cell, fastest: Cell) -> bool:
+    """Whether the median times are near enough for `cell` to be advised in place of `fastest`."""
+    resolution_ns = max(cell.resolution_ns, fastest.resolution_ns) * 1.001
+    return cell.time_ns - fastest.time_ns <= max(CLOSE_GAP * fastest.time_ns, resolution_ns)
 
 
 def compare(a: Cell, b: Cell, comparisons: int = 1, floor: float = SMALLEST_GAP) -> Comparison:

@@ -7,13 +7,16 @@ import matplotlib.style
 
 from ...verdicts.judging import Verdicts
 from .byte_map import byte_map
+from .choice_bars import choice_bars
 from .heat_map import heat_map
 from .moves import conversions, route_costs, transfers
+from .overview import overview
 from .paybacks import break_even
 from .sheet import STYLE, render
 from .sweeps import layouts_along_axes, routes_along_axes, size_sweep
 
 KINDS = {
+    "choices": choice_bars,
     "heatmap": heat_map,
     "sizes": size_sweep,
     "axes": layouts_along_axes,
@@ -24,7 +27,8 @@ KINDS = {
     "route-costs": route_costs,
     "bytes": byte_map,
 }
-MOST_FIGURES = 56
+MOST_FIGURES = 64
+OVERVIEW = "overview"
 
 
 @dataclass(frozen=True)
@@ -44,11 +48,14 @@ def _file_names(names: list[str]) -> list[str]:
 
 
 def draw_plots(verdicts: Verdicts, prefix: str) -> list[Plot]:
-    """Kind by kind, so that every workload has its heat map before the bound is reached."""
+    """Kind by kind, so that every workload has its choices before the bound is reached."""
     plots: list[Plot] = []
     slugs = _file_names([workload.name for workload in verdicts.workloads])
     # "default" sets the user's matplotlibrc aside.
     with matplotlib.style.context(["default", STYLE]):
+        if figure := overview(verdicts):
+            title = str(figure.get_label())
+            plots.append(Plot("", OVERVIEW, f"{prefix}{OVERVIEW}", title, *render(figure)))
         for kind, draw in KINDS.items():
             for slug, workload in zip(slugs, verdicts.workloads, strict=True):
                 if len(plots) < MOST_FIGURES and (figure := draw(verdicts, workload)):

@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...results.records import Cell, at_largest_size, grouped, ordered
+from ...results.records import Cell
+from ...results.selecting import at_largest_size, grouped, ordered
 from ...verdicts.judging import Verdicts, Workload
 from ..words import units
 from .panels import reading, unit_of
@@ -17,16 +18,16 @@ ROW_HEIGHT = 0.25
 def _label(cell: Cell) -> str:
     if not cell.measured:
         return cell.status
-    return units.digits(reading(cell)) + ("" if cell.rankable else " (!)")
+    return units.digits(reading(cell)) + " (!)" * ("above_pin_rate" in cell.flags)
 
 
 def _draw(axes: Axes, cells: list[Cell], layouts: list[str], routes: list[str]) -> None:
     # A fixed scale from 0 to the fastest, so that a tie looks like one.
-    fastest_ns = min((cell.time_ns for cell in cells if cell.rankable), default=0)
+    fastest_ns = min((cell.time_ns for cell in cells if cell.measured), default=0)
     shares = np.full((len(layouts), len(routes)), np.nan)
     for cell in cells:
         row, column = layouts.index(cell.key("layout")), routes.index(cell.key("route"))
-        if cell.rankable:
+        if cell.measured:
             shares[row, column] = fastest_ns / cell.time_ns
         colour = "white" if shares[row, column] < 0.55 else "black"
         axes.text(column, row, _label(cell), ha="center", va="center", color=colour)

@@ -2,7 +2,8 @@
 
 from matplotlib.figure import Figure
 
-from ...results.records import BASELINES, Cell, at_largest_size, grouped, on_main_route
+from ...results.records import BASELINES, Cell
+from ...results.selecting import at_largest_size, grouped, on_main_route
 from ...verdicts.judging import Verdicts, Workload
 from ..words import units
 from .charts import chart

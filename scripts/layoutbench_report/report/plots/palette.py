@@ -5,6 +5,7 @@ import zlib
 # Okabe and Ito's set, with grey for yellow, which is faint on white.
 BLACK, ORANGE, SKY, GREEN = "#000000", "#e69f00", "#56b4e9", "#009e73"
 GREY, BLUE, VERMILION, PURPLE = "#8c8c8c", "#0072b2", "#d55e00", "#cc79a7"
+BROWN = "#7a4a1e"
 LAYOUTS = {
     "aos": (VERMILION, "o"),
     "aos_aligned": (ORANGE, "s"),
@@ -14,6 +15,7 @@ LAYOUTS = {
     "pitched": (PURPLE, "P"),
     "blocks": (GREY, "X"),
     "split": (BLACK, "*"),
+    "per_member": (BROWN, "<"),
 }
 # Paul Tol's muted set, so that a route or a method is never taken for one of the layouts above.
 OTHERS = ("#332288", "#44aa99", "#ddcc77", "#882255", "#88ccee", "#999933", "#cc6677", "#117733")

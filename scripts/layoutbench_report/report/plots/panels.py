@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ...results.records import Cell, grouped, ordered
+from ...results.records import Cell
+from ...results.selecting import grouped, ordered
 from ...verdicts.stats import Interval, typical_time
 
 Points = dict[str, Interval]
@@ -40,6 +41,8 @@ class Panel:
 def unit_of(cell: Cell) -> str:
     if cell.items_per_second:
         return "G interactions/s"
+    if cell.family == "convert" and cell.moved_bytes:
+        return "GB/s, padding included"
     return "useful GB/s" if cell.useful_bytes and cell.family != "launch" else "time, us"
 
 
@@ -47,7 +50,7 @@ def reading(cell: Cell) -> float:
     """In `unit_of(cell)`."""
     if unit_of(cell) == "time, us":
         return cell.time_ns / 1e3
-    return (cell.items_per_second or cell.bytes_per_second or 0) / 1e9
+    return (cell.items_per_second or cell.rated_bytes_per_second or 0) / 1e9
 
 
 def _point(cell: Cell) -> Interval:
@@ -63,7 +66,7 @@ def _point(cell: Cell) -> Interval:
 def panel_of(
     cells: list[Cell], title: str, x_label: str, series_key: str, x_of: Callable[[Cell], str]
 ) -> Panel | None:
-    shown = [cell for cell in cells if cell.rankable]
+    shown = [cell for cell in cells if cell.measured]
     if not shown:
         return None
     unit = unit_of(shown[0])
@@ -74,7 +77,7 @@ def panel_of(
     }
     panel = Panel(title, x_label, unit, ordered(map(x_of, cells)), series, series_key == "layout")
     near = any((cell.share_of_ceiling or 0) > NEAR_CEILING for cell in shown)
-    if unit == "useful GB/s" and (near or x_label == RECORDS):
+    if "GB/s" in unit and (near or x_label == RECORDS):
         panel.reference = {x_of(cell): cell.ceiling / 1e9 for cell in shown if cell.ceiling}
     return panel
 

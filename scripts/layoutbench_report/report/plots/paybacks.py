@@ -2,8 +2,8 @@
 
 from matplotlib.figure import Figure
 
-from ...results.records import grouped
-from ...verdicts.break_even import Payback, Step
+from ...results.selecting import grouped
+from ...verdicts.break_even import Payback, Step, advice_paybacks
 from ...verdicts.judging import Verdicts, Workload
 from ...verdicts.stats import Interval
 from ..words import sentences, units
@@ -54,13 +54,14 @@ def _panel(
 
 def break_even(verdicts: Verdicts, workload: Workload) -> Figure | None:
     panels = []
-    mixes = [mix.contest for mix in workload.mixes]
-    for contest in mixes or workload.headlines:
-        if paybacks := workload.paybacks[contest]:
-            cell = contest.cell
-            setting = f"{units.keyed(cell.axes)} {cell.key('path')}".strip()
-            title = f"from {sentences.source(cell)}, {setting}, {units.count(cell.n)} records"
-            panels.append(_panel(title, "time steps" if mixes else "launches", paybacks))
+    for advice in workload.advice:
+        paybacks = advice_paybacks(advice, advice.baseline, workload.cells)
+        if paybacks and advice.baseline:
+            cell = advice.baseline.total
+            parts = [f"from {sentences.source(cell)}", units.keyed(advice.axes)]
+            title = ", ".join(filter(None, [*parts, f"{units.count(cell.n)} records"]))
+            unit = "time steps" if len(advice.baseline.cells) > 1 else "launches"
+            panels.append(_panel(title, unit, list(paybacks.values())))
     for by_kernel in grouped(workload.steps, lambda step: step.kernel).values():
         settings = grouped(by_kernel, lambda step: (step.n, step.route)).values()
         steps = max(settings, key=lambda steps: (steps[0].n, len(steps)))

@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 import warnings
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -35,6 +36,8 @@ STYLE: dict[str, Any] = {
 WIDTH, HEADER, LEGEND_ROW = 11.0, 0.66, 0.24
 LEFT, RIGHT, ABOVE, BELOW = 0.95, 0.15, 0.32, 0.62
 LEGEND_HANDLE, CHARACTER = 0.42, 0.072
+NARROW_WIDTH = 5.2
+QUIET_COLOUR = "#555555"
 
 
 def spread(items: Sequence[Item], most: int) -> list[Item]:
@@ -42,6 +45,44 @@ def spread(items: Sequence[Item], most: int) -> list[Item]:
     if len(items) <= most:
         return list(items)
     return [items[round(i * (len(items) - 1) / (most - 1))] for i in range(most)]
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 3]}..."
+
+
+def _provenance(result: Result) -> tuple[str, str]:
+    """Where the times are from, and a colour that warns if they need care."""
+    warned = result.runs[0].backend == "host" or caveats(result)
+    return "; ".join([result.label, *caveats(result)]), "#a33c00" if warned else QUIET_COLOUR
+
+
+def narrow_sheet(
+    result: Result,
+    title: str,
+    panel_heights: Sequence[float],
+    left: float = 0.06,
+    above: float = 0.28,
+    widest: float = NARROW_WIDTH,
+    footnote: str = "",
+) -> tuple[Figure, list[Axes]]:
+    """Panels below each other, in a figure that can be read on a phone."""
+    provenance, colour = _provenance(result)
+    lines = textwrap.wrap(provenance, 80)
+    top = 0.28 + 0.15 * len(lines)
+    height = top + sum(above + h for h in panel_heights) + (0.25 if footnote else 0.05)
+    figure = Figure(figsize=(NARROW_WIDTH, height))
+    figure.set_label(title)
+    figure.text(0.012, 1 - 0.19 / height, title, size=10.5, weight="bold")
+    figure.text(0.012, 1 - 0.26 / height, "\n".join(lines), color=colour, size=8.5, va="top")
+    figure.text(0.012, 0.07 / height, footnote, color=QUIET_COLOUR, size=8.5)
+    width = min(widest, NARROW_WIDTH - left - 0.06)
+    panels = []
+    for panel_height in panel_heights:
+        top += above + panel_height
+        box = (left / NARROW_WIDTH, 1 - top / height, width / NARROW_WIDTH, panel_height / height)
+        panels.append(figure.add_axes(box))
+    return figure, panels
 
 
 def new_sheet(
@@ -62,9 +103,8 @@ def new_sheet(
     figure = Figure(figsize=(WIDTH, height))
     figure.set_label(title)
     figure.text(0.012, 1 - 0.28 / height, title, size=12, weight="bold")
-    warned = result.runs[0].backend == "host" or caveats(result)
-    provenance = "; ".join([result.label, *caveats(result)])
-    figure.text(0.012, 1 - 0.52 / height, provenance, color="#a33c00" if warned else "#555555")
+    provenance, colour = _provenance(result)
+    figure.text(0.012, 1 - 0.52 / height, provenance, color=colour)
     if legend:
         figure.legend(
             legend,

@@ -61,4 +61,8 @@ for (const link of document.querySelectorAll("[data-filter]")) {
     show();
   });
 }
+// A link to a closed part opens it.
+for (const link of document.querySelectorAll("a[href^='#']")) {
+  link.addEventListener("click", () => (document.querySelector(link.hash).open = true));
+}
 show();

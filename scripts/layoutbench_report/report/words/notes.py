@@ -7,11 +7,17 @@ from ...verdicts.controls import Noise
 from ...verdicts.judging import Verdicts
 from . import units
 
+# In the order of their importance.
 FLAGS = {
-    "throttled": "measured while the GPU was throttled",
-    "shared_gpu": "measured while another process used the GPU",
-    "above_pin_rate": "above the pin rate, and not ranked",
-    "ungated": "timed without the gate, so launch latency is included",
+    "all_nan": "the body wrote only NaN, so its time may not be that of real data",
+    "shared_gpu": "timed while another process used the GPU",
+    "throttled": "timed while the GPU was throttled",
+}
+# These leave the advice as it is.
+MINOR_FLAGS = {
+    "above_pin_rate": "a rate above the memory's peak, as when a body skips fields that it "
+    "declares; the time holds, the rate does not",
+    "ungated": "timed with the host's delay in launching included",
 }
 MOST_FAILURES = 5
 
@@ -33,21 +39,21 @@ def caveats(result: Result) -> list[str]:
     return found
 
 
-def _noise_notes(result: Result, noise: Noise) -> list[str]:
+def _noise_warnings(noise: Noise) -> list[str]:
+    if not noise.differing:
+        return []
+    gap = max(control.comparison.ratio.gap for control in noise.differing)
+    total = units.plural(len(noise.controls), "control")
+    counted = f"{len(noise.differing)} of {total} (cells timed twice) differ, by up to {gap:.1%}"
+    if noise.beyond_chance:
+        return [f"This run is too noisy: {counted}."]
+    return [f"{counted}, which chance allows."]
+
+
+def _control_notes(result: Result, noise: Noise) -> list[str]:
     found = []
-    total, differing = len(noise.controls), len(noise.differing)
-    if differing:
-        gap = max(control.comparison.ratio.gap for control in noise.differing)
-        counted = f"{differing} of {units.plural(total, 'control')} differed, by up to {gap:.1%}"
-        found.append(
-            f"This run is too noisy: {counted}, which is more than chance. Their groups are not "
-            "ranked, and in groups of similar duration a gap as small as theirs is a tie."
-            if noise.beyond_chance
-            else f"Too noisy to rank in {units.plural(differing, 'group')}: {counted}. Chance "
-            "allows as many, so the other groups are ranked."
-        )
-    elif total:
-        found.append(f"Controls: 0 of {total} differ.")
+    if noise.controls and not noise.differing:
+        found.append(f"Controls: 0 of {len(noise.controls)} differ.")
     sizes = Counter(
         (cell.run, cell.group)
         for cell in result.cells
@@ -60,9 +66,36 @@ def _noise_notes(result: Result, noise: Noise) -> list[str]:
     return found
 
 
-def notes(verdicts: Verdicts) -> list[str]:
-    result, noise = verdicts.result, verdicts.noise
+def _flagged(result: Result, meanings: dict[str, str]) -> list[str]:
     found = []
+    for flag, meaning in meanings.items():
+        if cells := [cell for cell in result.cells if flag in cell.flags and not cell.is_control]:
+            names = units.listed(list(dict.fromkeys(cell.workload for cell in cells)), most=4)
+            found.append(f"In {units.plural(len(cells), 'cell')} of {names}: {meaning}.")
+    return found
+
+
+def _failures(verdicts: Verdicts) -> list[str]:
+    """One line for each workload, unless its row in the table says it already."""
+    found = []
+    for workload in verdicts.workloads:
+        failed = [cell for cell in workload.cells if cell.status == "failed"]
+        kernels = [cell for advice in workload.advice for cell in advice.cells]
+        if failed and (any(cell.measured for cell in kernels) or not set(failed) & set(kernels)):
+            more = f" and {len(failed) - 1} more" if len(failed) > 1 else ""
+            found.append(f"Failed: {failed[0].name}{more}: {failed[0].message}")
+    return found
+
+
+def cell_counts(result: Result) -> str:
+    statuses = Counter(cell.status for cell in result.cells)
+    counts = (f"{statuses[status]} {status}" for status in ("measured", "skipped", "failed"))
+    return f"Cells: {', '.join(counts)}."
+
+
+def warnings(verdicts: Verdicts) -> list[str]:
+    """What could make a reader doubt the advice, the gravest first."""
+    result, found = verdicts.result, []
     first = result.runs[0]
     if first.backend == "host":
         why = first.context.get("backend_note")
@@ -71,15 +104,14 @@ def notes(verdicts: Verdicts) -> list[str]:
             "about a GPU."
         )
     found += [f"{caveat[0].upper()}{caveat[1:]}." for caveat in caveats(result)]
+    found += _failures(verdicts)[:MOST_FAILURES]
+    return found + _flagged(result, FLAGS) + _noise_warnings(verdicts.noise)
+
+
+def remarks(verdicts: Verdicts) -> list[str]:
+    """The rest, for the details of the page."""
+    result = verdicts.result
+    found = [cell_counts(result), *_flagged(result, MINOR_FLAGS)]
     if (cards := len({run.context.get("gpu_id") for run in result.runs})) > 1:
         found.append(f"The shards ran on {cards} cards; each cell is set against its own ceiling.")
-    statuses = Counter(cell.status for cell in result.cells)
-    found.append(
-        f"Cells: {statuses['measured']} measured, {statuses['skipped']} skipped, "
-        f"{statuses['failed']} failed."
-    )
-    failed = [cell for cell in result.cells if cell.status == "failed"]
-    found += [f"Failed: {cell.name}: {cell.message}" for cell in failed[:MOST_FAILURES]]
-    flags = Counter(flag for cell in result.cells for flag in cell.flags)
-    found += [f"{units.plural(flags[f], 'cell')} {FLAGS[f]}." for f in FLAGS if flags[f]]
-    return found + _noise_notes(result, noise)
+    return found + _control_notes(result, verdicts.noise)

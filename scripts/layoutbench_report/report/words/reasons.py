@@ -28,7 +28,7 @@ def served_by_cache(cell: Cell) -> bool:
 
 
 def _traffic_share(cell: Cell) -> float | None:
-    if not cell.moved_bytes or not cell.ceiling:
+    if not cell.moved_bytes or not cell.ceiling or "above_pin_rate" in cell.flags:
         return None
     return cell.moved_bytes / cell.time_ns * 1e9 / cell.ceiling
 
@@ -78,6 +78,8 @@ def explain(slow: Cell, fast: Cell) -> Reason:
     name = slow.key("layout")
     against = resources(slow, fast)
     rest = f"{name} is {bound(slow)}" + (f", and has {against}." if against else ".")
+    if "above_pin_rate" in slow.flags | fast.flags:
+        return Reason(False, "the bytes moved are in doubt, since a rate passes the memory's peak.")
     if not slow.moved_bytes or not fast.moved_bytes:
         return Reason(False, f"the file has no byte model for this gap; {rest}")
     measured, modelled = slow.time_ns / fast.time_ns, slow.moved_bytes / fast.moved_bytes

@@ -15,6 +15,8 @@ TRAP = 2.0
 def speed(cell: Cell) -> str:
     if cell.items_per_second:
         return f"{units.digits(cell.items_per_second / 1e9)} G interactions/s"
+    if "above_pin_rate" in cell.flags:
+        return units.duration(cell.time_ns)
     if cell.share_of_ceiling and not served_by_cache(cell):
         return f"{cell.share_of_ceiling:.0%} of the ceiling"
     if cell.bytes_per_second:
@@ -48,6 +50,8 @@ def _ranking(contest: Contest) -> str:
     if not contest.losers:
         if not tied:
             return f"{choice} runs {at}, with no other layout to rank."
+        if len(contest.close_winners) < len(contest.winners):
+            return f"too noisy to say{doubt}; {choice} looks the fastest, {at}."
         return f"a tie of all {len(contest.entrants)} layouts{doubt}; {choice} runs {at}."
     ties = f" It ties with {units.listed(tied)}{doubt}." if tied else ""
     rival, victor = contest.rival, contest.victor_over(contest.rival)
@@ -111,7 +115,8 @@ def payback(found: Payback, cell: Cell, unit: str) -> str:
 
 def step(found: Step) -> str:
     launches, layout = found.payback.launches, found.payback.layout
-    line = f"From host aos, at {units.count(found.n)} records, {layout} "
+    line = f"From host aos, at {units.count(found.n)} records and with the tuned loop, {layout} "
+    line += f"for {found.kernel} alone " * bool(found.kernel)
     line += f"pays after {units.plural(launches, 'launch')}" if launches else "does not pay"
     if not found.wholes:
         return f"{line}; no whole step was timed."

@@ -34,6 +34,15 @@ def rate(bytes_per_second: float) -> str:
     return f"{digits(bytes_per_second / 1e9)} GB/s"
 
 
+def factor(ratio: float) -> str:
+    """With as many digits as a reader can use: 1.69x, 8.2x, 14x."""
+    return f"{ratio:.{2 if ratio < 1.995 else 1 if ratio < 9.95 else 0}f}x"
+
+
+def gain(ratio: float) -> str:
+    return f"{ratio - 1:.0%}" if ratio < 1.995 else factor(ratio)
+
+
 def times(ratio: Interval) -> str:
     places = 3 if ratio.gap < 0.1 else 2
     return f"{ratio.value:.{places}f}x [{ratio.low:.{places}f}, {ratio.high:.{places}f}]"

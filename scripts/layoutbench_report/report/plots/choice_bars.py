@@ -1,0 +1,72 @@
+"""The time of each choice for one workload, fastest first."""
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ...results.selecting import grouped
+from ...verdicts.advice import Advice
+from ...verdicts.choices import Choice, quickest
+from ...verdicts.judging import Verdicts, Workload
+from ...verdicts.stats import is_close
+from ..words import terms, units
+from .palette import BLUE, VERMILION
+from .sheet import narrow_sheet, shortened, spread
+
+MOST_PANELS, MOST_BARS = 5, 14
+BAR_HEIGHT = 0.34
+OTHER_COLOUR = "#c3c9ce"
+# Routes that stay within this factor of the advised one would only repeat its bar.
+SLOWER_ROUTE = 1.05
+
+
+def shown_choices(advice: Advice) -> list[Choice]:
+    """Today's, the advised one, each other layout, and the routes that make a difference."""
+    advised = advice.advised
+    if not advised:
+        return []
+    own = (choice for choice in advice.choices if choice.layout == advised.layout)
+    routes = map(quickest, grouped(own, lambda choice: choice.values("route")).values())
+    named = [advised, *filter(None, [advice.baseline])]
+    others = [
+        choice
+        for choice in advice.by_layout.values()
+        if not any(c.layout == choice.layout and is_close(c.total, choice.total) for c in named)
+    ]
+    others += [choice for choice in routes if choice.time_ns > advised.time_ns * SLOWER_ROUTE]
+    return sorted(list(dict.fromkeys(named + others))[:MOST_BARS], key=lambda c: c.time_ns)
+
+
+def _draw(axes: Axes, advice: Advice, choices: list[Choice]) -> None:
+    longest_ns = choices[-1].time_ns
+    for y, choice in enumerate(choices):
+        is_advised = choice == advice.advised and not advice.too_noisy
+        roles = ["what you have"] * (choice == advice.baseline) + ["advised"] * is_advised
+        colour = BLUE if is_advised else VERMILION if roles else OTHER_COLOUR
+        name = terms.choice_name(choice, advice.baseline, terms.explained_layout(choice.layout))
+        label = f"{' and '.join(roles)}: {name}" if roles else name
+        weight = "bold" if roles else "normal"
+        axes.barh(y + 0.22, choice.time_ns / longest_ns, 0.4, color=colour)
+        axes.text(0, y - 0.06, shortened(label, 68 if roles else 76), weight=weight, size=8.5)
+        time = f" {units.duration(choice.time_ns)}"
+        axes.text(choice.time_ns / longest_ns, y + 0.24, time, va="center", size=8.5)
+    axes.set(xlim=(0, 1.14), ylim=(len(choices) - 0.45, -0.5))
+    axes.set_axis_off()
+    size = f"{terms.title(advice)}, {units.count(choices[0].total.n)} records"
+    axes.set_title(size + ", too noisy to say" * advice.too_noisy, loc="left", pad=4)
+
+
+def choice_bars(verdicts: Verdicts, workload: Workload) -> Figure | None:
+    ranked = [advice for advice in workload.advice if len(advice.choices) > 1]
+    shown = {advice: shown_choices(advice) for advice in spread(ranked, MOST_PANELS)}
+    if not shown:
+        return None
+    unit = "time step" if len(ranked[0].choices[0].cells) > 1 else "launch"
+    title = f"Time of one {unit}; shorter is faster"
+    if len(shown) < len(ranked):
+        title += f" ({len(shown)} of {len(ranked)} settings)"
+    heights = [BAR_HEIGHT * len(choices) for choices in shown.values()]
+    figure, panels = narrow_sheet(verdicts.result, title, heights)
+    figure.set_label(f"{workload.name}: {title}")
+    for axes, (advice, choices) in zip(panels, shown.items(), strict=True):
+        _draw(axes, advice, choices)
+    return figure

@@ -1,0 +1,58 @@
+"""One picture of all workloads and layouts."""
+
+import math
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from ...verdicts.judging import Verdicts
+from ..words import terms, units
+from .sheet import CHARACTER, narrow_sheet, shortened, spread
+
+MOST_ROWS = 40
+ROW_HEIGHT, WIDEST_COLUMN = 0.235, 0.55
+# The slowdown that gets the darkest colour.
+DARKEST = 8.0
+
+
+def overview(verdicts: Verdicts) -> Figure | None:
+    ranked = [advice for advice in verdicts.advice if advice.by_layout]
+    shown = spread(ranked, MOST_ROWS)
+    if len(shown) < 2:
+        return None
+    layouts = list(dict.fromkeys(name for advice in shown for name in advice.by_layout))
+    titles = [shortened(terms.title(advice), 30) for advice in shown]
+    headings = [f"{shortened(name, 24)}\n{terms.layout_meaning(name)}".strip() for name in layouts]
+    left = 0.15 + CHARACTER * 0.9 * max(map(len, titles))
+    above = 0.15 + CHARACTER * 0.9 * max(len(line) for h in headings for line in h.splitlines())
+    title = "Best time in each layout; 1 is the fastest of its row"
+    if len(shown) < len(ranked):
+        title += f" ({len(shown)} of {len(ranked)})"
+    figure, (axes,) = narrow_sheet(
+        verdicts.result,
+        title,
+        [ROW_HEIGHT * len(shown)],
+        left=left,
+        above=above,
+        widest=WIDEST_COLUMN * len(layouts),
+        footnote="Boxed: the advice. Blank: not timed with the best way to pass the parameters.",
+    )
+    shades = np.full((len(shown), len(layouts)), np.nan)
+    for y, advice in enumerate(shown):
+        fastest_ns = min(choice.time_ns for choice in advice.by_layout.values())
+        for name, choice in advice.by_layout.items():
+            x, slowdown = layouts.index(name), choice.time_ns / fastest_ns
+            shades[y, x] = math.log(slowdown, DARKEST)
+            label = "1" if slowdown < 1.005 else units.factor(slowdown).removesuffix("x")
+            colour = "white" if shades[y, x] > 0.6 else "black"
+            axes.text(x, y, label, ha="center", va="center", color=colour, size=8.5)
+        if advice.advised and not advice.too_noisy:
+            corner = (layouts.index(advice.advised.layout) - 0.48, y - 0.46)
+            axes.add_patch(Rectangle(corner, 0.96, 0.92, fill=False, linewidth=1.3, clip_on=False))
+    axes.imshow(shades, cmap="OrRd", vmin=0, vmax=1, aspect="auto", interpolation="none")
+    axes.set_xticks(range(len(layouts)), headings, rotation=90, size=8.5, ma="left")
+    axes.set_yticks(range(len(shown)), titles, size=8.5)
+    axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    axes.set_frame_on(False)
+    return figure

@@ -1,0 +1,65 @@
+"""What plot.py prints: one table that fits a screen."""
+
+import textwrap
+
+from ..verdicts.judging import Verdicts
+from .words import terms, units
+from .words.answers import HEADINGS, Answer, all_answers, folded
+from .words.findings import conversion_findings
+from .words.notes import cell_counts, warnings
+
+# With the line that names the report.
+SUITE_LINES, USER_LINES = 35, 12
+WIDTH = 100
+MOST_WARNINGS = 4
+
+
+def _heading(verdicts: Verdicts) -> str:
+    workloads = {advice.workload for advice in verdicts.advice}
+    sizes = {advice.advised.total.n for advice in verdicts.advice if advice.advised}
+    if not sizes:
+        return f"{verdicts.result.label}. {cell_counts(verdicts.result)}"
+    size = f"{units.count(min(sizes))} records" if len(sizes) == 1 else "at its largest size"
+    subject = min(workloads) if len(workloads) == 1 else "Each workload"
+    return f"{subject}, {size}, on {verdicts.result.label}. Gains are over a plain aos kernel."
+
+
+def _at_most(lines: list[str], count: int, noun: str) -> list[str]:
+    if len(lines) <= count:
+        return lines
+    return [*lines[: count - 1], f"The report has {len(lines) - count + 1} more {noun}."]
+
+
+def _table(answers: list[Answer], line_count: int) -> list[str]:
+    if len(answers) >= line_count:
+        answers = folded(answers)
+    rows = [HEADINGS, *(answer.texts for answer in answers)]
+    widths = [max(len(row[i]) for row in rows[:line_count]) for i in range(len(HEADINGS))]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return _at_most(lines, line_count, "rows")
+
+
+def _key(verdicts: Verdicts) -> list[str]:
+    """The terms of the table. No line breaks inside one of them."""
+    if not any(advice.advised for advice in verdicts.advice):
+        return []
+    meanings = terms.meanings(verdicts.advice).items()
+    entries = [f"{term}: {meaning}.".replace(" ", "\0") for term, meaning in meanings]
+    lines = textwrap.wrap(" ".join(entries), WIDTH, break_on_hyphens=False)
+    return [line.replace("\0", " ") for line in lines]
+
+
+def terminal_lines(verdicts: Verdicts) -> list[str]:
+    room = (SUITE_LINES if verdicts.is_suite else USER_LINES) - 1
+    head, key = [_heading(verdicts)], _key(verdicts)
+    head += _at_most(warnings(verdicts), MOST_WARNINGS, "remarks")
+    answers = all_answers(verdicts)
+    if not answers:
+        rates = [f.headline for w in verdicts.workloads for f in conversion_findings(w)]
+        return head + _at_most(rates, room - len(head), "records")
+    # The answers matter more than the key, which the page repeats.
+    if len(head) + len(folded(answers)) + 1 + len(key) > room:
+        key = []
+    table = _table(answers, room - len(head) - len(key))
+    gap = [""] * (len(head) + len(table) + len(key) + 2 <= room)
+    return [*head, *gap, *table, *gap, *key]

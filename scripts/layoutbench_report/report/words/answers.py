@@ -1,0 +1,86 @@
+"""The table of advice: for each workload, what to use, the gain and the cause."""
+
+from dataclasses import dataclass, replace
+
+from ...results.selecting import grouped
+from ...verdicts.advice import Advice
+from ...verdicts.judging import Verdicts, Workload
+from . import terms, units
+from .causes import cause
+
+HEADINGS = ("workload", "use", "gain", "because")
+KEEP = "keep what you have"
+# A gain whose interval reaches this far above it is only "about" that large.
+ROUGH = 1.1
+
+
+@dataclass(frozen=True)
+class Answer:
+    advice: Advice
+    title: str
+    use: str
+    gain: str
+    because: str
+
+    @property
+    def texts(self) -> tuple[str, str, str, str]:
+        return self.title, self.use, self.gain, self.because
+
+
+def _use(advice: Advice) -> str:
+    if not advice.advised:
+        return "no advice"
+    if advice.too_noisy:
+        return "too noisy to say"
+    if advice.advised == advice.baseline:
+        return KEEP
+    return terms.choice_name(advice.advised, advice.baseline)
+
+
+def _gain(advice: Advice) -> str:
+    if not advice.gain or advice.too_noisy or advice.advised == advice.baseline:
+        return ""
+    ratio = advice.gain.ratio
+    return "~" * (ratio.high > ratio.value * ROUGH) + units.factor(ratio.value)
+
+
+def answer(workload: Workload, advice: Advice) -> Answer:
+    because = cause(advice, workload.variants)
+    gain = _gain(advice)
+    if gain and advice.baseline and terms.departures(advice.baseline, None):
+        because += f" (over {terms.choice_name(advice.baseline, None)})"
+    return Answer(advice, terms.title(advice), _use(advice), gain, because)
+
+
+def workload_answers(workload: Workload) -> list[Answer]:
+    """A workload that has no advice for any value of its axes is said once."""
+    found = [answer(workload, advice) for advice in workload.advice]
+    if found and not any(advice.advised for advice in workload.advice):
+        return [replace(found[0], title=workload.name)]
+    return found
+
+
+def all_answers(verdicts: Verdicts) -> list[Answer]:
+    return [found for workload in verdicts.workloads for found in workload_answers(workload)]
+
+
+def _joined(alike: list[Answer]) -> Answer:
+    first = alike[0]
+    if len(alike) == 1:
+        return first
+    by_gain = sorted(alike, key=lambda a: a.advice.gain.ratio.value if a.advice.gain else 0)
+    gains = dict.fromkeys(filter(None, (by_gain[0].gain, by_gain[-1].gain)))
+    same_cause = len({found.because for found in alike}) == 1
+    return replace(
+        first,
+        title=f"{first.title} and {len(alike) - 1} more",
+        gain=" to ".join(gains),
+        because=first.because if same_cause else "the report has the cause of each",
+    )
+
+
+def folded(answers: list[Answer]) -> list[Answer]:
+    """One row for all values of a workload's axes that have the same advice."""
+    return [
+        _joined(alike) for alike in grouped(answers, lambda a: (a.advice.workload, a.use)).values()
+    ]

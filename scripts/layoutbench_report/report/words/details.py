@@ -1,0 +1,75 @@
+"""What stands behind one piece of advice: times, interval, ties and break-even."""
+
+from ...verdicts.advice import Advice
+from ...verdicts.choices import Choice
+from ...verdicts.judging import Workload
+from . import sentences, terms, units
+
+
+def _times(advice: Advice, advised: Choice) -> str:
+    cell = advised.total
+    name = terms.choice_name(advised, None)
+    line = f"At {units.count(cell.n)} records, {name} takes {units.duration(cell.time_ns)}"
+    if not advice.baseline or not advice.gain or advised == advice.baseline:
+        return f"{line}."
+    return (
+        f"{line}, and {terms.choice_name(advice.baseline, None)} "
+        f"{units.duration(advice.baseline.time_ns)}: {units.times(advice.gain.ratio)}."
+    )
+
+
+def _ties(advice: Advice, advised: Choice) -> str:
+    layouts = list(dict.fromkeys(c.layout for c in advice.tied if c.layout != advised.layout))
+    if not layouts or advice.too_noisy:
+        return ""
+    return f"Layouts that tie with it: {units.listed(layouts)}."
+
+
+def _other_layouts(advice: Advice, advised: Choice) -> str:
+    others = [choice for name, choice in advice.by_layout.items() if name != advised.layout]
+    times = [
+        f"{choice.layout} {units.duration(choice.time_ns)}"
+        for choice in sorted(others, key=lambda choice: choice.time_ns)
+    ]
+    return f"Other layouts at their fastest: {', '.join(times)}." if times else ""
+
+
+def break_even(workload: Workload, advice: Advice) -> str:
+    """Against what the user has, and against the best aos where that changes the count."""
+    found = workload.payback(advice, advice.baseline)
+    if not found or not advice.advised or advice.too_noisy:
+        return ""
+    unit = "time step" if len(advice.advised.cells) > 1 else "launch"
+    line = sentences.payback(found, advice.advised.total, unit)
+    best = advice.best_keeping("layout")
+    fair = workload.payback(advice, best)
+    if best and fair and fair.launches != found.launches:
+        after = f"after {fair.launches}" if fair.launches else "never"
+        line += f" Against {terms.choice_name(best, advice.baseline)}: {after}."
+    return line
+
+
+def stream_remark(advice: Advice) -> str:
+    cells = advice.advised.cells if advice.advised else ()
+    routes = list(dict.fromkeys(cell.key("route") for cell in cells if not cell.stream_safe))
+    if not routes:
+        return ""
+    return f"By {units.listed(routes)}, all streams share one copy of the parameters."
+
+
+def advice_details(workload: Workload, advice: Advice) -> list[str]:
+    advised = advice.advised
+    if not advised:
+        return []
+    steps = [
+        step
+        for cell in advised.cells
+        for step in workload.steps
+        if (step.kernel, step.route) == (cell.key("kernel"), cell.key("route"))
+        if step.payback.layout == advised.layout and step.axes == cell.axes
+    ]
+    largest = max((step.n for step in steps), default=0)
+    lines = [_times(advice, advised), _ties(advice, advised), _other_layouts(advice, advised)]
+    lines.append(break_even(workload, advice))
+    lines += [sentences.step(step) for step in steps if step.n == largest]
+    return list(filter(None, [*lines, stream_remark(advice)]))
