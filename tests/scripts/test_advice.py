@@ -155,6 +155,13 @@ def test_break_even_is_for_the_advised_cell_though_it_is_scalar(builder, tmp_pat
     assert (advice["break_even_launches"], advice["break_even_launches_over_best_aos"]) == (3, 5)
 
 
+def test_noise_in_the_best_aos_does_not_say_that_converting_never_pays(builder, tmp_path):
+    builder.choices({TODAY: 3e5, "soa argument scalar": 1e5})
+    builder.add(choice_name("aos argument tuned"), 0, "{}", rounds=[2e5] * 8 + [2e7] * 2)
+    add_conversions(builder, "drift")
+    assert only_advice(builder, tmp_path)["break_even_launches_over_best_aos"] == 5
+
+
 def test_one_round_gives_no_advice(tmp_path):
     advice = only_advice(Builder(rounds=1).layouts({"aos": 9e5, "soa": 1e5}), tmp_path)
     assert (advice["cells"], advice["not_ranked"]) == ([], "one round gives no interval")

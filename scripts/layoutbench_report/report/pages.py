@@ -77,7 +77,7 @@ def _adoptions(workload: Workload) -> list[Adoption]:
             list(filter(None, [break_even(workload, advice), stream_remark(advice)])),
         )
         for advice in workload.advice
-        if advice.advised and not advice.too_noisy
+        if advice.advised and advice.advised != advice.baseline and not advice.too_noisy
         if (cpp := adopting_lines(advice, workload.variants))
     ]
 

@@ -10,14 +10,14 @@ from .advice import Advice
 from .choices import Choice
 from .contests import Contest
 from .controls import Noise
-from .stats import Comparison, Outcome, compare, pairs_among
+from .stats import Outcome, compare, is_close, pairs_among
 
 AOS = BASELINES["layout"]
 
 
 @dataclass(frozen=True)
 class Payback:
-    """`launches` is None where the layout is not measurably faster than aos."""
+    """`launches` is None where the layout saves no time against aos."""
 
     layout: str
     conversion_ns: float
@@ -64,10 +64,10 @@ class Step:
         return "confirmed" if agrees else "unconfirmed"
 
 
-def _payback(launch: Cell, aos: Cell, comparison: Comparison, moves: list[Cell]) -> Payback:
+def _payback(launch: Cell, aos: Cell, is_faster: bool, moves: list[Cell]) -> Payback:
     cost_ns = sum(move.time_ns for move in moves)
     saving_ns = aos.time_ns - launch.time_ns
-    pays = comparison.outcome == "faster" and saving_ns > 0
+    pays = is_faster and saving_ns > 0
     launches = math.floor(cost_ns / saving_ns) + 1 if pays else None
     return Payback(launch.key("layout"), cost_ns, launch.time_ns, aos.time_ns, launches)
 
@@ -93,7 +93,7 @@ def device_paybacks(contest: Contest, cells: list[Cell]) -> list[Payback]:
         return []
     trips, aos = _round_trips(cells, contest.cell.n), contest.entrants[AOS]
     return [
-        _payback(cell, aos, contest.between(name, AOS), trips[name])
+        _payback(cell, aos, contest.beats(name, AOS), trips[name])
         for name, cell in contest.entrants.items()
         if name in trips
     ]
@@ -101,11 +101,16 @@ def device_paybacks(contest: Contest, cells: list[Cell]) -> list[Payback]:
 
 def advice_paybacks(advice: Advice, aos: Choice | None, cells: list[Cell]) -> dict[str, Payback]:
     """For the advised choice and each layout beside it, against staying with `aos`."""
-    if not advice.advised or not aos:
+    if not advice.advised or not aos or advice.too_noisy:
         return {}
     trips, others = _round_trips(cells, aos.total.n), max(1, len(advice.choices) - 1)
+
+    def is_faster(cell: Cell) -> bool:
+        # A large saving that noise leaves in doubt is no ground for "does not pay".
+        return not is_close(aos.total, cell) or compare(cell, aos.total, others).outcome == "faster"
+
     return {
-        name: _payback(c.total, aos.total, compare(c.total, aos.total, others), trips[name])
+        name: _payback(c.total, aos.total, is_faster(c.total), trips[name])
         for name, c in (advice.by_layout | {advice.advised.layout: advice.advised}).items()
         if name in trips
     }
@@ -123,7 +128,7 @@ def _steps(cells: list[Cell]) -> list[Step]:
             transfer_ns = sum(parts[part, "", "", ""].time_ns for part in ("up", "down"))
         except KeyError:  # A filter or a failure left out a part, so nothing can be predicted.
             continue
-        payback = _payback(launch, aos, compare(launch, aos, pairs), moves)
+        payback = _payback(launch, aos, compare(launch, aos, pairs).outcome == "faster", moves)
         wholes = [
             Whole(
                 int(k),

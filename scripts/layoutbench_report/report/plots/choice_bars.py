@@ -47,9 +47,9 @@ def _draw(axes: Axes, advice: Advice, choices: list[Choice]) -> None:
         weight = "bold" if roles else "normal"
         axes.barh(y + 0.22, choice.time_ns / longest_ns, 0.4, color=colour)
         axes.text(0, y - 0.06, shortened(label, 68 if roles else 76), weight=weight, size=8.5)
-        time = f" {units.duration(choice.time_ns)}"
-        axes.text(choice.time_ns / longest_ns, y + 0.24, time, va="center", size=8.5)
-    axes.set(xlim=(0, 1.14), ylim=(len(choices) - 0.45, -0.5))
+        time = units.duration(choice.time_ns)
+        axes.text(choice.time_ns / longest_ns + 0.01, y + 0.24, time, va="center", size=8.5)
+    axes.set(xlim=(0, 1.15), ylim=(len(choices) - 0.45, -0.5))
     axes.set_axis_off()
     size = f"{terms.title(advice)}, {units.count(choices[0].total.n)} records"
     axes.set_title(size + ", too noisy to say" * advice.too_noisy, loc="left", pad=4)
