@@ -42,6 +42,7 @@ def test_layout_route_and_path_are_chosen_together(builder, tmp_path):
         (["soa argument tuned", "soa argument scalar"], "soa argument scalar"),
         (["soa argument scalar", "aos symbol scalar", "aos argument tuned"], "aos argument tuned"),
         (["soa argument scalar", "aos symbol scalar"], "aos symbol scalar"),
+        (["aos symbol scalar", "aos device_struct scalar"], "aos device_struct scalar"),
     ],
 )
 def test_among_ties_the_least_change_is_advised(tmp_path, tied, advised):
@@ -53,6 +54,27 @@ def test_a_chain_of_ties_does_not_reach_a_slower_cell(tmp_path):
     chain = ["soa symbol tuned", "soa argument tuned", "aos argument tuned", TODAY]
     builder = Builder(noise=0).choices({c: 1e5 * 1.008**i for i, c in enumerate(chain)})
     assert only_advice(builder, tmp_path)["cells"] == rows("soa argument tuned")
+
+
+@pytest.mark.parametrize(
+    ("substitute", "because"),
+    [
+        ({"soa symbol scalar": 1e5}, "whole records pass through shared memory"),
+        ({"aos symbol scalar": 1e5}, "whole records pass through shared memory"),
+        (
+            {"soa argument tuned": 0.97e5},
+            "whole records pass through shared memory; layout adds 3%",
+        ),
+    ],
+)
+def test_a_large_gain_has_its_cause_though_another_choice_gets_it_too(
+    tmp_path, substitute, because
+):
+    times = {TODAY: 4e5, "aos argument tuned": 1e5, **substitute}
+    assert (
+        only_advice(Builder(noise=0).choices(times, {"loop": "staged"}), tmp_path)["because"]
+        == because
+    )
 
 
 def test_the_baseline_is_the_first_route_that_takes_the_parameters(builder, tmp_path):

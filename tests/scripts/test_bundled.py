@@ -21,6 +21,7 @@ def test_the_h100_result_is_reported_whole(tmp_path, capsys):
     (result,) = json.loads((tmp_path / "verdicts.json").read_text())["results"]
     workloads = {workload["name"]: workload for workload in result["workloads"]}
     assert [advice["use"] for advice in workloads["md"]["advice"][1:]] == ["soa, by symbol"] * 2
+    assert "This route hides the layouts: by symbol is 26x faster." in workloads["md"]["text"]
     (gather,) = (t for t in workloads["gather"]["text"] if t.startswith("gather index:random"))
     assert "The slowest, " in gather
     rows = RESULT.read_text().count('"run_name"')

@@ -13,7 +13,7 @@ def test_a_users_file_gets_its_answer_in_a_few_lines(make_report):
     add_kernels(builder, "drift", PAIR)
     folder, printed = make_report(builder)
     assert printed == (
-        "drift, 16.8 M records, on Test GPU. Gains are over a plain aos kernel.\n"
+        "drift, 16.8 M records, on Test GPU. Gains are over an array of structs.\n"
         "\n"
         "workload  use              gain   because\n"
         "drift     soa, tuned loop  1.75x  aos moves 40 B per record to use 24\n"
@@ -58,6 +58,14 @@ def test_a_workload_that_fails_in_every_cell_is_said_once(builder, tmp_path):
     add_conversions(builder.layouts({"aos": 2e5, "soa": 1e5}), "broken")
     (line,) = (line for line in terminal_lines(builder.judge(tmp_path)) if "wrong x" in line)
     assert " ".join(line.split()) == "broken no advice fails in every cell: wrong x"
+
+
+def test_a_kernel_of_a_mix_that_fails_in_every_cell_is_said_once(builder, tmp_path):
+    builder.layouts({"aos": 2e5, "soa": 1e5}, axes="kernel:push")
+    for layout in ("aos", "soa"):
+        builder.fail(kernel_name(layout, axes="kernel:collide"))
+    (line,) = (line for line in terminal_lines(builder.judge(tmp_path)) if "wrong x" in line)
+    assert line.endswith("collide fails in every cell: wrong x")
 
 
 def test_a_failure_beside_good_cells_is_named(builder, tmp_path):

@@ -72,7 +72,7 @@ def _markdown_text(text: str) -> str:
 def _adoptions(workload: Workload) -> list[Adoption]:
     return [
         Adoption(
-            f"{terms.title(advice)}: {terms.choice_name(advice.advised, advice.baseline)}",
+            f"{terms.title(advice)}: {terms.choice_name(advice.advised)}",
             cpp,
             list(filter(None, [break_even(workload, advice), stream_remark(advice)])),
         )

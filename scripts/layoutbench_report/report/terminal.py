@@ -21,7 +21,7 @@ def _heading(verdicts: Verdicts) -> str:
         return f"{verdicts.result.label}. {cell_counts(verdicts.result)}"
     size = f"{units.count(min(sizes))} records" if len(sizes) == 1 else "at its largest size"
     subject = min(workloads) if len(workloads) == 1 else "Each workload"
-    return f"{subject}, {size}, on {verdicts.result.label}. Gains are over a plain aos kernel."
+    return f"{subject}, {size}, on {verdicts.result.label}. Gains are over an array of structs."
 
 
 def _at_most(lines: list[str], count: int, noun: str) -> list[str]:

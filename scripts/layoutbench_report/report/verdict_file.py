@@ -72,9 +72,7 @@ def _advice(workload: Workload, advice: Advice) -> dict[str, Any]:
     said = answer(workload, advice)
     paybacks = {
         "break_even_launches": workload.payback(advice, advice.baseline),
-        "break_even_launches_over_best_aos": workload.payback(
-            advice, advice.best_keeping("layout")
-        ),
+        "break_even_launches_over_best_aos": workload.payback(advice, advice.best_aos),
     }
     return {
         "axes": dict(advice.axes),

@@ -8,6 +8,8 @@ from .values import Json, boolean, integer, mapping, number, sequence, text
 
 UNIT_NS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
 SHORTEST_NS = 1e-6
+# These have one copy of the parameters for all streams, which only `launch` rows state.
+SHARED_ROUTES = ("constant", "symbol")
 # A GPU takes up to this much longer to start one kernel than another, and which one that is changes
 # from process to process. Neither a batch of launches nor more rounds average it out.
 START_BIAS_NS = 200.0
@@ -65,7 +67,7 @@ def read_cell(row: Json, run: Run) -> Cell:
         occupancy=optional("occupancy"),
         weight=optional("weight"),
         loop=text(row.get("loop", "")),
-        stream_safe=boolean(row, "stream_safe", True),
+        stream_safe=boolean(row, "stream_safe", cell.key("route") not in SHARED_ROUTES),
         flags=frozenset(flags),
     )
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from ..results.records import Axes, Cell
+from ..results.records import BASELINES, Axes, Cell
 from ..results.selecting import at_largest_size, grouped
 from .choices import (
     Choice,
@@ -48,12 +48,11 @@ class Advice:
             return 1.0
         return compare(self.baseline.total, quickest(others).total).ratio.high
 
-    def best_keeping(self, dimension: str) -> Choice | None:
-        """The fastest choice that leaves the layout, the route or the path as the user has it."""
-        if not self.baseline:
-            return None
-        kept = self.baseline.values(dimension)
-        return quickest([choice for choice in self.choices if choice.values(dimension) == kept])
+    @property
+    def best_aos(self) -> Choice | None:
+        """The fastest choice that needs no new layout."""
+        plain = [choice for choice in self.choices if choice.layout == BASELINES["layout"]]
+        return quickest(plain) if plain else None
 
 
 def _decide(advice: Advice, kernels: list[list[Cell]], noise: Noise) -> Advice:

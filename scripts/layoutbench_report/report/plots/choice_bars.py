@@ -42,7 +42,7 @@ def _draw(axes: Axes, advice: Advice, choices: list[Choice]) -> None:
         is_advised = choice == advice.advised and not advice.too_noisy
         roles = ["what you have"] * (choice == advice.baseline) + ["advised"] * is_advised
         colour = BLUE if is_advised else VERMILION if roles else OTHER_COLOUR
-        name = terms.choice_name(choice, advice.baseline, terms.explained_layout(choice.layout))
+        name = terms.choice_name(choice, terms.explained_layout(choice.layout))
         label = f"{' and '.join(roles)}: {name}" if roles else name
         weight = "bold" if roles else "normal"
         axes.barh(y + 0.22, choice.time_ns / longest_ns, 0.4, color=colour)

@@ -11,7 +11,7 @@ from ..words import terms, units
 from .sheet import CHARACTER, narrow_sheet, shortened, spread
 
 MOST_ROWS = 40
-ROW_HEIGHT, WIDEST_COLUMN = 0.235, 0.55
+ROW_HEIGHT, LAYOUT_WIDTH = 0.235, 0.36
 # The slowdown that gets the darkest colour.
 DARKEST = 8.0
 
@@ -35,7 +35,7 @@ def overview(verdicts: Verdicts) -> Figure | None:
         [ROW_HEIGHT * len(shown)],
         left=left,
         above=above,
-        widest=WIDEST_COLUMN * len(layouts),
+        panel_width=LAYOUT_WIDTH * len(layouts),
         footnote="Boxed: the advice. Blank: not timed with the best way to pass the parameters.",
     )
     shades = np.full((len(shown), len(layouts)), np.nan)

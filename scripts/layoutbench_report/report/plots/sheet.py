@@ -48,7 +48,9 @@ def spread(items: Sequence[Item], most: int) -> list[Item]:
 
 
 def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 3]}..."
+    """Cut in the middle, since long names tend to differ at the end."""
+    half = (most - 3) // 2
+    return text if len(text) <= most else f"{text[:half]}...{text[-half:]}"
 
 
 def _provenance(result: Result) -> tuple[str, str]:
@@ -63,7 +65,7 @@ def narrow_sheet(
     panel_heights: Sequence[float],
     left: float = 0.06,
     above: float = 0.28,
-    widest: float = NARROW_WIDTH,
+    panel_width: float = NARROW_WIDTH - 0.12,
     footnote: str = "",
 ) -> tuple[Figure, list[Axes]]:
     """Panels below each other, in a figure that can be read on a phone."""
@@ -71,16 +73,16 @@ def narrow_sheet(
     lines = textwrap.wrap(provenance, 80)
     top = 0.28 + 0.15 * len(lines)
     height = top + sum(above + h for h in panel_heights) + (0.25 if footnote else 0.05)
-    figure = Figure(figsize=(NARROW_WIDTH, height))
+    width = max(NARROW_WIDTH, left + panel_width + 0.06)
+    figure = Figure(figsize=(width, height))
     figure.set_label(title)
     figure.text(0.012, 1 - 0.19 / height, title, size=10.5, weight="bold")
     figure.text(0.012, 1 - 0.26 / height, "\n".join(lines), color=colour, size=8.5, va="top")
     figure.text(0.012, 0.07 / height, footnote, color=QUIET_COLOUR, size=8.5)
-    width = min(widest, NARROW_WIDTH - left - 0.06)
     panels = []
     for panel_height in panel_heights:
         top += above + panel_height
-        box = (left / NARROW_WIDTH, 1 - top / height, width / NARROW_WIDTH, panel_height / height)
+        box = (left / width, 1 - top / height, panel_width / width, panel_height / height)
         panels.append(figure.add_axes(box))
     return figure, panels
 

@@ -34,7 +34,7 @@ def _use(advice: Advice) -> str:
         return "too noisy to say"
     if advice.advised == advice.baseline:
         return KEEP
-    return terms.choice_name(advice.advised, advice.baseline)
+    return terms.choice_name(advice.advised)
 
 
 def _gain(advice: Advice) -> str:
@@ -47,8 +47,8 @@ def _gain(advice: Advice) -> str:
 def answer(workload: Workload, advice: Advice) -> Answer:
     because = cause(advice, workload.variants)
     gain = _gain(advice)
-    if gain and advice.baseline and terms.departures(advice.baseline, None):
-        because += f" (over {terms.choice_name(advice.baseline, None)})"
+    if gain and advice.baseline and terms.departures(advice.baseline):
+        because += f" (over {terms.choice_name(advice.baseline)})"
     return Answer(advice, terms.title(advice), _use(advice), gain, because)
 
 

@@ -2,7 +2,7 @@
 
 from ...results.records import Cell, Variant
 from ...verdicts.advice import Advice
-from ...verdicts.choices import Choice, weight
+from ...verdicts.choices import Choice, quickest, weight
 from . import terms, units
 from .reasons import LAUNCH_BOUND_NS, served_by_cache
 
@@ -98,6 +98,18 @@ def _main_cause(dimension: str, rival: Choice, advised: Choice, variants: list[V
     return f"{fast.key('kernel')}: {cause}" if len(advised.cells) > 1 else cause
 
 
+def _without(dimension: str, advice: Advice, advised: Choice, baseline: Choice) -> Choice:
+    """The best aos; or the advised layout with the route, or the path, that the user has."""
+    kept = {"layout": (), "route": ("layout",), "path": ("layout", "route")}[dimension]
+    alike = [
+        choice
+        for choice in advice.choices
+        if choice.values(dimension) == baseline.values(dimension)
+        if all(choice.values(other) == advised.values(other) for other in kept)
+    ]
+    return quickest(alike or [baseline])
+
+
 def _why_keep(advice: Advice, baseline: Choice) -> str:
     if len(advice.choices) == 1:
         return "nothing else was measured"
@@ -112,7 +124,7 @@ def _why_noisy(advice: Advice, advised: Choice, baseline: Choice) -> str:
     if advised == baseline:
         return "one kernel, timed twice, gave two times; run again"
     looks = units.factor(baseline.time_ns / advised.time_ns)
-    return f"{terms.choice_name(advised, baseline)} looks {looks} faster; run again"
+    return f"{terms.choice_name(advised)} looks {looks} faster; run again"
 
 
 def cause(advice: Advice, variants: list[Variant]) -> str:
@@ -127,14 +139,18 @@ def cause(advice: Advice, variants: list[Variant]) -> str:
     if advised == baseline:
         return _why_keep(advice, baseline)
     rivals = {
-        dimension: advice.best_keeping(dimension) or baseline
-        for dimension in ("layout", "route", "path")
+        dimension: _without(dimension, advice, advised, baseline)
+        for dimension in ("layout", "path", "route")
         if advised.values(dimension) != baseline.values(dimension)
     }
     main = max(rivals, key=lambda dimension: rivals[dimension].time_ns)
-    if rivals[main].time_ns < advised.time_ns * WORTH_SAYING:
-        return "small gains add up" if len(rivals) > 1 else "a small gain, with no clear cause"
-    found = _main_cause(main, rivals[main], advised, variants)
+    rival = rivals[main]
+    if rival.time_ns < advised.time_ns * WORTH_SAYING:
+        if baseline.time_ns < advised.time_ns * NOTABLE_GAIN:
+            return "small gains add up" if len(rivals) > 1 else "a small gain, with no clear cause"
+        # No one change is needed, since another would bring the same gain.
+        main, rival = list(rivals)[-1], baseline
+    found = _main_cause(main, rival, advised, variants)
     if "layout" not in rivals:
         return found
     in_aos = rivals["layout"].time_ns

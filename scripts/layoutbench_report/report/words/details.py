@@ -8,12 +8,12 @@ from . import sentences, terms, units
 
 def _times(advice: Advice, advised: Choice) -> str:
     cell = advised.total
-    name = terms.choice_name(advised, None)
+    name = terms.choice_name(advised)
     line = f"At {units.count(cell.n)} records, {name} takes {units.duration(cell.time_ns)}"
     if not advice.baseline or not advice.gain or advised == advice.baseline:
         return f"{line}."
     return (
-        f"{line}, and {terms.choice_name(advice.baseline, None)} "
+        f"{line}, and {terms.choice_name(advice.baseline)} "
         f"{units.duration(advice.baseline.time_ns)}: {units.times(advice.gain.ratio)}."
     )
 
@@ -41,11 +41,11 @@ def break_even(workload: Workload, advice: Advice) -> str:
         return ""
     unit = "time step" if len(advice.advised.cells) > 1 else "launch"
     line = sentences.payback(found, advice.advised.total, unit)
-    best = advice.best_keeping("layout")
+    best = advice.best_aos
     fair = workload.payback(advice, best)
     if best and fair and fair.launches != found.launches:
         after = f"after {fair.launches}" if fair.launches else "never"
-        line += f" Against {terms.choice_name(best, advice.baseline)}: {after}."
+        line += f" Against {terms.choice_name(best)}: {after}."
     return line
 
 

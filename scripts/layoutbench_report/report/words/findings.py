@@ -11,6 +11,8 @@ from .answers import workload_answers
 from .details import advice_details
 from .reasons import Reason, bound, explain
 
+SLOW_ROUTE = 1.5
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -51,10 +53,23 @@ def _route_lines(workload: Workload, contest: Contest) -> str:
     return line and f"Routes: {line}"
 
 
+def _slow_route(workload: Workload, contest: Contest) -> str:
+    """A ranking on a route that takes most of the time says little about layouts."""
+    fastest_ns = min(cell.time_ns for cell in contest.entrants.values())
+    for advice in workload.advice:
+        for cell in advice.advised.cells if advice.advised else ():
+            same = (cell.axes, cell.n) == (contest.cell.axes, contest.cell.n)
+            other_route = cell.key("route") != contest.cell.key("route")
+            if same and other_route and fastest_ns > cell.time_ns * SLOW_ROUTE:
+                gap = units.factor(fastest_ns / cell.time_ns)
+                return f"This route hides the layouts: by {cell.key('route')} is {gap} faster."
+    return ""
+
+
 def _variant(workload: Workload, contests: list[Contest]) -> Finding:
     first, *others = _tuned_first(contests)
     title = f"{workload.name} {units.keyed(first.cell.axes)}".strip()
-    details = []
+    details = [_slow_route(workload, first)]
     if why := reason(first):
         details.append(f"Why: {why.text}")
     elif first.standings:

@@ -80,8 +80,11 @@ def _failures(verdicts: Verdicts) -> list[str]:
     found = []
     for workload in verdicts.workloads:
         failed = [cell for cell in workload.cells if cell.status == "failed"]
-        kernels = [cell for advice in workload.advice for cell in advice.cells]
-        if failed and (any(cell.measured for cell in kernels) or not set(failed) & set(kernels)):
+        said = [a for a in workload.advice if a.refusal and set(a.cells) & set(failed)]
+        if said and not any(cell.measured for cell in said[0].cells) and said == workload.advice:
+            continue
+        failed = [c for c in failed if not any(c.message in advice.refusal for advice in said)]
+        if failed:
             more = f" and {len(failed) - 1} more" if len(failed) > 1 else ""
             found.append(f"Failed: {failed[0].name}{more}: {failed[0].message}")
     return found

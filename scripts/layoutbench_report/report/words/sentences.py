@@ -140,7 +140,6 @@ def change(found: Change, baseline: str) -> str:
     setting = ", ".join(
         value if key in ("path", "cache", "layout") else f"{key}:{value}"
         for key, value in found.fixed.items()
-        if key != "route"
     )
     stretches = "; ".join(_stretch(found.axis, stretch, baseline) for stretch in found.stretches)
     return f"Best {found.dimension} along {found.axis} ({setting}): {stretches}."

@@ -65,21 +65,20 @@ def phrase(dimension: str, name: str) -> str:
     return {"route": f"by {name}", "path": f"{name} loop"}.get(dimension, name)
 
 
-def departures(choice: Choice, baseline: Choice | None) -> dict[tuple[str, str], list[str]]:
-    """The routes and paths that differ from the user's, each with the kernels that take it."""
+def departures(choice: Choice) -> dict[tuple[str, str], list[str]]:
+    """The routes and paths other than the plain ones, each with the kernels that take it."""
     found: dict[tuple[str, str], list[str]] = {}
     for dimension in ("route", "path"):
-        for index, cell in enumerate(choice.cells):
-            usual = baseline.cells[index].key(dimension) if baseline else BASELINES[dimension]
-            if cell.key(dimension) not in (usual, ""):
+        for cell in choice.cells:
+            if cell.key(dimension) not in (BASELINES[dimension], ""):
                 found.setdefault((dimension, cell.key(dimension)), []).append(cell.key("kernel"))
     return found
 
 
-def choice_name(choice: Choice, baseline: Choice | None, layout: str = "") -> str:
-    """The layout, and only what else a user must change. `layout` replaces the layout's name."""
+def choice_name(choice: Choice, layout: str = "") -> str:
+    """The layout, and any route or path but the plain one. `layout` replaces the layout's name."""
     parts = [layout or choice.layout]
-    for (dimension, name), kernels in departures(choice, baseline).items():
+    for (dimension, name), kernels in departures(choice).items():
         only = f" in {units.listed(kernels)}" if len(kernels) < len(choice.cells) else ""
         parts.append(phrase(dimension, name) + only)
     return ", ".join(parts)
@@ -88,13 +87,13 @@ def choice_name(choice: Choice, baseline: Choice | None, layout: str = "") -> st
 def meanings(all_advice: list[Advice], also: Iterable[Choice] = ()) -> dict[str, str]:
     """What the terms in these answers stand for, with the routes and paths of `also`."""
     layouts = {"aos": LAYOUTS["aos"]}
-    others = {key for choice in also for key in departures(choice, None)}
+    others = {key for choice in also for key in departures(choice)}
     for advice in all_advice:
         if advice.advised:
             layouts[advice.advised.layout] = layout_meaning(advice.advised.layout)
-            others |= set(departures(advice.advised, advice.baseline))
+            others |= set(departures(advice.advised))
         if advice.baseline:
-            others |= set(departures(advice.baseline, None))
+            others |= set(departures(advice.baseline))
     return {name: meaning for name, meaning in layouts.items() if meaning} | {
         phrase(dimension, name): meaning
         for dimension, known in (("route", ROUTES), ("path", PATHS))
