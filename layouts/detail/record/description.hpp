@@ -6,9 +6,11 @@
 #include <array>
 #include <layoutbench/layouts/detail/basics.hpp>
 #include <layoutbench/layouts/detail/record/aggregate.hpp>
+#include <string_view>
 
 /// Brings the global namespace into argument-dependent lookup, so that a record can be described
 /// there as well as in its own namespace.
+template <class Record>
 struct LayoutbenchLookup {};
 
 namespace layoutbench::detail {
@@ -50,6 +52,16 @@ constexpr Member<Pointer> member(const char* name, Index offset_bytes, Index ali
   return {{name, offset_bytes, bytes, alignment, alignof(Owner), !std::is_same_v<Owner, Record>,
            bytes / element_bytes}};
 }
+
+/// A listed member that unlisted bytes follow.
+struct Slack {
+  /// The initialisers that come before its own.
+  Index position = 0;
+  Index bytes = 0;
+  Index alignment = 0;
+  /// From its start to the next listed member; 0 if no bytes are between them.
+  Index room_bytes = 0;
+};
 
 template <auto... Pointers>
 struct Description {
@@ -95,11 +107,30 @@ struct Description {
     }
     return next > round_up(end, std::max(alignment, base_alignment));
   }
+
+  [[nodiscard]] constexpr Slack slack_after(Index offset_bytes, Index record_bytes) const {
+    Slack slack{.room_bytes = record_bytes - offset_bytes};
+    for (const MemberInfo& each : members) {
+      if (each.offset_bytes < offset_bytes) {
+        slack.position += each.elements;
+      } else if (each.offset_bytes == offset_bytes) {
+        slack.bytes = each.bytes;
+        slack.alignment = each.alignment;
+      } else {
+        slack.room_bytes = std::min(slack.room_bytes, each.offset_bytes - offset_bytes);
+      }
+    }
+    return slack.room_bytes > slack.bytes ? slack : Slack{};
+  }
 };
 
 template <auto... Pointers>
 constexpr Description<Pointers...> describe(const char* name, Member<Pointers>... members) {
   return {name, {members.info...}};
+}
+
+constexpr bool closes_its_brackets(std::string_view type) {
+  return type.find('<') == std::string_view::npos || type.find('>') != std::string_view::npos;
 }
 
 /// Whether a byte copy gives a whole value. `std::is_trivially_copyable` would refuse `__half2`
@@ -110,10 +141,11 @@ inline constexpr bool plain_data =
 
 template <class T>
 concept Described = requires {
-  layoutbench_describe(Tag<T>{}, LayoutbenchLookup{});
+  layoutbench_describe(Tag<T>{}, LayoutbenchLookup<T>{});
 };
 
 template <Described Record>
-inline constexpr auto description = layoutbench_describe(Tag<Record>{}, LayoutbenchLookup{});
+inline constexpr auto description = layoutbench_describe(Tag<Record>{},
+                                                         LayoutbenchLookup<Record>{});
 
 }  // namespace layoutbench::detail

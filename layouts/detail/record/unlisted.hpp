@@ -19,6 +19,31 @@ constexpr bool hides_member(const Description<Pointers...>& description) {
          takes_initializers<Record, AnyMember<Record>, ListedElements + 1>();
 }
 
+/// Initialises only a union that must have a larger member than the listed one.
+template <Slack Listed>
+struct LargerUnion {
+  template <class T>
+  requires(std::is_union_v<T> && sizeof(T) <= Listed.room_bytes &&
+           (sizeof(T) > round_up(Listed.bytes, alignof(T)) ||
+            alignof(T) > std::max(Listed.bytes, Listed.alignment)))
+  operator T() const;  // NOLINT(google-explicit-constructor)
+};
+
+template <class Record, class Last, std::size_t... I>
+constexpr bool takes_after(std::index_sequence<I...> /*earlier*/) {
+  return requires { Record{nth_probe<AnyMember<Record>, I>()..., Last{}}; };
+}
+
+/// Whether what looks like padding after a member is the rest of an anonymous union.
+template <class Record, Slack Listed>
+constexpr bool in_larger_union() {
+  if constexpr (Listed.room_bytes > 0 && std::is_aggregate_v<Record>) {
+    return takes_after<Record, LargerUnion<Listed>>(std::make_index_sequence<Listed.position>{});
+  } else {
+    return false;
+  }
+}
+
 template <class T>
 struct Specimen {
   T member;
