@@ -49,5 +49,8 @@ macro(layoutbench_add_benchmark name)
   target_link_libraries(${name} PRIVATE layoutbench::bench)
   # A project with no build type would time unoptimised host code.
   target_compile_options(${name} PRIVATE "$<$<CONFIG:>:-O2>")
+  # GCC would list each step of LAYOUTBENCH_RECORD under an error in the user's record.
+  target_compile_options(${name} PRIVATE
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-ftrack-macro-expansion=0>")
   _layoutbench_compile_cu(${name} ${_layoutbench_cuda})
 endmacro()

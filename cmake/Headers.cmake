@@ -18,21 +18,27 @@ foreach(path layouts kernels bench layouts/layouts.hpp kernels/for_each.hpp benc
   _layoutbench_link("${PROJECT_SOURCE_DIR}/${path}" "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/${name}")
 endforeach()
 
-# Writes <layoutbench/HEADER>, which includes FOLDER/NAME.hpp for each name and lists their types
-# (aos_aligned has AosAligned) as ALIAS.
+# aos_aligned has the type AosAligned.
+function(_layoutbench_type_of name result)
+  string(REPLACE "_" ";" words "${name}")
+  set(type "")
+  foreach(word IN LISTS words)
+    string(SUBSTRING "${word}" 0 1 initial)
+    string(SUBSTRING "${word}" 1 -1 rest)
+    string(TOUPPER "${initial}" initial)
+    string(APPEND type "${initial}${rest}")
+  endforeach()
+  set(${result} "${type}" PARENT_SCOPE)
+endfunction()
+
+# Writes <layoutbench/HEADER>, which includes FOLDER/NAME.hpp for each name and lists their types as
+# ALIAS.
 function(layoutbench_list_axis header alias folder)
   set(includes "")
   set(types "")
   foreach(name IN LISTS ARGN)
     string(APPEND includes "#include <layoutbench/${folder}/${name}.hpp>\n")
-    string(REPLACE "_" ";" words "${name}")
-    set(type "")
-    foreach(word IN LISTS words)
-      string(SUBSTRING "${word}" 0 1 initial)
-      string(SUBSTRING "${word}" 1 -1 rest)
-      string(TOUPPER "${initial}" initial)
-      string(APPEND type "${initial}${rest}")
-    endforeach()
+    _layoutbench_type_of(${name} type)
     list(APPEND types "${type}")
   endforeach()
   list(JOIN types ", " types)
@@ -43,5 +49,23 @@ ${includes}
 namespace layoutbench::detail {
 using ${alias} = TypeList<${types}>;
 }
+")
+endfunction()
+
+# Writes <layoutbench/route_names.hpp>: the options of for_each, which compile without CUDA too.
+function(layoutbench_name_routes)
+  set(lines "")
+  foreach(name IN LISTS ARGN)
+    _layoutbench_type_of(${name} type)
+    string(APPEND lines "namespace detail { struct ${type}; }
+namespace routes { using detail::${type}; }
+template <> inline constexpr bool detail::is_route<routes::${type}> = true;\n")
+  endforeach()
+  file(CONFIGURE OUTPUT "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/route_names.hpp" @ONLY CONTENT
+"#pragma once
+
+namespace layoutbench {
+namespace detail { template <class> inline constexpr bool is_route = false; }
+${lines}}
 ")
 endfunction()

@@ -30,7 +30,8 @@ install(DIRECTORY layouts kernels DESTINATION include/layoutbench
   FILES_MATCHING PATTERN "*.hpp" PATTERN workloads EXCLUDE)
 install(FILES layouts/layouts.hpp kernels/for_each.hpp
   "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/all_layouts.hpp"
-  "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/all_routes.hpp" DESTINATION include/layoutbench)
+  "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/all_routes.hpp"
+  "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/route_names.hpp" DESTINATION include/layoutbench)
 install(FILES LICENSE README.md DESTINATION ${share_dir})
 install(DIRECTORY docs DESTINATION ${share_dir})
 

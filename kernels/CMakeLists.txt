@@ -1,4 +1,4 @@
-layoutbench_list_axis(all_routes.hpp AllRoutes kernels/routes
+set(routes
   argument
   constant
   symbol
@@ -7,6 +7,8 @@ layoutbench_list_axis(all_routes.hpp AllRoutes kernels/routes
   nested
   texture
 )
+layoutbench_list_axis(all_routes.hpp AllRoutes kernels/routes ${routes})
+layoutbench_name_routes(${routes})
 
 set(workloads
   drift

@@ -2,19 +2,75 @@
 
 #include <layoutbench/kernels/paths/kernel.hpp>
 #include <layoutbench/layouts.hpp>
+#include <layoutbench/route_names.hpp>
 #ifdef __CUDACC__
-#include <layoutbench/kernels/routes/argument.hpp>
+#include <layoutbench/all_routes.hpp>
+#include <layoutbench/kernels/routes/dispatch.hpp>
 #endif
 
 namespace layoutbench {
+
+namespace paths {
+using detail::Scalar;
+using detail::Tuned;
+}  // namespace paths
+
+/// An option of `for_each`: the body touches no field but those that the workload declares, so
+/// others read as zero and are not stored. It spares their loads where the compiler cannot tell
+/// which fields a body uses: with a run-time index into the record, or a call that is not inlined.
+struct DeclaredFieldsOnly {};
+
 namespace detail {
 
-template <class W, class Record, class Layout, class Space>
-void run_tuned(Buffer<Record, Layout, Space>& buffer, const ParamsOf<W>& params, void* results,
-               [[maybe_unused]] Stream stream) {
+template <class Option>
+inline constexpr bool is_path = std::is_same_v<Option, Scalar> || std::is_same_v<Option, Tuned>;
+
+template <class... Options>
+struct ForEachOptions {
+  using Route = Argument;
+  using Path = Tuned;
+  static constexpr bool declared_only = false;
+};
+
+template <class First, class... Rest>
+struct ForEachOptions<First, Rest...> {
+  static_assert(is_route<First> || is_path<First> || std::is_same_v<First, DeclaredFieldsOnly>,
+                "an option of for_each is a route such as routes::Symbol, a path such as "
+                "paths::Scalar, or DeclaredFieldsOnly; the layout belongs in the Buffer");
+  static_assert(!(is_route<First> && (is_route<Rest> || ...)) &&
+                    !(is_path<First> && (is_path<Rest> || ...)),
+                "for_each takes one route and one path");
+
+  using Others = ForEachOptions<Rest...>;
+  using Route = std::conditional_t<is_route<First>, First, typename Others::Route>;
+  using Path = std::conditional_t<is_path<First>, First, typename Others::Path>;
+  static constexpr bool declared_only =
+      std::is_same_v<First, DeclaredFieldsOnly> || Others::declared_only;
+};
+
+#ifdef __CUDACC__
+template <class K, class Route>
+void launch_by(const typename K::KernelFrame& frame, Index blocks, Stream stream) {
+  const RouteCode code = Route::template code<K>();
+  if constexpr (Route::info.uploads) {
+    dispatch(Route::info, code, frame_info<typename K::View, typename K::Params>(), &frame, blocks,
+             K::threads, stream);
+  } else {
+    static_assert(sizeof(frame) <= argument_limit_bytes,
+                  "for_each passes Params as a kernel argument, which is limited to 32,764 "
+                  "bytes; give it routes::DeviceStruct, or move large tables into an Array");
+    void* arguments[] = {const_cast<typename K::KernelFrame*>(&frame)};
+    launch_kernel(code.function, blocks, K::threads, arguments, stream);
+  }
+}
+#endif
+
+template <class W, class Options, class Record, class Layout, class Space>
+void run_body(Buffer<Record, Layout, Space>& buffer, const ParamsOf<W>& params, void* results,
+              [[maybe_unused]] Stream stream) {
   if constexpr (check_workload<W>()) {
     static_assert(std::is_same_v<Record, RecordOf<W>>, "the workload is for another record");
-    using K = Kernel<W, Layout, Tuned, Space::on_device>;
+    using K = Kernel<W, Layout, typename Options::Path, Space::on_device, Options::declared_only>;
     if (buffer.size() == 0) {
       return;
     }
@@ -28,10 +84,7 @@ void run_tuned(Buffer<Record, Layout, Space>& buffer, const ParamsOf<W>& params,
       K::run_on_host(frame, plan.blocks);
     } else {
 #ifdef __CUDACC__
-      static_assert(sizeof(frame) <= argument_limit_bytes,
-                    "for_each passes Params as a kernel argument, which is limited to 32,764 "
-                    "bytes; move large tables into an Array");
-      launch(layoutbench_kernels::route_argument<K>, plan.blocks, K::threads, stream, frame);
+      launch_by<K, typename Options::Route>(frame, plan.blocks, stream);
 #endif
     }
   }
@@ -39,21 +92,39 @@ void run_tuned(Buffer<Record, Layout, Space>& buffer, const ParamsOf<W>& params,
 
 }  // namespace detail
 
-/// Runs the body of workload `W` on every record, on the tuned path for the buffer's layout. A
-/// device buffer's kernel is queued in `stream`; a host buffer's runs on the calling thread.
-template <class W, class Record, class Layout, class Space>
-void for_each(Buffer<Record, Layout, Space>& buffer, const detail::ParamsOf<W>& params = {},
-              Stream stream = nullptr) {
+/// Runs the body of workload `W` on every record. A device buffer's kernel is queued in `stream`; a
+/// host buffer's runs on the calling thread. The options, in any order, are a route (by default
+/// `routes::Argument`), a path (by default `paths::Tuned`) and `DeclaredFieldsOnly`.
+template <class W, class Option, class... More, class Record, class Layout, class Space>
+requires(!std::is_same_v<Option, Record>) void for_each(Buffer<Record, Layout, Space>& buffer,
+                                                        const detail::ParamsOf<W>& params = {},
+                                                        Stream stream = nullptr) {
   static_assert(!detail::Returns<W>, "this body returns a value; pass an array for the results");
-  detail::run_tuned<W>(buffer, params, nullptr, stream);
+  detail::run_body<W, detail::ForEachOptions<Option, More...>>(buffer, params, nullptr, stream);
 }
 
 /// For a body that returns a value: `results` has room for one per record, in the buffer's memory.
+template <class W, class Option, class... More, class Record, class Layout, class Space>
+requires(!std::is_same_v<Option, Record> &&
+         detail::Returns<W>) void for_each(Buffer<Record, Layout, Space>& buffer,
+                                           const detail::ParamsOf<W>& params,
+                                           detail::ResultOf<W>* results, Stream stream = nullptr) {
+  detail::run_body<W, detail::ForEachOptions<Option, More...>>(buffer, params, results, stream);
+}
+
+// The same two without options.
+
+template <class W, class Record, class Layout, class Space>
+void for_each(Buffer<Record, Layout, Space>& buffer, const detail::ParamsOf<W>& params = {},
+              Stream stream = nullptr) {
+  for_each<W, paths::Tuned>(buffer, params, stream);
+}
+
 template <class W, class Record, class Layout, class Space>
 requires detail::Returns<W>
 void for_each(Buffer<Record, Layout, Space>& buffer, const detail::ParamsOf<W>& params,
               detail::ResultOf<W>* results, Stream stream = nullptr) {
-  detail::run_tuned<W>(buffer, params, results, stream);
+  for_each<W, paths::Tuned>(buffer, params, results, stream);
 }
 
 }  // namespace layoutbench

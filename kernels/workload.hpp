@@ -4,6 +4,12 @@
 
 #include <layoutbench/layouts/record.hpp>
 
+// nvcc only warns of a constexpr host function in device code, such as `std::min`, and leaves the
+// kernel empty. As an error, its message names the flag that makes the call work.
+#if defined(__NVCC__) && !defined(__CUDACC_RELAXED_CONSTEXPR__)
+#pragma nv_diag_error 20013, 20015
+#endif
+
 namespace layoutbench {
 
 namespace detail {

@@ -1,27 +1,18 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/address/interleaved_view.hpp>
+#include <layoutbench/layouts/aos.hpp>
 
 namespace layoutbench {
 
 /// An array of the struct, each padded to a multiple of 16 bytes. A record read at random takes
 /// fewer and wider loads; a kernel that streams moves the padding too.
-struct AosAligned {
+struct AosAligned : detail::LayoutBase<AosAligned> {
   static constexpr const char* name = "aos_aligned";
 
   template <class Record>
-  static constexpr auto packing() {
-    return detail::struct_packing<Record>(detail::vector_bytes);
+  static constexpr auto scheme() {
+    return Aos::scheme<Record>().pad(detail::vector_bytes, false);
   }
-
-  template <class Record>
-  static detail::Mapping map(Shape shape) {
-    return detail::struct_mapping(detail::record_info<Record>(), shape.count(),
-                                  packing<Record>().stride_bytes[0]);
-  }
-
-  template <class Record>
-  using View = detail::InterleavedView<AosAligned, Record>;
 };
 
 }  // namespace layoutbench

@@ -4,3 +4,4 @@
 
 #include <layoutbench/all_layouts.hpp>
 #include <layoutbench/layouts/copy.hpp>
+#include <layoutbench/layouts/groups.hpp>

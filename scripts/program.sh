@@ -6,7 +6,7 @@ source "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/setup.sh"
 
 # Builds the program for one file of workloads. Nothing but that file is compiled.
 build_user_file() {
-  local file=$1 folder package=$build
+  local file=$1 folder output package=$build
   if [[ -n $prefix ]]; then
     ensure_build_tools
     ensure_libraries "${linked_libraries[@]}"
@@ -24,7 +24,14 @@ build_user_file() {
     touch "$folder/configured"
   fi
   say "Compiling $file"
-  quietly cmake --build "$folder" || fail "$file does not compile; the first error above says why"
+  if ! output=$(cmake --build "$folder" 2>&1); then
+    say "$output"
+    fail "$file does not compile; the first error above says why"
+  fi
+  # A warning often means that the kernel is not what its author thinks. Progress lines are left out.
+  if [[ $output == *warning* ]]; then
+    grep -vE '^(\[ *[0-9]+(%|/[0-9]+)\]|-- )' <<<"$output" >&2
+  fi
   program=$folder/workload
 }
 

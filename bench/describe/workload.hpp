@@ -26,13 +26,6 @@ void run_frame_on_host(const std::byte* frame, Index blocks) {
   K::run_on_host(*reinterpret_cast<const typename K::KernelFrame*>(frame), blocks);
 }
 
-template <class View, class Params>
-constexpr FrameInfo frame_info() {
-  constexpr Index job_offset = round_up(sizeof(View), alignof(Job<Params>));
-  return {sizeof(Frame<View, Params>), job_offset,
-          job_offset + round_up(sizeof(Task), alignof(Params)), sizeof(Params)};
-}
-
 template <class W, class Layout, class Path, class... Routes>
 void add_kernels(LayoutInfo& layout, TypeList<Routes...> /*routes*/) {
   if constexpr (sizeof...(Routes) > 0) {

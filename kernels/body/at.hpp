@@ -1,8 +1,7 @@
 #pragma once
 
-#include <layoutbench/kernels/body/access.hpp>
+#include <layoutbench/kernels/body/body_access.hpp>
 #include <layoutbench/kernels/body/frame.hpp>
-#include <layoutbench/kernels/body/traits.hpp>
 
 namespace layoutbench::detail {
 
@@ -31,7 +30,7 @@ struct Element {
 };
 
 /// The last argument of a body: its place, other records, and the tables of its parameters.
-template <class W, class View, class Tables>
+template <class W, class View, class Tables, bool DeclaredOnly>
 class At : public Place {
   using Record = RecordOf<W>;
 
@@ -67,7 +66,7 @@ class At : public Place {
  private:
   [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE Record load_at(const Position& at) const {
     Local<Record> other;
-    Access<Record, View, ReadsOf<W>>::load(view_, at, &other);
+    BodyAccess<W, DeclaredOnly>::template load<ReadsOf<W>>(view_, at, &other);
     return *other;
   }
 
@@ -75,6 +74,11 @@ class At : public Place {
   [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE auto get_columns(const Position& at, Index k,
                                                            ColumnList<C...> /*columns*/) const {
     using T = typename Wanted::Type;
+    static_assert((spaced_evenly<typename View::Layout, Record, Wanted::first + C, Wanted::step,
+                                 Wanted::count> &&
+                   ...),
+                  "get<&Record::array>(at, j, k) needs a layout that puts the elements of that "
+                  "array at equal distances");
     Local<T> value;
     (load_bytes<column_bytes<T, C>, column_alignment<Record, Wanted::first + C>>(
          value.bytes + column_offset<T, C>,

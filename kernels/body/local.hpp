@@ -1,11 +1,16 @@
 #pragma once
 
-#include <bit>
-#include <cstring>
-#include <layoutbench/layouts/detail/basics.hpp>
-#include <tuple>
+#include <layoutbench/kernels/body/image.hpp>
+#include <layoutbench/layouts/detail/record/selection.hpp>
 
 namespace layoutbench::detail {
+
+template <Index Bytes, Index Grain>
+LAYOUTBENCH_DETAIL_INLINE void copy_scalars(void* to, const void* from) {
+  Image<Bytes> image;
+  image.template take<Bytes, Grain>(0, from);
+  image.template give<Bytes, Grain>(0, to);
+}
 
 /// A record that no constructor has touched. Fields that are not loaded read as zero.
 template <class Record>
@@ -13,41 +18,38 @@ struct Local {
   alignas(Record) unsigned char bytes[sizeof(Record)] = {};
 
   LAYOUTBENCH_DETAIL_INLINE Record& operator*() { return *reinterpret_cast<Record*>(bytes); }
-};
 
-/// One integer for each width. nvcc takes a struct or a `uint4` apart, and on some routes does not
-/// put it together again, so that a 16-byte store becomes four.
-template <Index Bytes>
-using Word = std::tuple_element_t<
-    std::countr_zero(Bytes),
-    std::tuple<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t, __uint128_t>>;
+  /// On the device, scalar by scalar; see `Image` for why.
+  LAYOUTBENCH_DETAIL_INLINE void copy_from(const Local& other) {
+#ifdef __CUDA_ARCH__
+    copy_columns(other, std::make_integer_sequence<Index, column_count<Record>>{});
+#else
+    *this = other;
+#endif
+  }
+
+ private:
+  template <Index... C>
+  LAYOUTBENCH_DETAIL_INLINE void copy_columns(const Local& other, ColumnList<C...> /*columns*/) {
+    (copy_scalars<column_bytes<Record, C>, grain_bytes(column_alignment<Record, C>)>(
+         bytes + column_offset<Record, C>, other.bytes + column_offset<Record, C>),
+     ...);
+  }
+};
 
 /// nvcc would copy to or from a byte pointer a byte at a time, so memory is accessed in words.
 template <Index Bytes, Index Alignment>
 LAYOUTBENCH_DETAIL_INLINE void load_bytes(void* local, const std::byte* memory) {
-#ifdef __CUDA_ARCH__
-  LAYOUTBENCH_DETAIL_UNROLL
-  for (Index offset = 0; offset < Bytes; offset += Alignment) {
-    const Word<Alignment> word = *reinterpret_cast<const Word<Alignment>*>(memory + offset);
-    memcpy(static_cast<char*>(local) + offset, &word, Alignment);
-  }
-#else
-  std::memcpy(local, memory, Bytes);
-#endif
+  Image<Bytes> image;
+  image.template load<Bytes, Alignment>(0, memory);
+  image.template give<Bytes, grain_bytes(Alignment)>(0, local);
 }
 
-template <Index Bytes, Index Alignment>
-LAYOUTBENCH_DETAIL_INLINE void store_bytes(std::byte* memory, const void* local) {
-#ifdef __CUDA_ARCH__
-  LAYOUTBENCH_DETAIL_UNROLL
-  for (Index offset = 0; offset < Bytes; offset += Alignment) {
-    Word<Alignment> word;
-    memcpy(&word, static_cast<const char*>(local) + offset, Alignment);
-    *reinterpret_cast<Word<Alignment>*>(memory + offset) = word;
-  }
-#else
-  std::memcpy(memory, local, Bytes);
-#endif
+template <Index WordBytes, class T>
+LAYOUTBENCH_DETAIL_INLINE void store_value(std::byte* memory, const T& value) {
+  Image<sizeof(T)> image;
+  image.template take<sizeof(T), grain_bytes(alignof(T))>(0, &value);
+  image.template store<sizeof(T), WordBytes>(0, memory);
 }
 
 }  // namespace layoutbench::detail

@@ -131,7 +131,12 @@ template <class W>
 constexpr bool check_workload() {
   static_assert(HasRecord<W>,
                 "a workload needs 'using Record = T;' after LAYOUTBENCH_RECORD(T, fields...)");
-  if constexpr (HasRecord<W>) {
+  if constexpr (!HasRecord<W>) {
+    return false;
+    // A record whose description failed has no members, and has had its message.
+  } else if constexpr (description<RecordOf<W>>.members.empty()) {
+    return false;
+  } else {
     static_assert(HasBody<W>,
                   "a workload needs LAYOUTBENCH_HD operator()(Record&, const Params&) const, with "
                   "const Place& or const auto& as an optional last argument");
@@ -145,10 +150,8 @@ constexpr bool check_workload() {
             field_bytes<W, Touched<W>>,
         "a field stands in two of Reads, Updates and Writes; one that is both read and "
         "written belongs in Updates alone");
-    // A record whose description failed has no members, and has had its message.
-    return HasBody<W> && !description<RecordOf<W>>.members.empty();
+    return HasBody<W>;
   }
-  return false;
 }
 
 }  // namespace layoutbench::detail

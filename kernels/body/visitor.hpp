@@ -1,23 +1,28 @@
 #pragma once
 
 #include <layoutbench/kernels/body/at.hpp>
+#include <layoutbench/kernels/body/results.hpp>
 
 namespace layoutbench::detail {
 
-/// The steps of which every loop is made: load the declared fields, run the body, store.
-template <class W, class View, class Tables>
+/// The steps of which every loop is made: load the fields, run the body, store.
+template <class W, class View, class Tables, unsigned Threads, bool DeclaredOnly>
 struct Visitor {
   using Record = RecordOf<W>;
   using Result = std::conditional_t<Returns<W>, ResultOf<W>, Nothing>;
-  using In = Access<Record, View, Loaded<W>>;
-  using Out = Access<Record, View, Stored<W>>;
+  using Moves = BodyAccess<W, DeclaredOnly>;
+  using Delivery = ResultStore<ResultOf<W>, Threads>;
 
   const View& view;
   const Job<ParamsOf<W>>& job;
   Tables tables;
 
-  LAYOUTBENCH_DETAIL_INLINE Result apply(Local<Record>& record, const Position& at) const {
-    const At<W, View, Tables> around(view, job, tables, at);
+  /// Runs the body on `record`, which starts as a copy of `before`. The two are kept apart, since
+  /// a run-time index would move `record` to the stack.
+  LAYOUTBENCH_DETAIL_INLINE Result apply(Local<Record>& record, const Local<Record>& before,
+                                         const Position& at) const {
+    const At<W, View, Tables, DeclaredOnly> around(view, job, tables, at);
+    record.copy_from(before);
     if constexpr (Returns<W>) {
       return call_body<W>(*record, job.params, around);
     } else {
@@ -26,36 +31,34 @@ struct Visitor {
     }
   }
 
-  LAYOUTBENCH_DETAIL_INLINE static void deliver([[maybe_unused]] void* results,
-                                                [[maybe_unused]] const Position& at,
-                                                [[maybe_unused]] const Result& result) {
-    if constexpr (Returns<W>) {
-      in_global_memory(static_cast<Result*>(results))[at.index] = result;
-    }
-  }
-
   /// Visits several records with all loads before the first store, those of pointers included. As
   /// far as the compiler knows a store could change any of them. Keeping this order is what puts
   /// the routes on equal terms, with no `__restrict__` on any.
   template <Index Count>
   LAYOUTBENCH_DETAIL_INLINE void visit(const Position* at) const {
+    using Out = typename Moves::template Out<View>;
+    Local<Record> before[Count];
     Local<Record> records[Count];
     Result results[Count];
     typename Out::Targets targets[Count];
-    void* const result_array = job.results;
+    Delivery deliveries[Count];
     LAYOUTBENCH_DETAIL_UNROLL
     for (Index r = 0; r < Count; ++r) {
-      In::load(view, at[r], &records[r]);
+      Moves::template load<Loaded<W>>(view, at[r], &before[r]);
       targets[r] = Out::aim(view, at[r]);
     }
     LAYOUTBENCH_DETAIL_UNROLL
     for (Index r = 0; r < Count; ++r) {
-      results[r] = apply(records[r], at[r]);
+      deliveries[r] = Delivery(job.results, at[r].index);
     }
     LAYOUTBENCH_DETAIL_UNROLL
     for (Index r = 0; r < Count; ++r) {
-      Out::store(view, targets[r], &records[r]);
-      deliver(result_array, at[r], results[r]);
+      results[r] = apply(records[r], before[r], at[r]);
+    }
+    LAYOUTBENCH_DETAIL_UNROLL
+    for (Index r = 0; r < Count; ++r) {
+      Moves::store(view, targets[r], &records[r], &before[r]);
+      deliveries[r].store(results[r]);
     }
   }
 

@@ -19,7 +19,11 @@ constexpr Index visited_columns() {
 template <class W, class LayoutView, Index Depth = 1, unsigned Threads = 256>
 struct DirectLoop {
   using View = LayoutView;
-  static constexpr Geometry geometry{"direct", Threads, 1, Depth, OnGrid<W>, visited_columns<W>()};
+  static constexpr Geometry geometry{.name = "direct",
+                                     .threads = Threads,
+                                     .down = Depth,
+                                     .by_rows = OnGrid<W>,
+                                     .columns = visited_columns<W>()};
 
   template <class Visit>
   LAYOUTBENCH_DETAIL_INLINE static void run(const Visit& visitor, Index block, unsigned thread) {

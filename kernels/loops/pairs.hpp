@@ -8,18 +8,21 @@ namespace layoutbench::detail {
 template <class W, class LayoutView, unsigned Threads = 256>
 struct PairsLoop {
   using View = LayoutView;
-  static constexpr Geometry geometry{"pairs", Threads};
+  static constexpr Geometry geometry{.name = "pairs", .threads = Threads};
 
   template <class Visit>
   LAYOUTBENCH_DETAIL_INLINE static void run(const Visit& visitor, Index block, unsigned thread) {
     using Record = RecordOf<W>;
+    using Moves = typename Visit::Moves;
     const Sweep& sweep = visitor.job.sweep;
     const Position at = sweep.rows.split(block * Threads + thread);
     if (at.index >= sweep.count) {
       return;
     }
+    Local<Record> before;
+    Moves::template load<Loaded<W>>(visitor.view, at, &before);
     Local<Record> self;
-    Visit::In::load(visitor.view, at, &self);
+    self.copy_from(before);
     typename W::Accumulator sum{};
     // Row by row, as one would write it for a layout that has rows.
     const Index width = View::by_rows ? sweep.rows.divisor : sweep.count;
@@ -27,12 +30,12 @@ struct PairsLoop {
       const Index columns = sweep.count - start < width ? sweep.count - start : width;
       for (Index column = 0; column < columns; ++column) {
         Local<Record> other;
-        Access<Record, View, ReadsOf<W>>::load(visitor.view, {start + column, row, column}, &other);
+        Moves::template load<ReadsOf<W>>(visitor.view, {start + column, row, column}, &other);
         W{}.pair(sum, *self, *other, visitor.job.params);
       }
     }
     W{}.finish(*self, sum, visitor.job.params);
-    put<Stored<W>>(visitor.view, at, self);
+    Moves::store_at(visitor.view, at, self, before);
   }
 };
 

@@ -1,22 +1,44 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/address/interleaved_view.hpp>
+#include <layoutbench/layouts/detail/address/addresses.hpp>
 
 namespace layoutbench::detail {
 
-/// The first plane of an interleaved view, held in shared memory with `Stride` bytes to a record.
-template <class View, Index Stride>
-struct SharedView : View {
-  template <Index P>
-  static constexpr Index word_bytes = widest_word(Stride);
+/// Where a group's elements lie in a tile of shared memory; a stride of 0 if they do not.
+struct TilePart {
+  Index offset_bytes = 0;
+  Index stride_bytes = 0;
+};
 
-  uint4* tile;
+/// One record of a layout, of which the groups that `Parts::of(group)` places are in slot `slot`
+/// of a tile in shared memory. The other groups are where `global` has them.
+template <class View, class Parts>
+struct SharedView : View::Is {
+  template <Index G>
+  static constexpr Index tile_offset = Parts::of(G).offset_bytes;
+  template <Index G>
+  static constexpr Index tile_stride = Parts::of(G).stride_bytes;
+  template <Index G, Index Width>
+  static constexpr Index word_bytes = tile_stride<G> == 0
+                                          ? View::template word_bytes<G, Width>
+                                          : widest_word(tile_stride<G> |
+                                                        View::template stride_bytes<G>);
 
-  __device__ explicit SharedView(uint4* shared) : View{}, tile(shared) {}
+  const View& global;
+  uint4* shared;
+  unsigned slot;
 
-  template <Index P>
-  LAYOUTBENCH_DETAIL_INLINE std::byte* element(const Position& at) const {
-    return reinterpret_cast<std::byte*>(tile) + static_cast<unsigned>(at.index) * unsigned{Stride};
+  __device__ SharedView(const View& view, uint4* tile, unsigned tile_slot)
+      : global(view), shared(tile), slot(tile_slot) {}
+
+  template <Index G>
+  LAYOUTBENCH_DETAIL_INLINE std::byte* element([[maybe_unused]] const Position& at) const {
+    if constexpr (tile_stride<G> == 0) {
+      return global.template element<G>(at);
+    } else {
+      return reinterpret_cast<std::byte*>(shared) + tile_offset<G> +
+             slot * unsigned{tile_stride<G>};
+    }
   }
 };
 

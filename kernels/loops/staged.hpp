@@ -1,63 +1,38 @@
 #pragma once
 
-#include <cuda_pipeline_primitives.h>
-
 #include <layoutbench/kernels/body/visitor.hpp>
 #include <layoutbench/kernels/loops/shared_view.hpp>
+#include <layoutbench/kernels/loops/staging.hpp>
+#include <layoutbench/kernels/loops/warp_tile.hpp>
 
 namespace layoutbench::detail {
 
-/// For arrays of structs: a warp copies `32 * Depth` records to shared memory in contiguous 16-byte
-/// chunks and works on them there. It pays when nearly every sector has to be moved anyway. With
-/// `WriteBack` the records return the same way; otherwise the stored fields go straight out.
-template <class W, class LayoutView, Index Depth, bool WriteBack, unsigned Threads>
+/// For arrays of structs: a warp copies `32 * Depth` elements of each to shared memory and works on
+/// them there. `staging` says which groups come that way, and which return that way; the fields of
+/// the others go straight to and from global memory.
+template <class W, class LayoutView, Index Depth, unsigned Threads>
 struct StagedLoop {
   using View = LayoutView;
-  static constexpr Geometry geometry{"staged", Threads, 1, Depth};
-
-  static constexpr Index stride = View::template stride_bytes<0>;
+  static constexpr Geometry geometry{.name = "staged", .threads = Threads, .down = Depth};
   static constexpr unsigned warp_records = warp_threads * Depth;
-  static constexpr unsigned chunks = warp_records * stride / vector_bytes;
-  static constexpr unsigned tile_chunks = warp_records * staged_stride(stride) / vector_bytes;
-  /// A body that overwrites whole records has nothing to fetch.
-  static constexpr bool fetches = field_bytes<W, WritesOf<W>> < stride;
+  static_assert(!View::by_rows && View::side_by_side % warp_records == 0,
+                "the staged loop needs a layout that puts all records of a warp side by side");
 
-  using TileView = SharedView<View, staged_stride(stride)>;
-
-  static constexpr unsigned lane_chunks = divide_up(chunks, warp_threads);
-
-  /// Calls `move(step, global, shared)` for each of this lane's chunks.
-  template <class Move>
-  __device__ static void each_chunk(uint4* global, uint4* tile, unsigned lane, Move move) {
-#pragma unroll
-    for (unsigned step = 0; step < lane_chunks; ++step) {
-      const unsigned chunk = step * warp_threads + lane;
-      if ((step + 1) * warp_threads <= chunks || chunk < chunks) {
-        if constexpr (tile_chunks == chunks) {
-          move(step, global + chunk, tile + chunk);
-        } else {
-          move(step, global + chunk, tile + chunk + chunk / unsigned{stride / vector_bytes});
-        }
-      }
+  /// The groups that are in the tile, as `SharedView` takes them.
+  template <bool GroupStaging::*Way>
+  struct Parts {
+    static constexpr TilePart of(Index g) {
+      const GroupStaging& group = staging<W, typename View::Layout>.groups[g];
+      const Index stride = scheme_of<typename View::Layout, RecordOf<W>>.groups[g].stride_bytes;
+      return {warp_records * group.bytes_before, group.*Way ? staged_stride(stride) : 0};
     }
-  }
+  };
+  using In = SharedView<View, Parts<&GroupStaging::fetched>>;
+  using Out = SharedView<View, Parts<&GroupStaging::written_back>>;
+  using EachGroup = std::make_integer_sequence<Index, View::groups>;
 
-  __device__ static void fetch(uint4* global, uint4* tile, unsigned lane) {
-    if constexpr (tile_chunks == chunks || lane_chunks > 16) {
-      each_chunk(global, tile, lane, [](unsigned, const uint4* from, uint4* to) {
-        __pipeline_memcpy_async(to, from, sizeof(uint4));
-      });
-      __pipeline_commit();
-      __pipeline_wait_prior(0);
-    } else {
-      // Asynchronous copies slow down when their targets have gaps, so these go through registers.
-      uint4 held[lane_chunks];
-      each_chunk(global, tile, lane,
-                 [&](unsigned s, const uint4* from, uint4*) { held[s] = *from; });
-      each_chunk(global, tile, lane, [&](unsigned s, const uint4*, uint4* to) { *to = held[s]; });
-    }
-    __syncwarp();
-  }
+  static constexpr Index tile_chunks =
+      warp_records * staging<W, typename View::Layout>.record_bytes / vector_bytes;
 
   template <class Visit>
   __device__ __forceinline__ static void run(const Visit& visitor, Index block, unsigned thread) {
@@ -69,31 +44,49 @@ struct StagedLoop {
       visitor.visit_each(first + lane, warp_threads, sweep.count);
       return;
     }
-    const TileView staged(tiles[thread / warp_threads]);
-    auto* const global =
-        reinterpret_cast<uint4*>(in_global_memory(visitor.view.planes[0]) + first * stride);
+    // Copies, since as far as the compiler knows a store could change the originals.
+    const View view = visitor.view;
     void* const results = visitor.job.results;
-    if constexpr (fetches) {
-      fetch(global, staged.tile, lane);
-    }
+    uint4* const tile = tiles[thread / warp_threads];
+    move_tiles<In>(view, first, tile, lane, EachGroup{});
+    __pipeline_wait_prior(0);
+    __syncwarp();
 #pragma unroll 1
-    for (unsigned r = lane; r < warp_records; r += warp_threads) {
-      const Position in_tile{r, 0, 0};
-      const Position at = sweep.rows.split(first + r);
+    for (unsigned slot = lane; slot < warp_records; slot += warp_threads) {
+      const Position at = sweep.rows.split(first + slot);
+      const typename Visit::Delivery delivery(results, at.index);
+      Local<RecordOf<W>> before;
       Local<RecordOf<W>> record;
-      Access<RecordOf<W>, TileView, Loaded<W>>::load(staged, in_tile, &record);
-      const auto result = visitor.apply(record, at);
-      if constexpr (WriteBack) {
-        put<Stored<W>>(staged, in_tile, record);
-      } else {
-        put<Stored<W>>(visitor.view, at, record);
-      }
-      Visit::deliver(results, at, result);
+      Visit::Moves::template load<Loaded<W>>(In(view, tile, slot), at, &before);
+      const auto result = visitor.apply(record, before, at);
+      Visit::Moves::store_at(Out(view, tile, slot), at, record, before);
+      delivery.store(result);
     }
-    if constexpr (WriteBack) {
-      __syncwarp();
-      each_chunk(global, staged.tile, lane,
-                 [](unsigned, uint4* to, const uint4* from) { *to = *from; });
+    __syncwarp();
+    move_tiles<Out>(view, first, tile, lane, EachGroup{});
+  }
+
+ private:
+  template <class Side, Index... G>
+  __device__ __forceinline__ static void move_tiles(const View& view, Index first, uint4* tile,
+                                                    unsigned lane, ColumnList<G...> /*groups*/) {
+    (move_tile<Side, G>(view, first, tile, lane), ...);
+  }
+
+  template <class Side, Index G>
+  __device__ __forceinline__ static void move_tile([[maybe_unused]] const View& view,
+                                                   [[maybe_unused]] Index first,
+                                                   [[maybe_unused]] uint4* tile,
+                                                   [[maybe_unused]] unsigned lane) {
+    if constexpr (Side::template tile_stride<G> != 0) {
+      using Tile = WarpTile<View::template stride_bytes<G>, warp_records>;
+      auto* const global = reinterpret_cast<uint4*>(view.template element<G>({first, 0, 0}));
+      uint4* const part = tile + Side::template tile_offset<G> / vector_bytes;
+      if constexpr (std::is_same_v<Side, In>) {
+        Tile::fetch(global, part, lane);
+      } else {
+        Tile::write_back(global, part, lane);
+      }
     }
   }
 };

@@ -4,12 +4,13 @@
 
 namespace layoutbench::detail {
 
-/// A thread takes `Width` neighbouring records, with one wide access for each column. It needs a
-/// layout with an array for each column, and pays while the records fit in registers.
+/// A thread takes `Width` neighbouring records, with one wide access for each group of columns.
+/// It pays where the elements of those are small, and while the records fit in registers.
 template <class W, class LayoutView, Index Width, unsigned Threads = 256>
 struct VectorLoop {
   using View = LayoutView;
-  static constexpr Geometry geometry{"vector", Threads, Width, 1, View::by_rows};
+  static constexpr Geometry geometry{
+      .name = "vector", .threads = Threads, .across = Width, .by_rows = View::by_rows};
 
   template <class Visit>
   LAYOUTBENCH_DETAIL_INLINE static void run(const Visit& visitor, Index block, unsigned thread) {
@@ -26,15 +27,18 @@ struct VectorLoop {
       visitor.visit_each(at.index, 1, end);
       return;
     }
+    using Moves = typename Visit::Moves;
+    Local<RecordOf<W>> before[Width];
     Local<RecordOf<W>> records[Width];
-    Visit::In::template load<Width>(visitor.view, at, records);
-    const auto targets = Visit::Out::aim(visitor.view, at);
+    Moves::template load<Loaded<W>, Width>(visitor.view, at, before);
+    const auto targets = Moves::template Out<View, Width>::aim(visitor.view, at);
     LAYOUTBENCH_DETAIL_UNROLL
     for (Index r = 0; r < Width; ++r) {
-      visitor.apply(records[r], View::by_rows ? Position{at.index + r, at.row, at.column + r}
-                                              : sweep.rows.split(at.index + r));
+      visitor.apply(records[r], before[r],
+                    View::by_rows ? Position{at.index + r, at.row, at.column + r}
+                                  : sweep.rows.split(at.index + r));
     }
-    Visit::Out::template store<Width>(visitor.view, targets, records);
+    Moves::template store<Width>(visitor.view, targets, records, before);
   }
 };
 

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <layoutbench/kernels/paths/paths.hpp>
+#include <layoutbench/kernels/paths/scalar.hpp>
+#include <layoutbench/kernels/paths/tuned.hpp>
 
 namespace layoutbench::detail {
 
 /// A workload in a layout on a path: all of a kernel but its route. Profilers show these three
-/// arguments in the kernel's name.
-template <class W, class Layout, class Path, bool OnDevice = true>
+/// arguments in the kernel's name. See `BodyAccess` for `DeclaredOnly`.
+template <class W, class Layout, class Path, bool OnDevice = true, bool DeclaredOnly = true>
 struct Kernel {
   using Workload = W;
   using Loop = decltype(untag(Path::template choose<W, Layout, OnDevice>()));
@@ -22,12 +23,13 @@ struct Kernel {
   template <class Tables = DirectTables>
   __device__ __forceinline__ static void run(const View& view, const KernelJob& job,
                                              Tables tables = {}) {
-    Loop::run(Visitor<W, View, Tables>{view, job, tables}, blockIdx.x, threadIdx.x);
+    Loop::run(Visitor<W, View, Tables, threads, DeclaredOnly>{view, job, tables}, blockIdx.x,
+              threadIdx.x);
   }
 #endif
 
   static void run_on_host(const KernelFrame& frame, Index blocks) {
-    const Visitor<W, View, DirectTables> visitor{frame.view, frame.job, {}};
+    const Visitor<W, View, DirectTables, threads, DeclaredOnly> visitor{frame.view, frame.job, {}};
     for (Index block = 0; block < blocks; ++block) {
       for (unsigned thread = 0; thread < threads; ++thread) {
         Loop::run(visitor, block, thread);

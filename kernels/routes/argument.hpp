@@ -18,7 +18,8 @@ namespace layoutbench::detail {
 /// different entries take turns. Taking its address in a call that is not inlined copies it to
 /// local memory.
 struct Argument {
-  static constexpr RouteInfo info{.name = "argument", .by_value = true, .stream_safe = true};
+  static constexpr RouteInfo info{
+      .name = "argument", .by_value = true, .stream_safe = true, .uploads = false};
 
   template <class K>
   static RouteCode code() {

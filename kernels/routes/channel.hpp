@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/basics.hpp>
+#include <layoutbench/kernels/body/frame.hpp>
 #include <memory>
 #include <vector>
 
@@ -13,6 +13,13 @@ struct FrameInfo {
   Index params_offset = 0;
   Index params_bytes = 0;
 };
+
+template <class View, class Params>
+constexpr FrameInfo frame_info() {
+  constexpr Index job_offset = round_up(sizeof(View), alignof(Job<Params>));
+  return {sizeof(Frame<View, Params>), job_offset,
+          job_offset + round_up(sizeof(Task), alignof(Params)), sizeof(Params)};
+}
 
 /// The host's side of a route: it holds a frame and gets it to where the kernel looks.
 class Channel {
@@ -83,6 +90,8 @@ struct RouteInfo {
   bool by_value;
   /// Whether two streams can each have parameters of their own.
   bool stream_safe;
+  /// Whether anything is copied to the device ahead of the launch.
+  bool uploads = true;
 };
 
 /// A route is how a kernel gets its frame: a `__global__` function, and a `Channel` for the host.

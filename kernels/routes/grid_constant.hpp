@@ -16,7 +16,8 @@ namespace layoutbench::detail {
 
 /// An argument that promises never to change, so that its address can be taken without a copy.
 struct GridConstant {
-  static constexpr RouteInfo info{.name = "grid_constant", .by_value = true, .stream_safe = true};
+  static constexpr RouteInfo info{
+      .name = "grid_constant", .by_value = true, .stream_safe = true, .uploads = false};
 
   template <class K>
   static RouteCode code() {

@@ -13,6 +13,12 @@ struct Other { float z; };
 using layoutbench::Fields;
 """
 
+
+def record_of(count):
+    members = ", ".join(f"m{k}" for k in range(count))
+    return f"struct Body {{ float {members}; }}; LAYOUTBENCH_RECORD(Body, {members});"
+
+
 RECORD_MISTAKES = {
     "struct Body { float x, y[2], m; }; LAYOUTBENCH_RECORD(Body, x, m);": (
         "record Body: the member after 'x' is missing"
@@ -33,6 +39,14 @@ RECORD_MISTAKES = {
     "struct S { ~S(); }; struct Body { S name; }; LAYOUTBENCH_RECORD(Body, name);": (
         "record Body: 'name' has a destructor"
     ),
+    "class Body { float x_, v_; }; LAYOUTBENCH_RECORD(Body, x_, v_);": "LAYOUTBENCH_FRIEND(Body)",
+    "struct Body { union { float f; double d; }; }; LAYOUTBENCH_RECORD(Body, f);": (
+        "record Body: 'f' is not the largest member of its union"
+    ),
+    "struct Body { int n[2]; union { char c; int i; }; int m; }; LAYOUTBENCH_RECORD(Body, m, c, n);": (
+        "record Body: 'c' is not the largest member of its union"
+    ),
+    record_of(400): "record Body has more than the limit of 256 members",
 }
 
 WORKLOAD_MISTAKES = {
@@ -56,14 +70,15 @@ def errors(tmp_path, compiler, header, text):
         command = [cache_entry("CMAKE_CXX_COMPILER"), "-fsyntax-only", "-x", "c++"]
     done = run(*command, "-std=c++20", f"-I{BUILD / 'include'}", source)
     assert done.returncode != 0
-    return re.findall(r"\berror: (.*)", done.stderr), done.stderr
+    return re.findall(r"\berror(?: #\S+)?: (.*)", done.stderr), done.stderr
 
 
 @pytest.mark.parametrize("compiler", ["c++", "nvcc"])
 @pytest.mark.parametrize(("text", "message"), RECORD_MISTAKES.items(), ids=RECORD_MISTAKES.values())
 def test_a_wrong_record_gets_one_message(tmp_path, compiler, text, message):
-    found, _ = errors(tmp_path, compiler, "layouts/record.hpp", text)
+    found, output = errors(tmp_path, compiler, "layouts/record.hpp", text)
     assert len(found) == 1, found
+    assert output.count("\n") < 250
     assert message in found[0].replace("\\'", "'")
 
 
@@ -84,6 +99,65 @@ def test_a_wrong_workload_gets_one_message(tmp_path, members, message):
     found, output = errors(tmp_path, "c++", "benchmark.hpp", text)
     assert len(found) == 1, found
     assert message in output
+
+
+def test_a_workload_adds_no_errors_to_that_of_its_record(tmp_path):
+    text = """
+    class Body { friend struct W; float x_; };
+    LAYOUTBENCH_RECORD(Body, x_);
+    struct W {
+      using Record = Body;
+      using Updates = layoutbench::Fields<&Body::x_>;
+      void operator()(Body&) const {}
+    };
+    LAYOUTBENCH_WORKLOAD(W, "w");"""
+    found, _ = errors(tmp_path, "c++", "benchmark.hpp", text)
+    assert len(found) == 1, found
+
+
+def test_a_type_that_the_macro_cannot_join_is_told_to_take_parentheses(tmp_path):
+    text = """
+    struct A {};
+    template <class, class> struct Pair { int a; };
+    LAYOUTBENCH_RECORD(Pair<A, A>, a);"""
+    found, _ = errors(tmp_path, "c++", "layouts/record.hpp", text)
+    assert "in parentheses" in found[0]
+
+
+CALL_MISTAKES = {
+    "Buffer<Body, Aosoa<12>> b(1);": "power of two from 2 to 1024",
+    "Buffer<Body, Groups<Fields<&Body::x, &Body::y>, Fields<&Body::x>>> b(1);": "two of its Groups",
+    "Buffer<Body, Groups<Body>> b(1);": "each argument of Groups",
+    "Buffer<Body, Soa> b(1); for_each<W, Soa>(b);": "an option of for_each",
+    "Buffer<Body, Soa> b(1); for_each<W, routes::Symbol, routes::Nested>(b);": "one route",
+    "using A = Aosoa<2>::View<Body>; detail::Access<Body, A, Fields<&Body::x>, 4> access;": (
+        "more neighbouring records at once than the layout puts together"
+    ),
+}
+
+
+@pytest.mark.parametrize(("call", "message"), CALL_MISTAKES.items(), ids=CALL_MISTAKES.values())
+def test_a_wrong_layout_or_option_gets_one_message(tmp_path, call, message):
+    text = f"""{BODY}
+    using namespace layoutbench;
+    struct W {{ using Record = Body; void operator()(Body&) const {{}} }};
+    void f() {{ {call} }}"""
+    found, _ = errors(tmp_path, "c++", "for_each.hpp", text)
+    assert len(found) == 1, found
+    assert message in found[0]
+
+
+def test_a_constexpr_host_call_without_its_flag_is_an_error_that_names_the_flag(tmp_path):
+    text = f"""{BODY}
+    struct W {{
+      using Record = Body;
+      using Updates = Fields<&Body::x>;
+      LAYOUTBENCH_HD void operator()(Body& b) const {{ b.x = std::min(b.x, 1.0F); }}
+    }};
+    void f(layoutbench::Buffer<Body, layoutbench::Soa>& b) {{ layoutbench::for_each<W>(b); }}"""
+    found, _ = errors(tmp_path, "nvcc", "for_each.hpp", text)
+    assert len(found) == 1, found
+    assert "--expt-relaxed-constexpr" in found[0]
 
 
 def test_parameters_too_large_for_for_each_name_the_limit(tmp_path):

@@ -13,7 +13,17 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("LAYOUTBENCH_BUILD", ROOT / "build"))
 
-LAYOUTS = {"aos", "aos_aligned", "soa", "aosoa32", "aosoa128", "pitched", "blocks", "split"}
+LAYOUTS = {
+    "aos",
+    "aos_aligned",
+    "soa",
+    "aosoa32",
+    "aosoa128",
+    "pitched",
+    "blocks",
+    "split",
+    "per_member",
+}
 ROUTES = {"argument", "constant", "symbol", "device_struct", "grid_constant", "nested", "texture"}
 # Checks every cell, and spends next to nothing on timing it.
 ONCE = ["--benchmark_repetitions=1", "--benchmark_min_time=1x"]

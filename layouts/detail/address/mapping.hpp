@@ -4,7 +4,7 @@
 // and the model of memory traffic are written once and are not templates.
 
 #include <algorithm>
-#include <layoutbench/layouts/detail/record/columns.hpp>
+#include <layoutbench/layouts/detail/address/scheme.hpp>
 #include <layoutbench/layouts/shape.hpp>
 #include <vector>
 
@@ -25,21 +25,13 @@ struct Region {
   }
 };
 
-/// An array in each row of a region, with an element for each record of that row.
+/// Where the array of one group of columns lies in each row of a region.
 struct Plane {
   Index region = 0;
   Index offset_bytes = 0;
   Index stride_bytes = 0;
 
   bool operator==(const Plane&) const = default;
-};
-
-/// A column's place in the elements of a plane.
-struct Slot {
-  Index plane = 0;
-  Index offset_bytes = 0;
-
-  bool operator==(const Slot&) const = default;
 };
 
 struct Mapping {
@@ -142,11 +134,6 @@ inline Mapping column_mapping(const RecordInfo& record, Index count, Index row_r
   }
   mapping.regions.push_back({row_bytes, mapping.rows()});
   return mapping;
-}
-
-/// The records in a row of a layout that has rows: a grid's own, or a list folded to this width.
-inline Index folded_width(Shape shape, Index list_width) {
-  return shape.is_grid() ? shape.width() : std::clamp<Index>(shape.count(), 1, list_width);
 }
 
 }  // namespace layoutbench::detail

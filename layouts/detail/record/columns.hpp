@@ -99,19 +99,6 @@ inline constexpr Index column_bytes = columns<Record>[C].bytes;
 template <class Record, Index C>
 inline constexpr Index column_alignment = columns<Record>[C].alignment;
 
-/// The bytes of the columns before each one; the last entry is their sum.
-template <class Record>
-inline constexpr auto column_prefixes = [] {
-  std::array<Index, column_count<Record> + 1> sums{};
-  for (Index c = 0; c < column_count<Record>; ++c) {
-    sums[c + 1] = sums[c] + columns<Record>[c].bytes;
-  }
-  return sums;
-}();
-
-template <class Record, Index C>
-inline constexpr Index bytes_before = column_prefixes<Record>[C];
-
 /// A record for code that is not a template.
 struct RecordInfo {
   Index bytes = 0;

@@ -11,6 +11,10 @@ namespace layoutbench::detail {
 /// Stands for all fields of any record.
 struct AllFields {};
 
+/// The fields that `List` leaves out.
+template <class List>
+struct Except {};
+
 template <class... Lists>
 struct Joined {
   using Type = Fields<>;
@@ -34,6 +38,9 @@ template <auto Member, auto... Members>
 inline constexpr bool is_listed<Member, Fields<Members...>> =
     (std::is_same_v<Fields<Member>, Fields<Members>> || ...);
 
+template <auto Member, class List>
+inline constexpr bool is_listed<Member, Except<List>> = !is_listed<Member, List>;
+
 template <auto Member, auto... Pointers>
 constexpr void require_member(const Description<Pointers...>& /*listed*/) {
   static_assert(sizeof...(Pointers) == 0 || is_listed<Member, Fields<Pointers...>>,
@@ -49,6 +56,9 @@ constexpr void require_members(Fields<Members...> /*list*/) {
 template <class Record>
 constexpr void require_members(AllFields /*list*/) {}
 
+template <class Record, class List>
+constexpr void require_members(Except<List> /*list*/) {}
+
 template <class List, auto... Pointers>
 constexpr auto member_mask(const Description<Pointers...>& /*listed*/) {
   return std::array<bool, sizeof...(Pointers)>{is_listed<Pointers, List>...};
@@ -58,9 +68,10 @@ constexpr auto member_mask(const Description<Pointers...>& /*listed*/) {
 template <class Record, class List>
 inline constexpr auto column_mask = [] {
   require_members<Record>(List{});
+  constexpr auto members = member_mask<List>(description<Record>);
   std::array<bool, column_count<Record>> mask{};
   for (Index c = 0; c < mask.size(); ++c) {
-    mask[c] = member_mask<List>(description<Record>)[columns<Record>[c].member];
+    mask[c] = members[columns<Record>[c].member];
   }
   return mask;
 }();
@@ -89,15 +100,6 @@ inline constexpr Index selected_bytes = [] {
 
 template <Index... C>
 using ColumnList = std::integer_sequence<Index, C...>;
-
-template <class Record, class List, std::size_t... I>
-LAYOUTBENCH_HD ColumnList<selected_columns<Record, List>[I]...> column_list(
-    std::index_sequence<I...>);
-
-/// The columns of `List` as a type, for code that is unrolled over them.
-template <class Record, class List>
-using ColumnsOf = decltype(column_list<Record, List>(
-    std::make_index_sequence<selected_columns<Record, List>.size()>{}));
 
 template <class Record, auto Member>
 inline constexpr Index first_column = selected_columns<Record, Fields<Member>>[0];

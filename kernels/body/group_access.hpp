@@ -1,0 +1,110 @@
+#pragma once
+
+#include <layoutbench/kernels/body/local.hpp>
+#include <layoutbench/kernels/body/pieces.hpp>
+
+namespace layoutbench::detail {
+
+/// Column `C`, `Offset` bytes into each element of its group. See `Piece` for `Always`.
+template <Index C, Index Offset, bool Always>
+struct ColumnAt {
+  static constexpr Index column = C;
+  static constexpr Index offset_bytes = Offset;
+  static constexpr bool always = Always;
+};
+
+/// Moves some columns of one group between `Width` neighbouring elements and as many local records.
+/// Words of up to `WordBytes` pass through a local image of the elements.
+template <class Record, Index Stride, Index Spare, Index Width, Index WordBytes, class... Columns>
+class GroupAccess {
+ public:
+  LAYOUTBENCH_DETAIL_INLINE static void load(const std::byte* memory, Local<Record>* records) {
+    Elements image;
+    if constexpr (whole) {
+      image.template load<Width * Stride, WordBytes>(0, memory);
+    } else {
+      load_pieces(image, memory, std::make_integer_sequence<Index, pieces<>.count>{});
+    }
+    LAYOUTBENCH_DETAIL_UNROLL
+    for (Index r = 0; r < Width; ++r) {
+      (image.template give<bytes<Columns>, grain<Columns>>(
+           r * Stride + Columns::offset_bytes,
+           records[r].bytes + column_offset<Record, Columns::column>),
+       ...);
+    }
+  }
+
+  LAYOUTBENCH_DETAIL_INLINE static void store(std::byte* memory, const Local<Record>* records,
+                                              const Local<Record>* before) {
+    Elements now;
+    Elements then;
+    fill(now, records);
+    if constexpr (!(Columns::always && ...)) {
+      fill(then, before);
+    }
+    if constexpr (whole) {
+      store_words<0, Width * Stride, WordBytes, (Columns::always && ...)>(memory, now, then);
+    } else {
+      store_pieces(memory, now, then, std::make_integer_sequence<Index, pieces<>.count>{});
+    }
+  }
+
+ private:
+  using Elements = Image<Width * Stride>;
+
+  template <class Column>
+  static constexpr Index bytes = column_bytes<Record, Column::column>;
+  template <class Column>
+  static constexpr Index grain = grain_bytes(column_alignment<Record, Column::column>);
+
+  /// Whether all bytes are treated alike, so that the compiler need not work out the pieces.
+  static constexpr bool whole =
+      (bytes<Columns> + ...) == Stride && (Columns::always && ...) == (Columns::always || ...);
+
+  template <class = void>
+  static constexpr auto pieces = find_pieces<Stride, Width>(
+      std::array{Piece{Columns::offset_bytes, bytes<Columns>, Columns::always}...}, Spare,
+      WordBytes);
+
+  LAYOUTBENCH_DETAIL_INLINE static void fill(Elements& image, const Local<Record>* records) {
+    LAYOUTBENCH_DETAIL_UNROLL
+    for (Index r = 0; r < Width; ++r) {
+      (image.template take<bytes<Columns>, grain<Columns>>(
+           r * Stride + Columns::offset_bytes,
+           records[r].bytes + column_offset<Record, Columns::column>),
+       ...);
+    }
+  }
+
+  template <Index Offset, Index Bytes>
+  LAYOUTBENCH_DETAIL_INLINE static void load_word(Elements& image, const std::byte* memory) {
+    image.template load<Bytes, Bytes>(Offset, memory + Offset);
+  }
+
+  template <Index Offset, Index Bytes, Index Step, bool Always>
+  LAYOUTBENCH_DETAIL_INLINE static void store_words(std::byte* memory, const Elements& now,
+                                                    [[maybe_unused]] const Elements& then) {
+    if constexpr (Always) {
+      now.template store<Bytes, Step>(Offset, memory + Offset);
+    } else {
+      now.template store_changed<Bytes, Step>(Offset, memory + Offset, then);
+    }
+  }
+
+  template <Index... I>
+  LAYOUTBENCH_DETAIL_INLINE static void load_pieces(Elements& image, const std::byte* memory,
+                                                    ColumnList<I...> /*pieces*/) {
+    (load_word<pieces<>.each[I].offset_bytes, pieces<>.each[I].bytes>(image, memory), ...);
+  }
+
+  template <Index... I>
+  LAYOUTBENCH_DETAIL_INLINE static void store_pieces(std::byte* memory, const Elements& now,
+                                                     const Elements& then,
+                                                     ColumnList<I...> /*pieces*/) {
+    (store_words<pieces<>.each[I].offset_bytes, pieces<>.each[I].bytes, pieces<>.each[I].bytes,
+                 pieces<>.each[I].always>(memory, now, then),
+     ...);
+  }
+};
+
+}  // namespace layoutbench::detail

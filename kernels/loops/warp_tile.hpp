@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cuda_pipeline_primitives.h>
+
+#include <layoutbench/layouts/detail/basics.hpp>
+
+namespace layoutbench::detail {
+
+/// A warp moves `Records` elements of `Stride` bytes between global and shared memory, in
+/// contiguous 16-byte chunks. In shared memory they are `staged_stride(Stride)` apart.
+template <Index Stride, unsigned Records>
+class WarpTile {
+ public:
+  /// The tile is there after `__pipeline_wait_prior(0)`, and for other lanes after `__syncwarp()`.
+  __device__ static void fetch(uint4* global, uint4* tile, unsigned lane) {
+    if constexpr (!gaps || lane_chunks > 16) {
+      each_chunk(global, tile, lane, [](unsigned, const uint4* from, uint4* to) {
+        __pipeline_memcpy_async(to, from, sizeof(uint4));
+      });
+      __pipeline_commit();
+    } else {
+      // Asynchronous copies slow down when their targets have gaps, so these go through registers.
+      uint4 held[lane_chunks];
+      each_chunk(global, tile, lane,
+                 [&](unsigned s, const uint4* from, uint4*) { held[s] = *from; });
+      each_chunk(global, tile, lane, [&](unsigned s, const uint4*, uint4* to) { *to = held[s]; });
+    }
+  }
+
+  __device__ static void write_back(uint4* global, uint4* tile, unsigned lane) {
+    each_chunk(global, tile, lane, [](unsigned, uint4* to, const uint4* from) { *to = *from; });
+  }
+
+ private:
+  static constexpr bool gaps = staged_stride(Stride) != Stride;
+  static constexpr unsigned chunks = Records * Stride / vector_bytes;
+  static constexpr unsigned lane_chunks = divide_up(chunks, warp_threads);
+
+  /// Calls `move(step, global, shared)` for each of this lane's chunks.
+  template <class Move>
+  __device__ static void each_chunk(uint4* global, uint4* tile, unsigned lane, Move move) {
+#pragma unroll
+    for (unsigned step = 0; step < lane_chunks; ++step) {
+      const unsigned chunk = step * warp_threads + lane;
+      if ((step + 1) * warp_threads <= chunks || chunk < chunks) {
+        if constexpr (gaps) {
+          move(step, global + chunk, tile + chunk + chunk / unsigned{Stride / vector_bytes});
+        } else {
+          move(step, global + chunk, tile + chunk);
+        }
+      }
+    }
+  }
+};
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,75 @@
+#pragma once
+
+// Launches one kernel by a route that uploads its frame, for callers in any thread and stream.
+
+#include <cstring>
+#include <layoutbench/kernels/routes/channel.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
+#include <list>
+#include <map>
+#include <mutex>
+
+namespace layoutbench::detail {
+
+/// A place on the device for a frame, which one launch uses at a time.
+struct FramePlace {
+  std::unique_ptr<Channel> channel;
+  OwnedEvent free = make_event();
+  Stream last_stream = nullptr;
+};
+
+/// The places of one kernel, or those that all kernels share, on one device.
+using FramePlaces = std::list<FramePlace>;
+
+/// One that `stream` need not wait for.
+inline FramePlace& free_place(FramePlaces& places, Stream stream) {
+  for (FramePlace& place : places) {
+    if (place.last_stream == stream || cudaEventQuery(place.free.get()) == cudaSuccess) {
+      return place;
+    }
+  }
+  return places.emplace_back();
+}
+
+inline void require_usable(const RouteInfo& route, const RouteCode& code, Index frame_bytes,
+                           Stream stream) {
+  const std::string cannot = std::string("for_each cannot take the route '") + route.name + "': ";
+  if (code.obstacle != nullptr) {
+    std::string reason = code.obstacle;
+    if (const Index gap = reason.find("{}"); gap != std::string::npos) {
+      reason.replace(gap, 2, std::to_string(frame_bytes));
+    }
+    throw Error(cannot + reason + "; routes::DeviceStruct takes any parameters");
+  }
+  cudaStreamCaptureStatus capture{};
+  LAYOUTBENCH_DETAIL_CUDA(cudaStreamIsCapturing(stream, &capture));
+  if (capture != cudaStreamCaptureStatusNone) {
+    throw Error(cannot + "the stream is being captured, and a graph would not keep the uploaded " +
+                "parameters; use routes::Argument or routes::GridConstant there");
+  }
+}
+
+/// Where a route has one variable for all streams, their launches take turns.
+inline void dispatch(const RouteInfo& route, const RouteCode& code, const FrameInfo& info,
+                     const void* frame, Index blocks, unsigned threads, Stream stream) {
+  require_usable(route, code, info.bytes, stream);
+  static std::mutex mutex;
+  // Never destroyed, since CUDA may have shut down by then.
+  static auto& all = *new std::map<std::pair<int, const void*>, FramePlaces>;
+  const std::scoped_lock lock(mutex);
+  FramePlaces& places = all[{current_device(), route.stream_safe ? code.function : nullptr}];
+  FramePlace& place =
+      route.stream_safe || places.empty() ? free_place(places, stream) : places.front();
+  if (place.channel == nullptr || !route.stream_safe) {
+    place.channel = code.open(info);
+  }
+  place.last_stream = stream;
+  // Also for the same stream, whose handle may be that of another thread's default stream.
+  LAYOUTBENCH_DETAIL_CUDA(cudaStreamWaitEvent(stream, place.free.get()));
+  std::memcpy(place.channel->frame(), frame, info.bytes);
+  place.channel->upload(stream);
+  launch_kernel(code.function, blocks, threads, place.channel->arguments(), stream);
+  LAYOUTBENCH_DETAIL_CUDA(cudaEventRecord(place.free.get(), stream));
+}
+
+}  // namespace layoutbench::detail

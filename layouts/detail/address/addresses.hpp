@@ -1,0 +1,166 @@
+#pragma once
+
+// The addresses of a layout's columns in a kernel. Strides and offsets are constants from the
+// scheme, so a kernel needs only the few words that say where the memory is.
+
+#include <layoutbench/layouts/detail/address/position.hpp>
+#include <layoutbench/layouts/detail/address/scheme_mapping.hpp>
+
+namespace layoutbench::detail {
+
+// Those words, for each way to allocate rows.
+
+/// One array, or tiles.
+struct BaseOrigin {
+  std::byte* base;
+
+  void set(const Mapping& mapping) { base = mapping.regions[0].base; }
+};
+
+/// Several arrays that hold all records, one after the other.
+struct ArraysOrigin {
+  std::byte* base;
+  Index capacity;
+
+  void set(const Mapping& mapping) {
+    base = mapping.regions[0].base;
+    capacity = dense_capacity(mapping.count);
+  }
+};
+
+template <Index Groups>
+struct PitchedOrigin {
+  struct Plane {
+    std::byte* base;
+    std::size_t pitch_bytes;
+  };
+  Plane planes[Groups];
+
+  void set(const Mapping& mapping) {
+    for (Index g = 0; g < Groups; ++g) {
+      planes[g] = {mapping.regions[g].base, mapping.regions[g].pitch_bytes};
+    }
+  }
+};
+
+struct TableOrigin {
+  std::byte* const* table;
+
+  void set(const Mapping& mapping) { table = mapping.table; }
+};
+
+template <RowKind Kind, bool OneBase, Index Groups>
+using Origin = std::conditional_t<
+    Kind == RowKind::dense, std::conditional_t<OneBase, BaseOrigin, ArraysOrigin>,
+    std::conditional_t<Kind == RowKind::pitched, PitchedOrigin<Groups>, TableOrigin>>;
+
+/// A scheme's numbers one by one, since device code can use a host constant only if it is a scalar.
+template <class L, class Record>
+struct SchemeConstants {
+  using Layout = L;
+
+  static constexpr RowKind row_kind = scheme_of<L, Record>.rows.kind;
+  static constexpr Index groups = scheme_of<L, Record>.groups.size();
+  static constexpr Index tile = scheme_of<L, Record>.rows.tile();
+  static constexpr Index tile_bytes = scheme_of<L, Record>.tile_bytes();
+  /// Whether an address comes from a position's row and column, and not from its index.
+  static constexpr bool by_rows = row_kind != RowKind::dense;
+  /// This many records of a row, from a multiple of that number, lie side by side in each array.
+  static constexpr Index side_by_side = tile != 0 ? tile : Shape::max_count;
+
+  template <Index C>
+  static constexpr Index group = scheme_of<L, Record>.slots[C].plane;
+  template <Index C>
+  static constexpr Index offset_bytes = scheme_of<L, Record>.slots[C].offset_bytes;
+  template <Index G>
+  static constexpr Index stride_bytes = scheme_of<L, Record>.groups[G].stride_bytes;
+  template <Index G>
+  static constexpr Index spare_bytes = scheme_of<L, Record>.groups[G].spare_bytes;
+  template <Index G>
+  static constexpr Index alignment = scheme_of<L, Record>.groups[G].alignment;
+  template <Index G>
+  static constexpr Index bytes_before = scheme_of<L, Record>.groups[G].bytes_before;
+  /// Of the first element in each array of a group.
+  template <Index G>
+  static constexpr Index start_alignment = widest_word(tile* bytes_before<G> | tile_bytes);
+
+  using Words = Origin<row_kind, tile != 0 || groups == 1, groups>;
+};
+
+/// Neighbouring columns share an access up to the alignment that a struct of them would have or,
+/// if `Wide`, as far as their real addresses allow.
+template <class L, class Record, bool Wide = false>
+struct Addresses : SchemeConstants<L, Record>, SchemeConstants<L, Record>::Words {
+  using Is = SchemeConstants<L, Record>;
+  using Widened = Addresses<L, Record, true>;
+
+  /// The widest access to `Width` neighbouring elements of a group.
+  template <Index G, Index Width>
+  static constexpr Index word_bytes = widest_word(Width* Is::template stride_bytes<G> |
+                                                  Is::template start_alignment<G> |
+                                                  (Wide || Width > 1 ? 0
+                                                                     : Is::template alignment<G>));
+
+  static Addresses of(const Mapping& mapping) {
+    Addresses addresses{};
+    addresses.set(mapping);
+    return addresses;
+  }
+
+  /// A record's element in group `G + k * Step`.
+  template <Index G, Index Step = 0>
+  [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE std::byte* element(const Position& at,
+                                                             [[maybe_unused]] Index k = 0) const {
+    constexpr Index stride = Is::template stride_bytes<G>;
+    constexpr Index before = Is::template bytes_before<G>;
+    constexpr Index before_step = Is::template bytes_before<G + Step> - before;
+    if constexpr (Is::row_kind == RowKind::pitched) {
+      const auto& plane = this->planes[G + k * Step];
+      return in_global_memory(plane.base) + at.row * plane.pitch_bytes + at.column * stride;
+    } else if constexpr (Is::row_kind == RowKind::table) {
+      std::byte* const array = in_global_memory(this->table)[at.row * Is::groups + G + k * Step];
+      return in_global_memory(array) + at.column * stride;
+    } else if constexpr (Is::tile != 0) {
+      return in_global_memory(this->base) + at.index / Is::tile * Is::tile_bytes +
+             at.index % Is::tile * stride + Is::tile * (before + k * before_step);
+    } else if constexpr (Is::groups > 1) {
+      return in_global_memory(this->base) + at.index * stride +
+             this->capacity * (before + k * before_step);
+    } else {
+      return in_global_memory(this->base) + at.index * stride;
+    }
+  }
+
+  /// Column `C + k * Step`, where `k` counts the elements of an array member at run time. Those
+  /// must be `evenly_spaced`.
+  template <Index C, Index Step>
+  [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE std::byte* address(const Position& at, Index k) const {
+    constexpr Index first = Is::template group<C>;
+    constexpr Index offset = Is::template offset_bytes<C>;
+    return element<first, Is::template group<C + Step> - first>(at, k) + offset +
+           k * (Is::template offset_bytes<C + Step> - offset);
+  }
+};
+
+/// Whether `count` columns, `step` apart from `first` on, lie at equal distances.
+constexpr bool evenly_spaced(const SchemeInfo& scheme, Index first, Index step, Index count) {
+  const auto numbers = [&](Index k) {
+    const Slot& slot = scheme.slots[first + k * step];
+    const ColumnGroup& group = scheme.groups[slot.plane];
+    return std::array{group.stride_bytes, slot.plane, slot.offset_bytes, group.bytes_before};
+  };
+  for (Index k = 1; k < count; ++k) {
+    for (Index n = 0; n < 4; ++n) {
+      const Index distance = n == 0 ? 0 : numbers(1)[n] - numbers(0)[n];
+      if (numbers(k)[n] != numbers(0)[n] + k * distance) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+template <class L, class Record, Index First, Index Step, Index Count>
+inline constexpr bool spaced_evenly = evenly_spaced(scheme_of<L, Record>, First, Step, Count);
+
+}  // namespace layoutbench::detail

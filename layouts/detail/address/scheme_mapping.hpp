@@ -1,0 +1,50 @@
+#pragma once
+
+// From a layout's scheme and a number of records to their mapping.
+
+#include <layoutbench/layouts/detail/address/mapping.hpp>
+
+namespace layoutbench::detail {
+
+/// Elements for which each array has room when all records are in one row. With this many, every
+/// array starts on a 128-byte line, even one of single bytes.
+constexpr Index dense_capacity(Index count) { return round_up(count, 128); }
+
+inline Index records_in_row(const RowRule& rows, Shape shape) {
+  if (rows.kind == RowKind::dense) {
+    return rows.records == 0 ? shape.count() : rows.records;
+  }
+  return shape.is_grid() ? shape.width() : std::clamp<Index>(shape.count(), 1, rows.records);
+}
+
+/// Elements for which each array of a row has room.
+inline Index row_capacity(const SchemeInfo& scheme, Index row_records) {
+  if (scheme.rows.kind == RowKind::table) {
+    return round_up(row_records, sector_bytes);
+  }
+  const bool packed = scheme.rows.tile() != 0 || scheme.groups.size() == 1;
+  return packed ? row_records : dense_capacity(row_records);
+}
+
+inline Mapping map_scheme(const SchemeInfo& scheme, Shape shape) {
+  Mapping mapping = empty_mapping(scheme.record, shape.count(), records_in_row(scheme.rows, shape));
+  mapping.slots.assign(scheme.slots.begin(), scheme.slots.end());
+  mapping.wants_table = scheme.rows.kind == RowKind::table;
+  if (scheme.rows.kind == RowKind::pitched) {
+    for (const ColumnGroup& group : scheme.groups) {
+      mapping.planes.push_back({mapping.regions.size(), 0, group.stride_bytes});
+      mapping.regions.push_back({mapping.row_records * group.stride_bytes, mapping.rows(), true});
+    }
+    return mapping;
+  }
+  const Index capacity = row_capacity(scheme, mapping.row_records);
+  for (const ColumnGroup& group : scheme.groups) {
+    mapping.planes.push_back({0, capacity * group.bytes_before, group.stride_bytes});
+  }
+  const Index row_bytes =
+      scheme.rows.tile() != 0 ? scheme.tile_bytes() : capacity * scheme.record_bytes();
+  mapping.regions.push_back({row_bytes, mapping.rows()});
+  return mapping;
+}
+
+}  // namespace layoutbench::detail
