@@ -110,6 +110,13 @@ def test_two_disturbed_rounds_never_give_advice_for_the_slower(builder, tmp_path
     assert builder.judge(tmp_path).workloads[0].headlines[0].choice == "soa"
 
 
+def test_a_tie_with_a_wider_interval_is_still_advised_if_it_changes_less(builder, tmp_path):
+    builder.add(choice_name("aos argument tuned"), 0, rounds=[0.95e5, 1.05e5] * 5)
+    builder.add(choice_name("soa argument tuned"), 1.005e5)
+    builder.add(choice_name(TODAY), 1.045e5)
+    assert only_advice(builder, tmp_path)["use"] == "aos, tuned loop"
+
+
 def test_a_steady_tie_stands_in_for_a_disturbed_one(builder, tmp_path):
     builder.add(choice_name("soa argument scalar"), 0, rounds=[1e5] * 8 + [2e6] * 2)
     builder.add(choice_name("split argument scalar"), 1.002e5)

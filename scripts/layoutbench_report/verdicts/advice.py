@@ -15,10 +15,12 @@ from .choices import (
     weight,
 )
 from .controls import Noise
-from .stats import CLOSE_GAP, Comparison, compare, is_close
+from .stats import CLOSE_GAP, Comparison, compare
 
 # A gain counts only if it is this many times the gap of a control that differs beside it.
 CONTROL_MARGIN = 2.0
+# Rounds count as disturbed where their mean ratio is this far from the ratio of their medians.
+DISTURBED_GAP = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,10 @@ class Advice:
         return quickest(plain) if plain else None
 
 
+def _agrees(gain: Comparison, baseline: Choice, choice: Choice) -> bool:
+    return gain.ratio.scaled(choice.time_ns / baseline.time_ns).gap < DISTURBED_GAP
+
+
 def _decide(advice: Advice, kernels: list[list[Cell]], noise: Noise) -> Advice:
     floor = max(noise.floor(min(cells, key=lambda cell: cell.time_ns)) for cells in kernels)
     choices = all_choices(kernels, floor)
@@ -73,8 +79,8 @@ def _decide(advice: Advice, kernels: list[list[Cell]], noise: Noise) -> Advice:
         proven = [choice for choice in tied if gains[choice].outcome == "slower"]
         if advised != baseline:
             too_noisy = not proven
-            # A tied choice whose own rounds were disturbed would misstate a large gain.
-            steady = (c for c in tied if c in proven or is_close(baseline.total, c.total))
+            # A tied choice whose own rounds were disturbed would misstate the gain.
+            steady = (c for c in tied if c in proven or _agrees(gains[c], baseline, c))
             advised = next(steady, advised)
         gain = gains[advised]
     return replace(
