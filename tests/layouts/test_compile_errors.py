@@ -43,7 +43,7 @@ RECORD_MISTAKES = {
     "struct Body { union { float f; double d; }; }; LAYOUTBENCH_RECORD(Body, f);": (
         "record Body: 'f' is not the largest member of its union"
     ),
-    "struct Body { int n[2]; union { char c; int i; }; int m; }; LAYOUTBENCH_RECORD(Body, m, c, n);": (
+    "struct Body { int n[2]; union { char c; int i; }; }; LAYOUTBENCH_RECORD(Body, c, n);": (
         "record Body: 'c' is not the largest member of its union"
     ),
     record_of(400): "record Body has more than the limit of 256 members",
