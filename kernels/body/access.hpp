@@ -45,6 +45,10 @@ class Access<Record, View, List, Width, Always, ColumnList<I...>> {
   template <Index Nth>
   using Group = NthGroup<Record, View, List, Always, Width, Nth>;
 
+  template <Index Nth>
+  static constexpr Storing declared =
+      View::template in_shared<Group<Nth>::group> ? Storing::declared_to_shared : Storing::declared;
+
   /// Up to this many addresses are worth two registers each from the loads to the stores.
   static constexpr bool keeps_addresses = sizeof...(I) <= 16;
 
@@ -75,7 +79,7 @@ class Access<Record, View, List, Width, Always, ColumnList<I...>> {
                                               [[maybe_unused]] const Local<Record>* records,
                                               [[maybe_unused]] const Local<Record>* before) {
     if constexpr (keeps_addresses) {
-      (Group<I>::Type::store(targets.elements[I], records, before), ...);
+      (Group<I>::Type::template store<declared<I>>(targets.elements[I], records, before), ...);
     } else {
       Position at = targets.at;
 #ifdef __CUDA_ARCH__
@@ -86,16 +90,18 @@ class Access<Record, View, List, Width, Always, ColumnList<I...>> {
         asm volatile("" : "+l"(at.index));
       }
 #endif
-      store_at(view, at, records, before);
+      (Group<I>::Type::template store<declared<I>>(view.template element<Group<I>::group>(at),
+                                                   records, before),
+       ...);
     }
   }
 
-  /// A store in one step.
-  LAYOUTBENCH_DETAIL_INLINE static void store_at([[maybe_unused]] const View& view,
-                                                 [[maybe_unused]] const Position& at,
-                                                 [[maybe_unused]] const Local<Record>* records,
-                                                 [[maybe_unused]] const Local<Record>* before) {
-    (Group<I>::Type::store(view.template element<Group<I>::group>(at), records, before), ...);
+  LAYOUTBENCH_DETAIL_INLINE static void store_undeclared(
+      [[maybe_unused]] const View& view, [[maybe_unused]] const Position& at,
+      [[maybe_unused]] const Local<Record>* records, [[maybe_unused]] const Local<Record>* before) {
+    (Group<I>::Type::template store<Storing::undeclared>(view.template element<Group<I>::group>(at),
+                                                         records, before),
+     ...);
   }
 };
 

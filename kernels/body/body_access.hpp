@@ -32,8 +32,8 @@ struct BodyAccess {
                                               const Local<Record>* records,
                                               const Local<Record>* before) {
     Out<View, Width>::store(view, targets, records, before);
-    Access<Record, View, Rest<Stored<W>>, Width, Fields<>>::store_at(view, targets.at, records,
-                                                                     before);
+    Access<Record, View, Rest<Stored<W>>, Width, Fields<>>::store_undeclared(view, targets.at,
+                                                                             records, before);
   }
 
   template <class View>

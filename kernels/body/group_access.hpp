@@ -13,12 +13,22 @@ struct ColumnAt {
   static constexpr bool always = Always;
 };
 
+/// What a store is for.
+enum class Storing {
+  declared,
+  declared_to_shared,
+  /// Fields that a body should leave alone, so that the compiler nearly always drops the store.
+  undeclared,
+};
+
+#ifdef __CUDA_ARCH__
+
 /// Moves some columns of one group between `Width` neighbouring elements and as many local records.
 /// Words of up to `WordBytes` pass through a local image of the elements.
 template <class Record, Index Stride, Index Spare, Index Width, Index WordBytes, class... Columns>
 class GroupAccess {
  public:
-  LAYOUTBENCH_DETAIL_INLINE static void load(const std::byte* memory, Local<Record>* records) {
+  __device__ __forceinline__ static void load(const std::byte* memory, Local<Record>* records) {
     Elements image;
     if constexpr (whole) {
       image.template load<Width * Stride, WordBytes>(0, memory);
@@ -34,13 +44,18 @@ class GroupAccess {
     }
   }
 
-  LAYOUTBENCH_DETAIL_INLINE static void store(std::byte* memory, const Local<Record>* records,
-                                              const Local<Record>* before) {
+  template <Storing What>
+  __device__ __forceinline__ static void store(std::byte* memory, const Local<Record>* records,
+                                               const Local<Record>* before) {
     Elements now;
     Elements then;
-    fill(now, records);
-    if constexpr (!(Columns::always && ...)) {
-      fill(then, before);
+    LAYOUTBENCH_DETAIL_UNROLL
+    for (Index r = 0; r < Width; ++r) {
+      (take<Columns>(now, r, records), ...);
+      ((Columns::always ? void() : take<Columns>(then, r, before)), ...);
+    }
+    if constexpr (What == Storing::declared && words() > 1) {
+      now.settle(then);
     }
     if constexpr (whole) {
       store_words<0, Width * Stride, WordBytes, (Columns::always && ...)>(memory, now, then);
@@ -66,24 +81,30 @@ class GroupAccess {
       std::array{Piece{Columns::offset_bytes, bytes<Columns>, Columns::always}...}, Spare,
       WordBytes);
 
-  LAYOUTBENCH_DETAIL_INLINE static void fill(Elements& image, const Local<Record>* records) {
-    LAYOUTBENCH_DETAIL_UNROLL
-    for (Index r = 0; r < Width; ++r) {
-      (image.template take<bytes<Columns>, grain<Columns>>(
-           r * Stride + Columns::offset_bytes,
-           records[r].bytes + column_offset<Record, Columns::column>),
-       ...);
+  __device__ static constexpr Index words() {
+    if constexpr (whole) {
+      return Width * Stride / WordBytes;
+    } else {
+      return pieces<>.count;
     }
   }
 
+  template <class Column>
+  __device__ __forceinline__ static void take(Elements& image, Index r,
+                                              const Local<Record>* records) {
+    image.template take<bytes<Column>, grain<Column>>(
+        r * Stride + Column::offset_bytes,
+        records[r].bytes + column_offset<Record, Column::column>);
+  }
+
   template <Index Offset, Index Bytes>
-  LAYOUTBENCH_DETAIL_INLINE static void load_word(Elements& image, const std::byte* memory) {
+  __device__ __forceinline__ static void load_word(Elements& image, const std::byte* memory) {
     image.template load<Bytes, Bytes>(Offset, memory + Offset);
   }
 
   template <Index Offset, Index Bytes, Index Step, bool Always>
-  LAYOUTBENCH_DETAIL_INLINE static void store_words(std::byte* memory, const Elements& now,
-                                                    [[maybe_unused]] const Elements& then) {
+  __device__ __forceinline__ static void store_words(std::byte* memory, const Elements& now,
+                                                     [[maybe_unused]] const Elements& then) {
     if constexpr (Always) {
       now.template store<Bytes, Step>(Offset, memory + Offset);
     } else {
@@ -92,19 +113,73 @@ class GroupAccess {
   }
 
   template <Index... I>
-  LAYOUTBENCH_DETAIL_INLINE static void load_pieces(Elements& image, const std::byte* memory,
-                                                    ColumnList<I...> /*pieces*/) {
+  __device__ __forceinline__ static void load_pieces(Elements& image, const std::byte* memory,
+                                                     ColumnList<I...> /*pieces*/) {
     (load_word<pieces<>.each[I].offset_bytes, pieces<>.each[I].bytes>(image, memory), ...);
   }
 
   template <Index... I>
-  LAYOUTBENCH_DETAIL_INLINE static void store_pieces(std::byte* memory, const Elements& now,
-                                                     const Elements& then,
-                                                     ColumnList<I...> /*pieces*/) {
+  __device__ __forceinline__ static void store_pieces(std::byte* memory, const Elements& now,
+                                                      const Elements& then,
+                                                      ColumnList<I...> /*pieces*/) {
     (store_words<pieces<>.each[I].offset_bytes, pieces<>.each[I].bytes, pieces<>.each[I].bytes,
                  pieces<>.each[I].always>(memory, now, then),
      ...);
   }
 };
+
+#else
+
+/// On the host, column by column. Declared fields are always stored, which lets loops vectorise.
+template <class Record, Index Stride, Index Spare, Index Width, Index WordBytes, class... Columns>
+class GroupAccess {
+ public:
+  LAYOUTBENCH_DETAIL_INLINE static void load(const std::byte* memory, Local<Record>* records) {
+    LAYOUTBENCH_DETAIL_UNROLL
+    for (Index r = 0; r < Width; ++r) {
+      (std::memcpy(records[r].bytes + column_offset<Record, Columns::column>,
+                   memory + r * Stride + Columns::offset_bytes,
+                   column_bytes<Record, Columns::column>),
+       ...);
+    }
+  }
+
+  template <Storing What>
+  LAYOUTBENCH_DETAIL_INLINE static void store(std::byte* memory, const Local<Record>* records,
+                                              const Local<Record>* before) {
+    LAYOUTBENCH_DETAIL_UNROLL
+    for (Index r = 0; r < Width; ++r) {
+      (store_column<Columns, What>(memory + r * Stride, records[r], before[r]), ...);
+    }
+  }
+
+ private:
+  template <class Column, Storing What>
+  LAYOUTBENCH_DETAIL_INLINE static void store_column(std::byte* element, const Local<Record>& now,
+                                                     const Local<Record>& before) {
+    constexpr Index offset = column_offset<Record, Column::column>;
+    constexpr Index bytes = column_bytes<Record, Column::column>;
+    if (What != Storing::undeclared || differ<bytes>(now.bytes + offset, before.bytes + offset)) {
+      std::memcpy(element + Column::offset_bytes, now.bytes + offset, bytes);
+    }
+  }
+
+  /// As integers where it can, since `memcmp` would keep both records out of registers.
+  template <Index Bytes>
+  LAYOUTBENCH_DETAIL_INLINE static bool differ(const unsigned char* a, const unsigned char* b) {
+    constexpr Index step = grain_bytes(Bytes);
+    bool found = false;
+    LAYOUTBENCH_DETAIL_UNROLL
+    for (Index offset = 0; offset < Bytes; offset += step) {
+      Word<step> words[2];
+      std::memcpy(&words[0], a + offset, step);
+      std::memcpy(&words[1], b + offset, step);
+      found |= words[0] != words[1];
+    }
+    return found;
+  }
+};
+
+#endif
 
 }  // namespace layoutbench::detail

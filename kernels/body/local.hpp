@@ -1,15 +1,47 @@
 #pragma once
 
-#include <layoutbench/kernels/body/image.hpp>
+#include <cstring>
+#include <layoutbench/kernels/body/word.hpp>
 #include <layoutbench/layouts/detail/record/selection.hpp>
+#ifdef __CUDACC__
+#include <layoutbench/kernels/body/image.hpp>
+#endif
 
 namespace layoutbench::detail {
 
-template <Index Bytes, Index Grain>
-LAYOUTBENCH_DETAIL_INLINE void copy_scalars(void* to, const void* from) {
+// On the device, bytes move in words and scalars; `Image` says why.
+
+template <Index Bytes, Index Alignment>
+LAYOUTBENCH_DETAIL_INLINE void load_bytes(void* local, const std::byte* memory) {
+#ifdef __CUDA_ARCH__
   Image<Bytes> image;
-  image.template take<Bytes, Grain>(0, from);
-  image.template give<Bytes, Grain>(0, to);
+  image.template load<Bytes, Alignment>(0, memory);
+  image.template give<Bytes, grain_bytes(Alignment)>(0, local);
+#else
+  std::memcpy(local, memory, Bytes);
+#endif
+}
+
+template <Index WordBytes, class T>
+LAYOUTBENCH_DETAIL_INLINE void store_value(std::byte* memory, const T& value) {
+#ifdef __CUDA_ARCH__
+  Image<sizeof(T)> image;
+  image.template take<sizeof(T), grain_bytes(alignof(T))>(0, &value);
+  image.template store<sizeof(T), WordBytes>(0, memory);
+#else
+  std::memcpy(memory, static_cast<const void*>(&value), sizeof(T));
+#endif
+}
+
+template <Index Bytes, Index Alignment>
+LAYOUTBENCH_DETAIL_INLINE void copy_local(void* to, const void* from) {
+#ifdef __CUDA_ARCH__
+  Image<Bytes> image;
+  image.template take<Bytes, grain_bytes(Alignment)>(0, from);
+  image.template give<Bytes, grain_bytes(Alignment)>(0, to);
+#else
+  std::memcpy(to, from, Bytes);
+#endif
 }
 
 /// A record that no constructor has touched. Fields that are not loaded read as zero.
@@ -19,37 +51,18 @@ struct Local {
 
   LAYOUTBENCH_DETAIL_INLINE Record& operator*() { return *reinterpret_cast<Record*>(bytes); }
 
-  /// On the device, scalar by scalar; see `Image` for why.
+  /// Column by column, so that the compiler keeps each in a register.
   LAYOUTBENCH_DETAIL_INLINE void copy_from(const Local& other) {
-#ifdef __CUDA_ARCH__
     copy_columns(other, std::make_integer_sequence<Index, column_count<Record>>{});
-#else
-    *this = other;
-#endif
   }
 
  private:
   template <Index... C>
   LAYOUTBENCH_DETAIL_INLINE void copy_columns(const Local& other, ColumnList<C...> /*columns*/) {
-    (copy_scalars<column_bytes<Record, C>, grain_bytes(column_alignment<Record, C>)>(
+    (copy_local<column_bytes<Record, C>, column_alignment<Record, C>>(
          bytes + column_offset<Record, C>, other.bytes + column_offset<Record, C>),
      ...);
   }
 };
-
-/// nvcc would copy to or from a byte pointer a byte at a time, so memory is accessed in words.
-template <Index Bytes, Index Alignment>
-LAYOUTBENCH_DETAIL_INLINE void load_bytes(void* local, const std::byte* memory) {
-  Image<Bytes> image;
-  image.template load<Bytes, Alignment>(0, memory);
-  image.template give<Bytes, grain_bytes(Alignment)>(0, local);
-}
-
-template <Index WordBytes, class T>
-LAYOUTBENCH_DETAIL_INLINE void store_value(std::byte* memory, const T& value) {
-  Image<sizeof(T)> image;
-  image.template take<sizeof(T), grain_bytes(alignof(T))>(0, &value);
-  image.template store<sizeof(T), WordBytes>(0, memory);
-}
 
 }  // namespace layoutbench::detail

@@ -18,11 +18,11 @@ struct SharedView : View::Is {
   static constexpr Index tile_offset = Parts::of(G).offset_bytes;
   template <Index G>
   static constexpr Index tile_stride = Parts::of(G).stride_bytes;
+  template <Index G>
+  static constexpr bool in_shared = tile_stride<G> != 0;
   template <Index G, Index Width>
-  static constexpr Index word_bytes = tile_stride<G> == 0
-                                          ? View::template word_bytes<G, Width>
-                                          : widest_word(tile_stride<G> |
-                                                        View::template stride_bytes<G>);
+  static constexpr Index word_bytes = in_shared<G> ? widest_word(tile_stride<G>)
+                                                   : View::template word_bytes<G, Width>;
 
   const View& global;
   uint4* shared;
@@ -33,7 +33,7 @@ struct SharedView : View::Is {
 
   template <Index G>
   LAYOUTBENCH_DETAIL_INLINE std::byte* element([[maybe_unused]] const Position& at) const {
-    if constexpr (tile_stride<G> == 0) {
+    if constexpr (!in_shared<G>) {
       return global.template element<G>(at);
     } else {
       return reinterpret_cast<std::byte*>(shared) + tile_offset<G> +

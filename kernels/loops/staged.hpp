@@ -78,7 +78,7 @@ struct StagedLoop {
                                                    [[maybe_unused]] Index first,
                                                    [[maybe_unused]] uint4* tile,
                                                    [[maybe_unused]] unsigned lane) {
-    if constexpr (Side::template tile_stride<G> != 0) {
+    if constexpr (Side::template in_shared<G>) {
       using Tile = WarpTile<View::template stride_bytes<G>, warp_records>;
       auto* const global = reinterpret_cast<uint4*>(view.template element<G>({first, 0, 0}));
       uint4* const part = tile + Side::template tile_offset<G> / vector_bytes;

@@ -19,7 +19,7 @@ constexpr Index records_within(Index budget_bytes, Index record_bytes, Index mos
 
 /// The groups that hold the fields which a body touches.
 struct TouchedGroups {
-  /// Whether each is one column, or a struct that fits a word and is used whole.
+  /// Whether the elements of each are one word, which is used whole.
   bool like_columns = true;
   /// The widest word that divides one of their strides.
   Index word_bytes = 1;
@@ -40,7 +40,7 @@ inline constexpr TouchedGroups touched_groups = [] {
     }
     const bool whole = used_bytes == group.stride_bytes;
     const Index word_bytes = widest_word(group.stride_bytes);
-    found.like_columns &= whole && (group.columns == 1 || word_bytes == group.stride_bytes);
+    found.like_columns &= whole && word_bytes == group.stride_bytes;
     found.word_bytes = std::max(found.word_bytes, word_bytes);
     found.struct_bytes += whole && group.columns == 1 ? 0 : group.stride_bytes;
   }

@@ -80,6 +80,8 @@ struct SchemeConstants {
   static constexpr Index alignment = scheme_of<L, Record>.groups[G].alignment;
   template <Index G>
   static constexpr Index bytes_before = scheme_of<L, Record>.groups[G].bytes_before;
+  template <Index G>
+  static constexpr bool in_shared = false;
   /// Of the first element in each array of a group.
   template <Index G>
   static constexpr Index start_alignment = widest_word(tile* bytes_before<G> | tile_bytes);
