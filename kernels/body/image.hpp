@@ -14,17 +14,23 @@ class Image {
  public:
   template <Index Bytes, Index Step>
   __device__ __forceinline__ void load(Index start, const std::byte* memory) {
-    LAYOUTBENCH_DETAIL_UNROLL
-    for (Index offset = 0; offset < Bytes; offset += Step) {
-      set<Step>(start + offset, *reinterpret_cast<const Word<Step>*>(memory + offset));
+    if constexpr (Bytes > Step) {
+      constexpr Index half = Bytes / Step / 2 * Step;
+      load<half, Step>(start, memory);
+      load<Bytes - half, Step>(start + half, memory + half);
+    } else {
+      set<Step>(start, *reinterpret_cast<const Word<Step>*>(memory));
     }
   }
 
   template <Index Bytes, Index Step>
   __device__ __forceinline__ void store(Index start, std::byte* memory) const {
-    LAYOUTBENCH_DETAIL_UNROLL
-    for (Index offset = 0; offset < Bytes; offset += Step) {
-      *reinterpret_cast<Word<Step>*>(memory + offset) = get<Step>(start + offset);
+    if constexpr (Bytes > Step) {
+      constexpr Index half = Bytes / Step / 2 * Step;
+      store<half, Step>(start, memory);
+      store<Bytes - half, Step>(start + half, memory + half);
+    } else {
+      *reinterpret_cast<Word<Step>*>(memory) = get<Step>(start);
     }
   }
 
@@ -33,10 +39,13 @@ class Image {
   template <Index Bytes, Index Step>
   __device__ __forceinline__ void store_changed(Index start, std::byte* memory,
                                                 const Image& before) const {
-    LAYOUTBENCH_DETAIL_UNROLL
-    for (Index offset = 0; offset < Bytes; offset += Step) {
-      if (differs<Step>(start + offset, before)) {
-        store<Step, Step>(start + offset, memory + offset);
+    if constexpr (Bytes > Step) {
+      constexpr Index half = Bytes / Step / 2 * Step;
+      store_changed<half, Step>(start, memory, before);
+      store_changed<Bytes - half, Step>(start + half, memory + half, before);
+    } else {
+      if (differs<Step>(start, before)) {
+        store<Step, Step>(start, memory);
       }
     }
   }
@@ -54,52 +63,64 @@ class Image {
 
   template <Index Bytes, Index Step>
   __device__ __forceinline__ void take(Index start, const void* local) {
-    LAYOUTBENCH_DETAIL_UNROLL
-    for (Index offset = 0; offset < Bytes; offset += Step) {
+    if constexpr (Bytes > Step) {
+      constexpr Index half = Bytes / Step / 2 * Step;
+      take<half, Step>(start, local);
+      take<Bytes - half, Step>(start + half, static_cast<const char*>(local) + half);
+    } else {
       Word<Step> scalar;
-      memcpy(&scalar, static_cast<const char*>(local) + offset, Step);
-      set<Step>(start + offset, scalar);
+      memcpy(&scalar, local, Step);
+      set<Step>(start, scalar);
     }
   }
 
   template <Index Bytes, Index Step>
   __device__ __forceinline__ void give(Index start, void* local) const {
-    LAYOUTBENCH_DETAIL_UNROLL
-    for (Index offset = 0; offset < Bytes; offset += Step) {
-      const Word<Step> scalar = get<Step>(start + offset);
-      memcpy(static_cast<char*>(local) + offset, &scalar, Step);
+    if constexpr (Bytes > Step) {
+      constexpr Index half = Bytes / Step / 2 * Step;
+      give<half, Step>(start, local);
+      give<Bytes - half, Step>(start + half, static_cast<char*>(local) + half);
+    } else {
+      const Word<Step> scalar = get<Step>(start);
+      memcpy(local, &scalar, Step);
     }
   }
 
  private:
+  // These have no loops, of which nvcc would have to unroll thousands in each file.
+
   /// Each byte is set once.
   template <Index Bytes>
   __device__ __forceinline__ void set(Index offset, Word<Bytes> word) {
-    LAYOUTBENCH_DETAIL_UNROLL
-    for (Index k = 0; k < Bytes; k += 4) {
-      parts_[(offset + k) / 4] |= static_cast<std::uint32_t>(word >> 8 * k) << 8 * (offset % 4);
+    if constexpr (Bytes < 4) {
+      parts_[offset / 4] |= std::uint32_t{word} << 8 * (offset % 4);
+    } else if constexpr (Bytes == 4) {
+      parts_[offset / 4] = word;
+    } else {
+      set<Bytes / 2>(offset, static_cast<Word<Bytes / 2>>(word));
+      set<Bytes / 2>(offset + Bytes / 2, static_cast<Word<Bytes / 2>>(word >> 4 * Bytes));
     }
   }
 
   template <Index Bytes>
   [[nodiscard]] __device__ __forceinline__ Word<Bytes> get(Index offset) const {
-    Word<Bytes> word = 0;
-    LAYOUTBENCH_DETAIL_UNROLL
-    for (Index k = 0; k < Bytes; k += 4) {
-      word |= static_cast<Word<Bytes>>(parts_[(offset + k) / 4] >> 8 * (offset % 4)) << 8 * k;
+    if constexpr (Bytes < 4) {
+      return static_cast<Word<Bytes>>(parts_[offset / 4] >> 8 * (offset % 4));
+    } else if constexpr (Bytes == 4) {
+      return parts_[offset / 4];
+    } else {
+      return get<Bytes / 2>(offset) | Word<Bytes>{get<Bytes / 2>(offset + Bytes / 2)} << 4 * Bytes;
     }
-    return word;
   }
 
   template <Index Bytes>
   [[nodiscard]] __device__ __forceinline__ bool differs(Index offset, const Image& other) const {
-    constexpr Index step = Bytes < 4 ? Bytes : 4;
-    bool found = false;
-    LAYOUTBENCH_DETAIL_UNROLL
-    for (Index k = 0; k < Bytes; k += step) {
-      found |= get<step>(offset + k) != other.template get<step>(offset + k);
+    if constexpr (Bytes <= 4) {
+      return get<Bytes>(offset) != other.template get<Bytes>(offset);
+    } else {
+      const bool low = differs<Bytes / 2>(offset, other);
+      return low | differs<Bytes / 2>(offset + Bytes / 2, other);
     }
-    return found;
   }
 
   std::uint32_t parts_[divide_up(Size, 4)] = {};

@@ -36,9 +36,17 @@ LAYOUTBENCH_DETAIL_INLINE void store_value(std::byte* memory, const T& value) {
 template <Index Bytes, Index Alignment>
 LAYOUTBENCH_DETAIL_INLINE void copy_local(void* to, const void* from) {
 #ifdef __CUDA_ARCH__
-  Image<Bytes> image;
-  image.template take<Bytes, grain_bytes(Alignment)>(0, from);
-  image.template give<Bytes, grain_bytes(Alignment)>(0, to);
+  constexpr Index grain = grain_bytes(Alignment);
+  if constexpr (Bytes > grain) {
+    constexpr Index half = Bytes / grain / 2 * grain;
+    copy_local<half, grain>(to, from);
+    copy_local<Bytes - half, grain>(static_cast<char*>(to) + half,
+                                    static_cast<const char*>(from) + half);
+  } else {
+    Word<grain> scalar;
+    memcpy(&scalar, from, grain);
+    memcpy(to, &scalar, grain);
+  }
 #else
   std::memcpy(to, from, Bytes);
 #endif
