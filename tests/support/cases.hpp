@@ -2,7 +2,7 @@
 
 // Every test record in every layout, with the types erased so that one test body serves all.
 
-#include <layoutbench/bench/detail/describe_data.hpp>
+#include <layoutbench/bench/describe/data.hpp>
 
 #include "tests/support/records.hpp"
 
