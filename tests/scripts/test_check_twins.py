@@ -1,8 +1,7 @@
 import json
 
-import pytest
-
 import check_twins
+import pytest
 
 
 def row(path, route, time, layout="soa"):
