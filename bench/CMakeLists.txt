@@ -1,7 +1,7 @@
 include(../cmake/BuildInfo.cmake)
 
 # The folders, from the bottom up. Each includes only those before it.
-set(patterns model describe backend backend/host data check measure families app)
+set(patterns model describe backend backend/host data check trace measure families app)
 list(TRANSFORM patterns APPEND "/*.cpp")
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(layoutbench_bench STATIC "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp" ${sources})
@@ -14,7 +14,8 @@ set_target_properties(layoutbench_bench PROPERTIES
   # These small files spend most of their time on the same headers.
   UNITY_BUILD ON
   UNITY_BUILD_BATCH_SIZE 12)
-set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp" PROPERTIES
+# With main in an object of its own, the unit tests can link the rest.
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp" app/main.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
 # These make and digest every record, which would take a sanitized build minutes unoptimised.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
@@ -38,7 +39,7 @@ if(LAYOUTBENCH_CUDA)
   set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(layoutbench_bench PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()
-  target_sources(layoutbench_bench PRIVATE families/cuda/no_cuda.cpp)
+  target_sources(layoutbench_bench PRIVATE backend/cuda/no_cuda.cpp families/cuda/no_cuda.cpp)
 endif()
 layoutbench_own_target(layoutbench_bench)
 

@@ -19,4 +19,4 @@ if(LAYOUTBENCH_CUDA)
 endif()
 string(STRIP "${compiler_flags}" compiler_flags)
 
-configure_file("${PROJECT_SOURCE_DIR}/bench/core/build_info.cpp.in" build_info.cpp @ONLY)
+configure_file("${PROJECT_SOURCE_DIR}/bench/app/build_info.cpp.in" build_info.cpp @ONLY)

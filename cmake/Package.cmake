@@ -40,7 +40,8 @@ if(LAYOUTBENCH_BENCHMARKS)
   install(TARGETS layoutbench RUNTIME DESTINATION bin)
   install(FILES bench/benchmark.hpp DESTINATION include/layoutbench)
   install(FILES bench/setup.hpp DESTINATION include/layoutbench/bench)
-  install(FILES bench/model/workload_info.hpp DESTINATION include/layoutbench/bench/model)
+  install(FILES bench/model/lane.hpp bench/model/reference_call.hpp bench/model/workload_info.hpp
+    DESTINATION include/layoutbench/bench/model)
   install(DIRECTORY bench/describe DESTINATION include/layoutbench/bench
     FILES_MATCHING PATTERN "*.hpp" PATTERN registry.hpp EXCLUDE)
   install(DIRECTORY cmake/user DESTINATION ${share_dir}/cmake)

@@ -9,6 +9,8 @@ FetchContent_MakeAvailable(googletest)
 include(GoogleTest)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS */*_test.cpp */*_test.cu)
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*_test.cpp)
+list(REMOVE_ITEM unit_sources ${bench_sources})
 if(NOT LAYOUTBENCH_CUDA)
   list(FILTER unit_sources EXCLUDE REGEX "/routes_test\\.cu$")
 endif()
@@ -16,6 +18,19 @@ add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE layoutbench::layouts GTest::gtest_main)
 layoutbench_own_target(unit_tests)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES RESOURCE_LOCK gpu)
+
+# The arithmetic of the benchmark library, on the host. GoogleTest's main must be found first.
+add_executable(bench_tests ${bench_sources})
+target_link_libraries(bench_tests PRIVATE GTest::gtest_main layoutbench::bench)
+set_target_properties(bench_tests PROPERTIES UNITY_BUILD ON)
+target_compile_options(bench_tests PRIVATE -O0)
+layoutbench_own_target(bench_tests)
+gtest_discover_tests(bench_tests DISCOVERY_MODE PRE_TEST)
+
+add_executable(bodies
+  programs/class_members.cu programs/habits.cu programs/names.cu programs/rounding.cu)
+target_link_libraries(bodies PRIVATE layoutbench::bench)
+layoutbench_own_target(bodies)
 
 foreach(program faults records)
   add_library(${program}_code OBJECT programs/${program}.cu)

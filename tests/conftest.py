@@ -29,5 +29,10 @@ def faults(tmp_path):
 
 
 @pytest.fixture
+def bodies(tmp_path):
+    return Program("tests/bodies", tmp_path)
+
+
+@pytest.fixture
 def records(tmp_path):
     return Program("tests/records", tmp_path)

@@ -38,18 +38,59 @@ void print_csv(const ResultFile& file) {
   }
 }
 
+void print_unmeasured(const Row& row, const std::string& name) {
+  fmt::print("{:>25}  {}: {}\n", row.outcome == Row::Outcome::skipped ? "skipped" : "failed", name,
+             row.message);
+}
+
+void print_row(const Row& row) {
+  if (!row.measured()) {
+    print_unmeasured(row, row.key.name());
+    return;
+  }
+  const double seconds = row.seconds();
+  const std::string rate = row.facts.useful_bytes > 0
+                               ? fmt::format("{:8.1f} GB/s", row.facts.useful_bytes / seconds / 1e9)
+                               : "";
+  fmt::print("{} {:13}  {}{}{}\n", readable_time(seconds), rate, row.key.name(),
+             row.facts.flags.empty() ? "" : "  ! ", fmt::join(row.facts.flags, ", "));
+}
+
+/// The row that can stand for a group with no time: its first failure, or else a reason to skip
+/// that all share. Null if the rows need a line each.
+const Row* spokesman(const std::vector<Row>& rows) {
+  if (rows.empty() || std::ranges::any_of(rows, &Row::measured)) {
+    return nullptr;
+  }
+  const auto failed = std::ranges::find(rows, Row::Outcome::failed, &Row::outcome);
+  const Row& first = failed != rows.end() ? *failed : rows[0];
+  const auto agrees = [&](const Row& row) {
+    return row.outcome != first.outcome || row.message == first.message;
+  };
+  return std::ranges::all_of(rows, agrees) ? &first : nullptr;
+}
+
 }  // namespace
 
-Console::Console(std::string format, const std::vector<Group>& groups, double least_sample_seconds)
-    : format_(std::move(format)), terminal_(isatty(STDERR_FILENO) != 0) {
+Console::Console(std::string format)
+    : format_(std::move(format)), terminal_(isatty(STDERR_FILENO) != 0) {}
+
+void Console::recall(const ResultFile& file) {
+  for (const std::string& line : file.rows()) {
+    is_news(row_outline(Json::parse(line)));
+  }
+}
+
+void Console::expect(const std::vector<Group>& groups, const Plan& plan) {
   for (const Group& group : groups) {
-    const auto cells = static_cast<double>(group.cells.size());
-    effort_before_.push_back(effort_before_.back() + cells * (group.effort + least_sample_seconds));
+    const double turn_seconds = group.effort + 2 * plan.preset.round_seconds;
+    effort_before_.push_back(effort_before_.back() +
+                             static_cast<double>(group.cells.size()) * turn_seconds);
   }
 }
 
 void Console::announce(const DeviceInfo& device) {
-  if (device.is_cuda()) {
+  if (device.kind.gpu) {
     fmt::print(stderr, "Measuring {} ({}, driver CUDA {}).\n", device.name, device.architecture,
                device.driver);
   } else {
@@ -60,7 +101,8 @@ void Console::announce(const DeviceInfo& device) {
 
 void Console::progress(std::size_t group, double share) {
   const Clock::time_point now = Clock::now();
-  if (now - last_progress_ < std::chrono::milliseconds(terminal_ ? 500 : 10000)) {
+  // On a terminal the line replaces itself. In a log it stays, so a quick run gets none.
+  if (now - last_progress_ < std::chrono::milliseconds(terminal_ ? 500 : 60000)) {
     return;
   }
   last_progress_ = now;
@@ -80,27 +122,32 @@ void Console::clear_progress() {
   }
 }
 
-void Console::print(const Row& row) {
+bool Console::is_news(const Row& row) {
+  // Indices and values differ from size to size, so the gist ends before the first number.
+  const auto number = std::ranges::adjacent_find(row.message, [](char before, unsigned char c) {
+    return before == ' ' && std::isdigit(c) != 0;
+  });
+  return said_.emplace(row.key.workload, std::string(row.message.begin(), number)).second;
+}
+
+void Console::print(const std::vector<Row>& rows) {
   clear_progress();
-  // A mistake in a workload fails all its cells alike, and is said once.
-  if (row.outcome == Row::Outcome::failed &&
-      std::exchange(last_failure_, row.message) != row.message) {
-    fmt::print(stderr, "FAILED {}: {}\n", row.name, row.message);
+  const Row* const for_all = spokesman(rows);
+  for (const Row& row : rows) {
+    if (row.outcome == Row::Outcome::failed && is_news(row)) {
+      fmt::print(stderr, "FAILED {}: {}\n", row.key.name(), row.message);
+    }
+  }
+  if (for_all != nullptr && for_all->key.family == "kernel" && is_news(*for_all)) {
+    fmt::print(stderr, "Skipped {}: {}\n", for_all->group.name(), for_all->message);
   }
   if (format_ != "console") {
     return;
   }
-  if (row.outcome == Row::Outcome::measured) {
-    const double seconds = row.seconds();
-    const std::string rate =
-        row.facts.useful_bytes > 0
-            ? fmt::format("{:8.1f} GB/s", row.facts.useful_bytes / seconds / 1e9)
-            : "";
-    fmt::print("{} {:13}  {}{}{}\n", readable_time(seconds), rate, row.name,
-               row.facts.flags.empty() ? "" : "  ! ", fmt::join(row.facts.flags, ", "));
+  if (for_all != nullptr && rows.size() > 1) {
+    print_unmeasured(*for_all, for_all->group.name());
   } else {
-    fmt::print("{:>25}  {}: {}\n", row.outcome == Row::Outcome::skipped ? "skipped" : "failed",
-               row.name, row.message);
+    std::ranges::for_each(rows, print_row);
   }
   std::fflush(stdout);
 }

@@ -3,23 +3,32 @@
 #include <chrono>
 
 #include "bench/app/result_file.hpp"
+#include "bench/measure/cell.hpp"
 
 namespace layoutbench::detail {
 
 /// Rows go to the standard output; failures, notes and progress to the standard error.
 class Console {
  public:
-  Console(std::string format, const std::vector<Group>& groups, double least_sample_seconds);
+  explicit Console(std::string format);
 
   static void announce(const DeviceInfo& device);
+  /// Takes the failures in the file as said, by the process that crashed.
+  void recall(const ResultFile& file);
+
+  /// The groups that `progress` counts.
+  void expect(const std::vector<Group>& groups, const Plan& plan);
   /// Says how far the run is and how long it will take, unless it has just done so.
   void progress(std::size_t group, double share);
-  void print(const Row& row);
+  /// The rows of one group.
+  void print(const std::vector<Row>& rows);
   void finish(const ResultFile& file);
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  /// Whether this is the first of a workload's rows with such a message.
+  bool is_news(const Row& row);
   void clear_progress();
 
   std::string format_;
@@ -27,7 +36,7 @@ class Console {
   std::vector<double> effort_before_{0};
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_progress_ = start_;
-  std::string last_failure_;
+  std::set<std::pair<std::string, std::string>> said_;
   bool terminal_;
   bool progress_shown_ = false;
 };

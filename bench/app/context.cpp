@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/app/build_info.hpp"
-#include "bench/families/families.hpp"
-#include "bench/measure/measure.hpp"
+#include "bench/app/presets.hpp"
+#include "bench/measure/schedule.hpp"
 
 namespace layoutbench::detail {
 namespace {
@@ -27,8 +27,8 @@ std::string build_id() {
 
 /// The fields that say whether two runs' times may stand in one file.
 Json machine_json(const DeviceInfo& device) {
-  Json json{{"backend", device.backend}, {"gpu", device.name}};
-  if (device.is_cuda()) {
+  Json json{{"backend", device.kind.name}, {"gpu", device.name}};
+  if (device.kind.gpu) {
     json.update(Json{{"gpu_id", device.id},
                      {"architecture", device.architecture},
                      {"driver", device.driver},
@@ -39,13 +39,13 @@ Json machine_json(const DeviceInfo& device) {
 }
 
 Json plan_json(const Plan& plan) {
-  return {{"preset", plan.preset},
+  return {{"preset", plan.preset.name},
           {"filter", plan.filter},
           {"sizes", plan.sizes},
           {"seed", plan.seed},
-          {"rounds", plan.round_count()},
+          {"rounds", Schedule(plan).usual_rounds()},
           {"rounds_given", plan.rounds > 0},
-          {"min_time", plan.min_time},
+          {"min_time", plan.min_time.text},
           {"profile", plan.profile},
           {"shard_index", plan.shard_index},
           {"shard_count", plan.shard_count}};
@@ -82,10 +82,10 @@ void start_context(ResultFile& file, const Options& options, const DeviceInfo& d
              {"memory_bytes", device.memory_bytes},
              {"l2_bytes", device.l2_bytes}};
   context.update(machine_json(device));
-  if (device.pin_bytes_per_second > 0) {
-    context["pin_bytes_per_second"] = device.pin_bytes_per_second;
+  if (device.reported_pin_rate > 0) {
+    context["pin_bytes_per_second"] = device.reported_pin_rate;
   }
-  context["fetch_granularity_bytes"] = default_fetch_bytes;
+  context["fetch_granularity_bytes"] = Calibration{}.fetch_bytes;
   context["ceilings"] = Json::object();
   context.update(plan_json(options.plan));
   context["complete"] = false;
@@ -98,33 +98,6 @@ void start_context(ResultFile& file, const Options& options, const DeviceInfo& d
   }
 }
 
-void add_reference_points(ResultFile& file, const std::vector<Group>& groups, Backend& backend,
-                          const Plan& plan) {
-  if (plan.profile) {
-    return;
-  }
-  Plan defaults;
-  defaults.preset = plan.preset;
-  Catalogue catalogue(defaults, backend.info());
-  Group ceilings = ceiling_group(catalogue);
-  const auto kind = [](const std::string& name) {
-    const std::size_t start = name.find('/') + 1;
-    return name.substr(start, name.rfind('/') - start);
-  };
-  const bool bus = std::ranges::any_of(groups, &Group::crosses_bus);
-  std::erase_if(ceilings.cells, [&](const Cell& cell) {
-    const std::string what = kind(cell.name);
-    return what != "device_copy" && !(bus && (what == "h2d" || what == "d2h"));
-  });
-  for (const Row& row : measure_group(ceilings, backend, defaults)) {
-    if (row.outcome == Row::Outcome::measured) {
-      file.context()["ceilings"][kind(row.name)] =
-          std::round(row.facts.useful_bytes / row.seconds());
-    }
-  }
-  file.context()["fetch_granularity_bytes"] = measure_fetch_bytes(backend);
-}
-
 void mark_complete(ResultFile& file) { file.context()["complete"] = true; }
 
 Plan resumed_plan(ResultFile& file, const Options& options) {
@@ -134,15 +107,16 @@ Plan resumed_plan(ResultFile& file, const Options& options) {
   }
   const Json& stored = file.context();
   try {
-    return {stored.at("preset"),
-            stored.at("filter"),
-            stored.at("sizes"),
-            stored.at("seed"),
-            stored.value("rounds_given", true) ? stored.at("rounds").get<Index>() : 0,
-            stored.at("min_time"),
-            stored.at("profile"),
-            stored.at("shard_index"),
-            stored.at("shard_count")};
+    const std::string min_time = stored.at("min_time");
+    return {.preset = find_preset(stored.at("preset").get<std::string>()),
+            .filter = stored.at("filter"),
+            .sizes = stored.at("sizes"),
+            .seed = stored.at("seed"),
+            .rounds = stored.value("rounds_given", true) ? stored.at("rounds").get<Index>() : 0,
+            .min_time = min_time.empty() ? MinTime{} : parse_min_time(min_time),
+            .profile = stored.at("profile"),
+            .shard_index = stored.at("shard_index"),
+            .shard_count = stored.at("shard_count")};
   } catch (const Json::exception& error) {
     throw UsageError(fmt::format("--resume: '{}' does not say what was to be measured ({})",
                                  file.path().string(), error.what()));
@@ -152,10 +126,6 @@ Plan resumed_plan(ResultFile& file, const Options& options) {
 void require_same_machine(ResultFile& file, const DeviceInfo& device) {
   require_fields(file, machine_json(device),
                  "times from another GPU or build cannot join it, so start a new run");
-}
-
-Index stored_fetch_bytes(ResultFile& file) {
-  return file.context().value("fetch_granularity_bytes", default_fetch_bytes);
 }
 
 }  // namespace layoutbench::detail

@@ -12,10 +12,6 @@ inline constexpr int schema_version = 1;
 /// Fills the context of a new run. Throws `UsageError` if a user's pair would replace a field.
 void start_context(ResultFile& file, const Options& options, const DeviceInfo& device);
 
-/// Measures the ceilings that the groups will stand beside, and the size of a fetch from DRAM.
-void add_reference_points(ResultFile& file, const std::vector<Group>& groups, Backend& backend,
-                          const Plan& plan);
-
 void mark_complete(ResultFile& file);
 
 /// The plan of the run in the file. Throws `UsageError` if the options ask for another.
@@ -23,8 +19,5 @@ Plan resumed_plan(ResultFile& file, const Options& options);
 
 /// Throws `UsageError` if the file's times come from another GPU or another build.
 void require_same_machine(ResultFile& file, const DeviceInfo& device);
-
-/// The size of a fetch from DRAM that the file's rows assume.
-Index stored_fetch_bytes(ResultFile& file);
 
 }  // namespace layoutbench::detail

@@ -1,30 +1,28 @@
-// The driver. It owns the order of the cells and the result file; Google Benchmark runs each round.
-
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <filesystem>
 
-#include "bench/app/console.hpp"
-#include "bench/app/context.hpp"
-#include "bench/backend/recovery.hpp"
+#include "bench/app/run.hpp"
 #include "bench/families/catalogue.hpp"
-#include "bench/measure/measure.hpp"
 
 namespace layoutbench::detail {
 namespace {
 
-void list_cells(const Options& options) {
-  DeviceInfo device;
+DeviceInfo device_to_list(const BackendRequest& request) {
   try {
-    device = open_backend(options.backend)->info();
+    return open_backend(request)->info();
   } catch (const Error&) {
     // The names of the CUDA cells do not depend on a working GPU.
-    device.backend = options.backend.name == "host" ? "host" : "cuda";
+    return {request.name == "host" ? host_kind : cuda_kind};
   }
-  for (const Group& group : select_groups(options.plan, device)) {
+}
+
+void list_cells(const Options& options) {
+  for (const Group& group : select_groups(options.plan, device_to_list(options.backend))) {
     for (const Cell& cell : group.cells) {
-      fmt::print("{}\n", full_name(cell.name));
+      fmt::print("{}\n", cell.key.benchmark_name());
     }
   }
 }
@@ -38,87 +36,6 @@ std::string temporary_journal() {
   return folder + "/result.json";
 }
 
-/// Fails the cells that the crash is put down to.
-std::vector<Row> casualties(const Crash& crash, const std::vector<Group>& groups,
-                            const ResultFile& file) {
-  std::vector<Row> rows;
-  for (const Group& group : groups) {
-    for (const Cell& cell : group.cells) {
-      const bool blamed = cell.name == crash.culprit || group.name == crash.culprit;
-      if (blamed && cell.obstacle.empty() && !file.has(cell)) {
-        rows.push_back({cell.name, group.name, Row::Outcome::failed, crash.message});
-      }
-    }
-  }
-  if (rows.empty()) {
-    throw Error(fmt::format("{}: {}", crash.culprit, crash.message));
-  }
-  return rows;
-}
-
-int measure(Options options, const char* const* argv, const std::string& journal,
-            const std::optional<Crash>& crash) {
-  ResultFile file(journal);
-  const bool resumes = options.resume || crash;
-  if (resumes) {
-    file.load();
-    options.plan = resumed_plan(file, options);
-  }
-  const Plan& plan = options.plan;
-  options.backend.profile = plan.profile;
-  std::unique_ptr<Backend> backend;
-  try {
-    backend = open_backend(options.backend);
-  } catch (const Error& error) {
-    throw UsageError(error.what());
-  }
-  std::vector<Group> groups = select_groups(plan, backend->info());
-
-  if (resumes) {
-    require_same_machine(file, backend->info());
-  } else {
-    start_context(file, options, backend->info());
-  }
-  if (!crash) {
-    Console::announce(backend->info());
-  }
-  if (!resumes) {
-    add_reference_points(file, groups, *backend, plan);
-    file.keep_previous();
-  }
-  backend->fetch_bytes = stored_fetch_bytes(file);
-
-  const std::vector<Row> failed = crash ? casualties(*crash, groups, file) : std::vector<Row>{};
-  for (const Row& row : failed) {
-    file.add(row);
-  }
-  for (Group& group : groups) {
-    std::erase_if(group.cells, [&](const Cell& cell) { return file.has(cell); });
-  }
-  std::erase_if(groups, [](const Group& group) { return group.cells.empty(); });
-  Console console(options.format, groups, 2 * default_min_seconds(plan));
-  for (const Row& row : failed) {
-    console.print(row);
-  }
-
-  arm_restart(argv, journal);
-  for (std::size_t g = 0; g < groups.size(); ++g) {
-    file.save();
-    const auto progress = [&](double share) { console.progress(g, share); };
-    for (const Row& row : measure_group(groups[g], *backend, plan, progress)) {
-      file.add(row);
-      console.print(row);
-    }
-    if (groups[g].describe) {
-      file.describe(groups[g].describe());
-    }
-  }
-  mark_complete(file);
-  file.save();
-  console.finish(file);
-  return file.count(Row::Outcome::failed) > 0 ? 1 : 0;
-}
-
 int run(int argc, const char* const* argv) {
   const std::optional<Options> options = parse_options(argc, argv);
   if (!options) {
@@ -130,7 +47,7 @@ int run(int argc, const char* const* argv) {
   }
   const std::optional<Crash> crash = earlier_crash();
   if (!options->out.empty()) {
-    return measure(*options, argv, options->out, crash);
+    return run_plan(*options, argv, options->out, crash);
   }
   const std::string journal = crash ? crash->journal : temporary_journal();
   const std::shared_ptr<void> clean_up(nullptr, [&](void*) {
@@ -138,7 +55,7 @@ int run(int argc, const char* const* argv) {
     std::filesystem::remove(journal, ignored);
     std::filesystem::remove(std::filesystem::path(journal).parent_path(), ignored);
   });
-  return measure(*options, argv, journal, crash);
+  return run_plan(*options, argv, journal, crash);
 }
 
 }  // namespace

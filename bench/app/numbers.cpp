@@ -107,11 +107,11 @@ MinTime parse_min_time(std::string_view text) {
     take_letter(rest, 's');
   }
   if (rest.empty() && !counts && value >= 0 && value <= most_seconds) {
-    return {value, 0};
+    return {.text = std::string(text), .seconds = value};
   }
   if (rest.empty() && counts && value >= 1 && value <= most_samples &&
       value == static_cast<double>(static_cast<Index>(value))) {
-    return {0, static_cast<Index>(value)};
+    return {.text = std::string(text), .samples = static_cast<Index>(value)};
   }
   throw UsageError(fmt::format(
       "--benchmark_min_time: '{}' is neither seconds up to {} (0.01 or 0.01s) nor samples up to {} "

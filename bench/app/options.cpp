@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "bench/app/build_info.hpp"
+#include "bench/app/presets.hpp"
 
 namespace layoutbench::detail {
 namespace {
@@ -83,10 +84,10 @@ class Flags {
 
 constexpr const char* plan_group = "What to measure";
 
-void declare_plan(Flags& flags, Plan& plan) {
+void declare_plan(Flags& flags, Plan& plan, std::string& preset) {
   flags.start_group(plan_group);
-  flags.choice("--preset", {"quick", "full"}, "Cells and sizes; quick unless a filter is given",
-               plan.preset);
+  flags.choice("--preset", preset_names(), "Cells and sizes; quick unless a filter is given",
+               preset);
   flags.text("--benchmark_filter", "REGEX", "Only cells whose names match; -REGEX excludes them",
              [&](const std::string& text) { plan.filter = CLI::detail::trim_copy(text); });
   flags.text("--n", "SIZES", "Records, such as 1000,64k,2^26 (k, M and G are powers of 1000)",
@@ -95,10 +96,7 @@ void declare_plan(Flags& flags, Plan& plan) {
                (Index{1} << 53U) - 1);
   flags.number("--benchmark_repetitions", "Rounds (10)", plan.rounds, 1, 10000);
   flags.text("--benchmark_min_time", "TIME", "Measured time (0.01s) or samples (100x) in a round",
-             [&](const std::string& text) {
-               parse_min_time(text);
-               plan.min_time = text;
-             });
+             [&](const std::string& text) { plan.min_time = parse_min_time(text); });
   flags.text("--shard", "I/N", "Part I of N, counted from 1",
              [&](const std::string& text) { parse_shard(text, plan); });
   flags.toggle("--profile", "Each cell once, with no gate and no flush", plan.profile);
@@ -136,13 +134,14 @@ void refuse_empty_values(int argc, const char* const* argv) {
 
 std::optional<Options> parse_options(int argc, const char* const* argv) {
   Options options;
+  std::string preset;
   std::string out_format;
   CLI::App app("Times a workload in every memory layout and by every parameter route.");
   app.option_defaults()->ignore_case()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   app.set_version_flag("--version", build_info().version);
   app.allow_extras();
   Flags flags(app);
-  declare_plan(flags, options.plan);
+  declare_plan(flags, options.plan, preset);
   declare_rest(flags, options, out_format);
   refuse_empty_values(argc, argv);
   try {
@@ -159,10 +158,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   }
 
   Plan& plan = options.plan;
-  if (!plan.filter.empty() && app.count("--preset") == 0) {
-    plan.preset.clear();
-  }
-  if (plan.profile && (plan.rounds > 1 || !plan.min_time.empty())) {
+  plan.preset = find_preset(preset.empty() && plan.filter.empty() ? preset_names()[0] : preset);
+  if (plan.profile && (plan.rounds > 1 || !plan.min_time.text.empty())) {
     throw UsageError(
         "--profile runs each cell once; leave out --benchmark_repetitions and "
         "--benchmark_min_time");

@@ -3,13 +3,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cmath>
 #include <fstream>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "bench/app/context.hpp"
-#include "bench/app/options.hpp"
 
 namespace layoutbench::detail {
 namespace {
@@ -18,39 +15,6 @@ namespace fs = std::filesystem;
 
 std::string one_line(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-/// To a picosecond, which keeps the file short and is far below any clock here.
-double nanoseconds(double seconds) { return std::round(seconds * 1e12) / 1e3; }
-
-void add_measurement(Json& json, const Row& row) {
-  const double seconds = row.seconds();
-  const Facts& facts = row.facts;
-  json["run_type"] = "iteration";
-  json["repetitions"] = 1;
-  json["repetition_index"] = 0;
-  json["threads"] = 1;
-  json["iterations"] = row.samples;
-  json["real_time"] = json["cpu_time"] = nanoseconds(seconds);
-  json["time_unit"] = "ns";
-  json["verified"] = 1;
-  if (facts.useful_bytes > 0) {
-    json["bytes_per_second"] = std::round(facts.useful_bytes / seconds);
-    json["useful_bytes"] = std::llround(facts.useful_bytes);
-  }
-  if (facts.items > 0) {
-    json["items_per_second"] = std::round(facts.items / seconds);
-  }
-  for (const double round : row.round_seconds) {
-    json["rounds"].push_back(nanoseconds(round));
-  }
-  json["resolution_ns"] = nanoseconds(facts.resolution_seconds);
-  for (const auto& field : facts.fields) {
-    std::visit([&](const auto& value) { json[field.first] = value; }, field.second);
-  }
-  if (!facts.flags.empty()) {
-    json["flags"] = facts.flags;
-  }
 }
 
 /// Returns `errno`, or 0 once the bytes are on the disk.
@@ -128,36 +92,21 @@ Index ResultFile::count(Row::Outcome outcome) const {
   return counts_.contains(outcome) ? counts_.at(outcome) : 0;
 }
 
-void ResultFile::add(const Row& row) {
-  Json json;
-  json["name"] = json["run_name"] = full_name(row.name);
-  json["group"] = row.group;
-  std::istringstream parts(row.name);
-  for (std::string part; std::getline(parts, part, '/');) {
-    const std::size_t colon = part.find(':');
-    const std::string key = colon != std::string::npos ? part.substr(0, colon)
-                            : json.contains("keys")    ? "workload"
-                                                       : "family";
-    json["keys"][key] = part.substr(colon + 1);
-  }
-  if (row.outcome == Row::Outcome::measured) {
-    add_measurement(json, row);
-  } else {
-    const bool skipped = row.outcome == Row::Outcome::skipped;
-    json["run_type"] = "aggregate";
-    json["aggregate_name"] = skipped ? "skipped" : "failed";
-    json[skipped ? "skipped" : "error_occurred"] = true;
-    json[skipped ? "skip_message" : "error_message"] = row.message;
-  }
-  add_json(json);
+bool ResultFile::every_kernel_failed(const std::string& workload) const {
+  return kernel_outcomes_.contains({workload, Row::Outcome::failed}) &&
+         !kernel_outcomes_.contains({workload, Row::Outcome::measured});
 }
 
-void ResultFile::add_json(const Json& row) {
-  names_.insert(row.at("name").get<std::string>());
-  ++counts_[row.contains("error_occurred") ? Row::Outcome::failed
-            : row.contains("skipped")      ? Row::Outcome::skipped
-                                           : Row::Outcome::measured];
-  rows_.push_back(one_line(row));
+void ResultFile::add(const Row& row) { add_json(row_json(row)); }
+
+void ResultFile::add_json(const Json& json) {
+  names_.insert(json.at("name").get<std::string>());
+  const Row row = row_outline(json);
+  ++counts_[row.outcome];
+  if (row.key.family == "kernel") {
+    kernel_outcomes_.emplace(row.key.workload, row.outcome);
+  }
+  rows_.push_back(one_line(json));
 }
 
 void ResultFile::describe(const std::string& workload_json) {

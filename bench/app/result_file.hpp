@@ -2,14 +2,12 @@
 
 #include <filesystem>
 #include <map>
-#include <nlohmann/json_fwd.hpp>
+#include <memory>
 #include <set>
 
-#include "bench/model/row.hpp"
+#include "bench/app/row_json.hpp"
 
 namespace layoutbench::detail {
-
-using Json = nlohmann::ordered_json;
 
 /// The result of a run so far. `save` replaces the file in one step, so whatever stops the program,
 /// the file is whole and holds every group that was finished.
@@ -28,8 +26,10 @@ class ResultFile {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] Json& context() { return *context_; }
-  [[nodiscard]] bool has(const Cell& cell) const { return names_.contains(full_name(cell.name)); }
+  [[nodiscard]] bool has(const Key& cell) const { return names_.contains(cell.benchmark_name()); }
   [[nodiscard]] Index count(Row::Outcome outcome) const;
+  /// Whether some kernel of the workload has failed, and none has passed.
+  [[nodiscard]] bool every_kernel_failed(const std::string& workload) const;
   /// Each row as JSON on one line.
   [[nodiscard]] const std::vector<std::string>& rows() const { return rows_; }
 
@@ -40,7 +40,7 @@ class ResultFile {
   void save() const;
 
  private:
-  void add_json(const Json& row);
+  void add_json(const Json& json);
   [[nodiscard]] std::filesystem::path draft_path() const;
 
   std::filesystem::path path_;
@@ -49,6 +49,7 @@ class ResultFile {
   std::vector<std::string> rows_;
   std::set<std::string> names_;
   std::map<Row::Outcome, Index> counts_;
+  std::set<std::pair<std::string, Row::Outcome>> kernel_outcomes_;
 };
 
 }  // namespace layoutbench::detail

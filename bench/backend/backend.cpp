@@ -1,11 +1,39 @@
 #include "bench/backend/backend.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <fstream>
 
 namespace layoutbench::detail {
+namespace {
+
+void require_free(Index bytes, Index free_bytes, const char* memory) {
+  if (bytes > free_bytes) {
+    throw TooLarge(
+        fmt::format("needs {} bytes of {} memory, and {} are free", bytes, memory, free_bytes));
+  }
+}
+
+}  // namespace
+
+double Backend::time_until_done(const Work& work) {
+  synchronize();
+  static_cast<void>(take_untimed_seconds());
+  const double seconds = host_seconds([&] {
+    work();
+    synchronize();
+  });
+  return seconds - take_untimed_seconds();
+}
+
+void Backend::require_room(Index bytes) const {
+  require_free(bytes, free_bytes(), info().kind.memory);
+}
+
+void require_host_room(Index bytes) { require_free(bytes, available_host_bytes(), "host"); }
 
 std::unique_ptr<Backend> open_backend(const BackendRequest& request) {
   std::string absence;
@@ -21,7 +49,7 @@ std::unique_ptr<Backend> open_backend(const BackendRequest& request) {
     throw Error("--device=" + std::to_string(request.device) + " needs the cuda backend" +
                 (absence.empty() ? "" : ", but " + absence));
   }
-  return open_host_backend(absence, request.profile);
+  return open_host_backend(absence, request.bare);
 }
 
 bool gpu_is_present() {

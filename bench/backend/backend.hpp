@@ -1,27 +1,13 @@
 #pragma once
 
 #include <functional>
-#include <layoutbench/bench/model/workload_info.hpp>
 #include <layoutbench/layouts/detail/copy/host_copy.hpp>
 #include <layoutbench/layouts/detail/memory/storage.hpp>
 
+#include "bench/backend/device.hpp"
+#include "bench/backend/strand.hpp"
+
 namespace layoutbench::detail {
-
-struct DeviceInfo {
-  std::string backend;
-  /// Why `auto` took the host.
-  std::string note;
-  std::string name;
-  std::string id;
-  std::string architecture;
-  std::string driver;
-  std::string toolkit;
-  Index memory_bytes = 0;
-  Index l2_bytes = 0;
-  double pin_bytes_per_second = 0;
-
-  [[nodiscard]] bool is_cuda() const { return backend == "cuda"; }
-};
 
 /// Records on the backend's device or on the host. The host backend's device is the host.
 struct End {
@@ -47,7 +33,8 @@ struct Resources {
 
 enum class Cache { cold, warm };
 
-inline constexpr Index default_fetch_bytes = 64;
+/// Reading the host's clock and waking from a wait vary by about this much.
+inline constexpr double host_clock_resolution_seconds = 1e-6;
 
 using Work = std::function<void()>;
 
@@ -64,13 +51,21 @@ class Backend {
   [[nodiscard]] virtual Index free_bytes() const = 0;
   [[nodiscard]] virtual Stream stream() const = 0;
   virtual void synchronize() = 0;
+  /// Also waits for what a workload's own host code has queued, in any stream.
+  virtual void synchronize_device() = 0;
   /// False once a kernel has crashed and taken the context with it.
   [[nodiscard]] virtual bool alive() = 0;
 
   /// All columns, the way that `layoutbench::copy` takes.
   virtual void copy(End from, End to, Index count) = 0;
+  /// Plain bytes, with either end on the device or the host. It returns when they have arrived.
+  virtual void copy_bytes(void* to, const void* from, Index bytes) = 0;
+  /// Copies each strand to its packed bytes, or back.
+  virtual void move_strands(std::span<const Strand> strands, Packing packing) = 0;
   virtual void fill(std::byte* start, Index bytes, std::byte value) = 0;
   virtual void launch(const KernelInfo& kernel, Channel& channel, Index blocks) = 0;
+  /// Throws `Skip` for a body that cannot run here.
+  virtual void run_reference(const WorkloadInfo& info, const ReferenceCall& call) = 0;
 
   /// Reads 16 bytes in every `stride_bytes`, and counts the words with a byte that is not `value`.
   virtual void scan(const std::byte* start, Index bytes, Index stride_bytes, std::byte value) = 0;
@@ -78,34 +73,46 @@ class Backend {
   virtual void scan(const Stripes& stripes, std::byte value) = 0;
   /// What the scans since the last call have counted.
   [[nodiscard]] virtual Index take_count() = 0;
-  [[nodiscard]] virtual std::vector<std::uint64_t> digest(const Mapping& mapping) = 0;
+  /// `first` is the index that the mapping's record 0 has in the whole.
+  [[nodiscard]] virtual std::vector<std::uint64_t> digest(const Mapping& mapping, Index first) = 0;
 
   /// Forgets what the cells of the group before did to the timing.
   virtual void start_group() {}
-  /// The seconds that `work` takes on the device.
-  [[nodiscard]] virtual double time(const Work& work, Cache cache) = 0;
-  /// The smallest difference that `time` can show.
-  [[nodiscard]] virtual double resolution_seconds() const = 0;
+  /// The seconds that `work` takes on the device. It may need several tries, and runs `prepare`, if
+  /// there is one, before each.
+  [[nodiscard]] virtual double time(const Work& work, Cache cache, const Work& prepare) = 0;
+  /// The seconds on the host's clock until `work` is done on the device.
+  [[nodiscard]] double time_until_done(const Work& work);
+  /// Queues work inside either kind of timing, and leaves it out of the time.
+  virtual void untimed(const Work& work) = 0;
+  /// The smallest difference that `time` can show in each of so many launches.
+  [[nodiscard]] virtual double resolution_seconds(Index launches) const = 0;
   /// What may have spoilt the samples since the last call, as the flags of a row.
   [[nodiscard]] virtual std::vector<std::string> disturbances() = 0;
   [[nodiscard]] virtual std::optional<Resources> resources(const void* kernel,
                                                            unsigned threads) const = 0;
 
-  /// What one miss fetches from DRAM. The driver measures it at the start of a run.
-  Index fetch_bytes = default_fetch_bytes;
+  /// Throws `TooLarge`, with both figures, unless that much of its memory is free.
+  void require_room(Index bytes) const;
+
+  Calibration calibration;
+
+ private:
+  /// The seconds of the untimed work since the last call.
+  [[nodiscard]] virtual double take_untimed_seconds() = 0;
 };
 
 struct BackendRequest {
   std::string name = "auto";
   int device = 0;
   /// No gate and no flush, which would only clutter a profile.
-  bool profile = false;
+  bool bare = false;
 };
 
 /// Throws `Error` for a GPU that was asked for and is missing, or is present and unusable.
 std::unique_ptr<Backend> open_backend(const BackendRequest& request);
 
-std::unique_ptr<Backend> open_host_backend(std::string note, bool profile);
+std::unique_ptr<Backend> open_host_backend(std::string note, bool bare);
 
 /// Null, with the reason in `absence`, if there is no GPU or no CUDA code in this build.
 std::unique_ptr<Backend> open_cuda_backend(const BackendRequest& request, std::string& absence);
@@ -114,6 +121,7 @@ std::unique_ptr<Backend> open_cuda_backend(const BackendRequest& request, std::s
 bool gpu_is_present();
 
 Index available_host_bytes();
+void require_host_room(Index bytes);
 
 /// The seconds that `work` takes on the host's clock.
 double host_seconds(const Work& work);

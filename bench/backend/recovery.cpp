@@ -96,7 +96,10 @@ void arm_restart(const char* const* argv, const std::string& journal) {
   for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) {
     sigaction(number, &action, nullptr);
   }
+  std::atexit([] { start_again("called exit, as a __device__ function does on the host"); });
 }
+
+void disarm_restart() { restart.argv = nullptr; }
 
 void restart_after(const std::string& message) {
   std::fflush(nullptr);

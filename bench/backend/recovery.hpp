@@ -40,6 +40,9 @@ std::optional<Crash> earlier_crash();
 /// From now on a crash restarts the program with these arguments.
 void arm_restart(const char* const* argv, const std::string& journal);
 
+/// For a child process, which must not restart in its parent's place.
+void disarm_restart();
+
 [[noreturn]] void restart_after(const std::string& message);
 
 }  // namespace layoutbench::detail

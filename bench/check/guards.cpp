@@ -1,7 +1,5 @@
 #include "bench/check/guards.hpp"
 
-#include "bench/data/problem.hpp"
-
 namespace layoutbench::detail {
 namespace {
 
@@ -49,6 +47,20 @@ void require_guards(Backend& backend, const Mapping& mapping) {
   if (const Index changed = backend.take_count(); changed > 0) {
     throw Error("wrote out of bounds: " + std::to_string(changed) +
                 " guard or padding bytes have changed");
+  }
+}
+
+void require_inputs(Backend& backend, const Problem& problem, const Inputs& inputs, End data) {
+  backend.synchronize();
+  const Digest got =
+      data.on_device ? backend.digest(data.mapping, 0) : digest_on_host(data.mapping);
+  const auto wrong = std::mismatch(got.begin(), got.end(), inputs.digest().begin()).first;
+  if (wrong != got.end()) {
+    throw Error("wrong result: " + problem.records().column_names[wrong - got.begin()] +
+                " did not arrive as it was sent");
+  }
+  if (data.on_device) {
+    require_guards(backend, data.mapping);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bench/backend/backend.hpp"
+#include "bench/data/inputs.hpp"
 
 namespace layoutbench::detail {
 
@@ -20,5 +20,8 @@ class GuardedMemory final : public Memory {
 
 /// Throws if a guard byte, or padding between rows or arrays, is no longer poison.
 void require_guards(Backend& backend, const Mapping& mapping);
+
+/// Throws `Error` unless the data holds the inputs, and on the device its guards are intact.
+void require_inputs(Backend& backend, const Problem& problem, const Inputs& inputs, End data);
 
 }  // namespace layoutbench::detail

@@ -3,140 +3,115 @@
 #include <fmt/core.h>
 
 #include "bench/backend/recovery.hpp"
+#include "bench/data/values.hpp"
 
 namespace layoutbench::detail {
 namespace {
 
-bool has(const Selection& selected, Index column) {
-  return std::ranges::binary_search(selected, column);
-}
-
-/// Zeroes some columns of every other record that the body loads.
-class Blinder final : public Observer {
- public:
-  Blinder(const RecordInfo& record, const Selection& hidden) : record_(record), hidden_(hidden) {}
-
-  void loaded(Index /*index*/, std::byte* copy) override {
-    for (const Index c : hidden_) {
-      std::memset(copy + record_.columns[c].offset_bytes, 0, record_.columns[c].bytes);
-    }
-  }
-  void got(Index /*index*/, Index /*first_column*/, Index /*columns*/) override {}
-
- private:
-  const RecordInfo& record_;
-  const Selection& hidden_;
-};
-
 /// A few records from the middle, where a grid has no edge, and what the body makes of them.
 class Probe {
  public:
-  struct Outcome {
-    Bytes records;
-    Bytes results;
-  };
-
-  explicit Probe(const Problem& problem)
-      : problem_(problem),
-        info_(problem.info()),
-        count_(std::min<Index>(problem.count(), info_.pairwise ? 4 : 512)),
-        first_(std::min(problem.shape().height() / 2 * problem.shape().width(),
-                        problem.count() - count_)),
-        inputs_(blank()) {
-    problem.generate(first_, count_, inputs_.records.data());
-    usual_ = run([](Index, std::byte*) {});
-  }
+  explicit Probe(Reference& reference)
+      : reference_(reference),
+        problem_(reference.problem()),
+        records_(problem_.records()),
+        count_(std::min<Index>(problem_.count(), problem_.info().pairwise ? 4 : 512)),
+        first_(std::min(problem_.shape().height() / 2 * problem_.shape().width(),
+                        problem_.count() - count_)),
+        inputs_(Batch::of_inputs(problem_, first_, count_)),
+        usual_(reference.run(inputs_, {.first = first_})) {}
 
   [[nodiscard]] Selection columns_of(Index member) const {
-    Selection columns = all_columns(info_.record);
-    std::erase_if(columns, [&](Index c) { return info_.record.columns[c].member != member; });
+    Selection columns = all_columns(records_.record);
+    std::erase_if(columns, [&](Index c) { return records_.record.columns[c].member != member; });
     return columns;
   }
 
   [[nodiscard]] bool changes(const Selection& columns) const {
-    return differ(info_.record, inputs_.records, usual_.records, columns);
+    return differs_in(inputs_, 0, columns);
   }
 
   /// Whether the outcome changes when these columns are zero, as a kernel has undeclared ones.
   [[nodiscard]] bool needs_own(const Selection& columns) const {
-    Blinder blinder(info_.record, columns);
-    return differs(run([&](Index i, std::byte* record) { blinder.loaded(i, record); }));
+    return differs_after(columns, [](Index, const Column& column, std::byte* value) {
+      std::memset(value, 0, column.bytes);
+    });
   }
 
   [[nodiscard]] bool needs_others(const Selection& columns) const {
-    Blinder blinder(info_.record, columns);
-    return differs(run([](Index, std::byte*) {}, &blinder));
+    std::vector<Disguise> blind(records_.record.bytes);
+    for (const Index c : columns) {
+      const Column& column = records_.record.columns[c];
+      std::fill_n(&blind[column.offset_bytes], column.bytes, Disguise{.keep = 0});
+    }
+    return differs(reference_.run(inputs_, {.first = first_, .disguises = blind}));
   }
 
   /// Whether it changes when they come from the next record. Unlike zero, that is a value which a
   /// correct body must bear.
   [[nodiscard]] bool depends_on_own(const Selection& columns) const {
-    return differs(run([&](Index i, std::byte* record) {
-      const std::byte* const next = inputs_.records.data() + (i + 1) % count_ * info_.record.bytes;
-      for (const Index c : columns) {
-        const Column& column = info_.record.columns[c];
-        std::memcpy(record + column.offset_bytes, next + column.offset_bytes, column.bytes);
-      }
-    }));
+    return differs_after(columns, [&](Index i, const Column& column, std::byte* value) {
+      std::memcpy(value, inputs_.element(0, (i + 1) % count_) + column.offset_bytes, column.bytes);
+    });
   }
 
  private:
-  [[nodiscard]] Outcome blank() const {
-    return {{count_ * info_.record.bytes, HostMemory{}},
-            {count_ * info_.result.bytes, HostMemory{}}};
-  }
-
-  Outcome run(const std::function<void(Index, std::byte*)>& alter,
-              Observer* observer = nullptr) const {
-    Outcome outcome = blank();
-    std::memcpy(outcome.records.data(), inputs_.records.data(), inputs_.records.size());
+  /// Whether the outcome changes once `alter(position, column, value)` has changed the inputs.
+  template <class Alter>
+  [[nodiscard]] bool differs_after(const Selection& columns, Alter alter) const {
+    const Batch altered = inputs_.clone();
     for (Index i = 0; i < count_; ++i) {
-      if (problem_.visits(first_ + i)) {
-        alter(i, outcome.records.data() + i * info_.record.bytes);
+      for (const Index c : columns) {
+        const Column& column = records_.record.columns[c];
+        if (problem_.visits(first_ + i)) {
+          alter(i, column, altered.element(0, i) + column.offset_bytes);
+        }
       }
     }
-    problem_.run_reference(first_, count_, outcome.records.data(), outcome.results.data(),
-                           observer);
-    return outcome;
+    return differs(reference_.run(altered, {.first = first_}));
   }
 
-  [[nodiscard]] bool differ(const RecordInfo& record, const Bytes& a, const Bytes& b,
-                            const Selection& columns) const {
+  [[nodiscard]] bool differs_in(const Batch& other, Index output, const Selection& columns) const {
     for (const Index c : columns) {
-      for (Index i = 0; i < count_; ++i) {
-        const Index offset = i * record.bytes + record.columns[c].offset_bytes;
-        if (std::memcmp(a.data() + offset, b.data() + offset, record.columns[c].bytes) != 0) {
-          return true;
+      for (const Lane& lane : problem_.outputs()[output].lanes[c]) {
+        for (Index i = 0; i < count_; ++i) {
+          if (!same_bits(lane, usual_.element(output, i), other.element(output, i))) {
+            return true;
+          }
         }
       }
     }
     return false;
   }
 
-  [[nodiscard]] bool differs(const Outcome& other) const {
-    return differ(info_.record, usual_.records, other.records, info_.updates) ||
-           differ(info_.record, usual_.records, other.records, info_.writes) ||
-           differ(info_.result, usual_.results, other.results, all_columns(info_.result));
+  [[nodiscard]] bool differs(const Batch& other) const {
+    for (Index o = 0; o < problem_.outputs().size(); ++o) {
+      if (differs_in(other, o, problem_.outputs()[o].stored())) {
+        return true;
+      }
+    }
+    return false;
   }
 
+  Reference& reference_;
   const Problem& problem_;
-  const WorkloadInfo& info_;
+  const Collection& records_;
   Index count_;
   Index first_;
-  Outcome inputs_;
-  Outcome usual_;
+  Batch inputs_;
+  Batch usual_;
 };
 
-Probe make_probe(const Problem& problem) {
+Probe make_probe(Reference& reference) {
   const Suspect suspect = Suspect::shared_step("on a plain array, the workload");
-  return Probe(problem);
+  return Probe(reference);
 }
 
 /// The mistake in the declaration of the member with these columns, or null.
 const char* find_mistake(const Probe& probe, const WorkloadInfo& info, const Selection& columns) {
-  const bool read = has(info.reads, columns[0]);
-  const bool updated = has(info.updates, columns[0]);
-  const bool written = has(info.writes, columns[0]);
+  const bool read = selects(info.reads, columns[0]);
+  const bool updated = selects(info.updates, columns[0]);
+  const bool written = selects(info.writes, columns[0]);
   if (!updated && !written && probe.changes(columns)) {
     return "is written but not declared so; list it in Updates or Writes";
   }
@@ -145,7 +120,7 @@ const char* find_mistake(const Probe& probe, const WorkloadInfo& info, const Sel
                      "Updates"
                    : "is read but not declared; list it in Reads";
   }
-  if (!read && (info.reads_around || info.pairwise) && probe.needs_others(columns)) {
+  if (!read && info.reads_others() && probe.needs_others(columns)) {
     return updated || written
                ? "is read from other records while this launch writes it; write to a second field"
                : "is read from other records but not declared; list it in Reads";
@@ -155,9 +130,9 @@ const char* find_mistake(const Probe& probe, const WorkloadInfo& info, const Sel
 
 }  // namespace
 
-void require_declared_fields(const Problem& problem) {
-  const WorkloadInfo& info = problem.info();
-  const Probe probe = make_probe(problem);
+void require_declared_fields(Reference& reference) {
+  const WorkloadInfo& info = reference.problem().info();
+  const Probe probe = make_probe(reference);
   for (Index m = 0; m < info.member_names.size(); ++m) {
     const std::string field = info.record_name + "." + info.member_names[m];
     const Suspect suspect = Suspect::shared_step(
@@ -168,15 +143,16 @@ void require_declared_fields(const Problem& problem) {
   }
 }
 
-Selection own_reads_needed(const Problem& problem) {
+Selection own_reads_needed(Reference& reference) {
   const Suspect suspect = Suspect::shared_step("with a field from another record, the workload");
-  const Probe probe(problem);
-  Selection needed = problem.info().reads;
+  const Probe probe(reference);
+  const Selection& reads = reference.problem().records().reads;
+  Selection needed = reads;
   try {
     std::erase_if(needed, [&](Index c) { return !probe.depends_on_own({c}); });
   } catch (const Error&) {
     // A borrowed value took an index out of range, so the body does read its own record.
-    return problem.info().reads;
+    return reads;
   }
   return needed;
 }

@@ -2,16 +2,16 @@
 
 // Learns what a body really does, by running it on a few records with one field changed at a time.
 
-#include "bench/data/problem.hpp"
+#include "bench/check/reference.hpp"
 
 namespace layoutbench::detail {
 
 /// Throws an `Error` that names the record and the field if the body reads or writes one that it
 /// has not declared. What a few records do not show is left to the full check.
-void require_declared_fields(const Problem& problem);
+void require_declared_fields(Reference& reference);
 
 /// The `Reads` that a body which reads other records needs of its own too. The compiler drops
 /// the loads of the rest, so they move no bytes.
-Selection own_reads_needed(const Problem& problem);
+Selection own_reads_needed(Reference& reference);
 
 }  // namespace layoutbench::detail

@@ -2,108 +2,77 @@
 
 #include <fmt/core.h>
 
-#include <map>
-#include <mutex>
-
-#include "bench/backend/parallel.hpp"
 #include "bench/backend/recovery.hpp"
-#include "bench/data/values.hpp"
+#include "bench/check/guards.hpp"
+#include "bench/check/probe.hpp"
 
 namespace layoutbench::detail {
 
-void Verifier::verify(const Mapping& data, const Mapping* results) {
-  Digest digest = backend_.digest(data);
-  if (results != nullptr) {
-    const Digest more = backend_.digest(*results);
-    digest.insert(digest.end(), more.begin(), more.end());
+Verifier::Verifier(Backend& backend, Reference& reference)
+    : backend_(backend), reference_(reference), problem_(reference.problem()) {
+  require_declared_fields(reference);
+  const Suspect suspect = Suspect::shared_step("on a plain array, the workload");
+  Digest right;
+  for (Index first = 0; first < problem_.count(); first += problem_.chunk_records()) {
+    add_digest(right, reference.digest(
+                          first, std::min(problem_.chunk_records(), problem_.count() - first)));
   }
-  if (passed_.contains(digest)) {
-    return;
-  }
-  const WorkloadInfo& info = problem_.info();
-  const Index most = problem_.chunk_records();
-  for (Chunk* chunk : {&before_, &expected_, &got_}) {
-    if (chunk->records.size() == 0) {
-      *chunk = {{most * info.record.bytes, HostMemory{}}, {most * info.result.bytes, HostMemory{}}};
-    }
-  }
+  faults_[right] = std::nullopt;
+  require_effect();
+}
+
+void Verifier::require_effect() {
   bool idle_kernel_fails = false;
-  for (Index first = 0; first < problem_.count(); first += most) {
-    const Index count = std::min(most, problem_.count() - first);
-    load_expected(first, count);
-    backend_.copy({data, true, first},
-                  {plain_mapping(info.record, count, got_.records.data()), false}, count);
-    if (results != nullptr) {
-      backend_.copy({*results, true, first},
-                    {plain_mapping(info.result, count, got_.results.data()), false}, count);
+  // The first few records settle both questions for most bodies.
+  Index count = 1024;
+  for (Index first = 0; first < problem_.count(); first += count) {
+    count = std::min({4 * count, problem_.chunk_records(), problem_.count() - first});
+    const Judge judge(reference_, first, count);
+    const Judge::Stores found = judge.stores();
+    stores_ = {stores_.nan || found.nan, stores_.number || found.number};
+    idle_kernel_fails = idle_kernel_fails || judge.idle_kernel_fails();
+    if (idle_kernel_fails && !all_nan()) {
+      return;
     }
-    backend_.synchronize();
-    if (const auto wrong = compare(got_, first, count)) {
-      throw Error("wrong result: " + *wrong);
-    }
-    idle_kernel_fails = idle_kernel_fails || compare(before_, first, count).has_value();
   }
   if (!idle_kernel_fails) {
     throw Error(fmt::format(
         "the body changes no field of {} by more than the tolerance, so a kernel that does nothing "
         "would pass; give it other parameters or inputs, or a tighter tolerance",
-        info.record_name));
+        problem_.info().record_name));
   }
-  passed_.insert(std::move(digest));
 }
 
-void Verifier::load_expected(Index first, Index count) {
-  if (std::exchange(loaded_first_, std::nullopt) != first) {
-    const Suspect suspect = Suspect::shared_step("on a plain array, the workload");
-    problem_.generate(first, count, before_.records.data());
-    std::fill_n(before_.results.data(), before_.results.size(), poison);
-    std::memcpy(expected_.records.data(), before_.records.data(),
-                count * problem_.info().record.bytes);
-    problem_.run_reference(first, count, expected_.records.data(), expected_.results.data());
+void Verifier::verify(const Mapping& records, const Mapping* results) {
+  std::vector<const Mapping*> outputs{&records};
+  if (results != nullptr) {
+    outputs.push_back(results);
   }
-  loaded_first_ = first;
+  backend_.synchronize();
+  Digest digest;
+  for (const Mapping* output : outputs) {
+    require_guards(backend_, *output);
+    std::ranges::copy(backend_.digest(*output, 0), std::back_inserter(digest));
+  }
+  if (!faults_.contains(digest)) {
+    std::optional<std::string> fault = find_fault(outputs);
+    faults_[digest] = std::move(fault);
+  }
+  if (const std::optional<std::string>& fault = faults_[digest]) {
+    throw Error("wrong result: " + *fault);
+  }
 }
 
-std::optional<std::string> Verifier::compare(const Chunk& got, Index first, Index count) const {
-  std::map<Index, std::string> faults;
-  std::mutex mutex;
-  for_slices(count, 4096, [&](Index start, Index size) {
-    if (auto fault = compare_slice(got, first, start, size)) {
-      const std::lock_guard lock(mutex);
-      faults[start] = std::move(*fault);
+std::optional<std::string> Verifier::find_fault(std::span<const Mapping* const> outputs) {
+  const Batch got(problem_.outputs(), problem_.chunk_records());
+  for (Index first = 0; first < problem_.count(); first += got.count()) {
+    const Index count = std::min(got.count(), problem_.count() - first);
+    for (Index o = 0; o < outputs.size(); ++o) {
+      backend_.copy({*outputs[o], true, first}, {got.mapping(o, count), false}, count);
     }
-  });
-  return faults.empty() ? std::nullopt : std::optional(faults.begin()->second);
-}
-
-std::optional<std::string> Verifier::compare_slice(const Chunk& got, Index first, Index start,
-                                                   Index count) const {
-  const WorkloadInfo& info = problem_.info();
-  for (const bool is_result : {false, true}) {
-    const RecordInfo& record = is_result ? info.result : info.record;
-    const auto values = [&](const Chunk& chunk, Index offset_bytes) {
-      const Bytes& bytes = is_result ? chunk.results : chunk.records;
-      return Values{bytes.data() + start * record.bytes + offset_bytes, record.bytes, count};
-    };
-    if (std::memcmp(values(got, 0)[0], values(expected_, 0)[0], count * record.bytes) == 0) {
-      continue;
-    }
-    for (Index c = 0; c < record.columns.size(); ++c) {
-      const Column& column = record.columns[c];
-      const Values expected = values(expected_, column.offset_bytes);
-      const Values actual = values(got, column.offset_bytes);
-      const bool updated = !is_result && std::ranges::binary_search(info.updates, c);
-      std::optional<Tolerance> tolerance;
-      if (is_result || updated || std::ranges::binary_search(info.writes, c)) {
-        const Values before = updated ? values(before_, column.offset_bytes) : Values{};
-        tolerance = info.tolerance ? info.tolerance : default_tolerance(column, expected, before);
-      }
-      if (const auto i = first_difference(column, actual, expected, tolerance)) {
-        return fmt::format("{} of record {} is {}, and should be {}",
-                           is_result ? "the result" : info.record_name + "." + info.column_names[c],
-                           first + start + *i, format_value(column, actual[*i]),
-                           format_value(column, expected[*i]));
-      }
+    backend_.synchronize();
+    if (auto fault = Judge(reference_, first, count).find_fault(got)) {
+      return fault;
     }
   }
   return std::nullopt;

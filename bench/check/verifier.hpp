@@ -1,41 +1,35 @@
 #pragma once
 
-#include <set>
+#include <map>
 
-#include "bench/data/problem.hpp"
+#include "bench/check/judge.hpp"
 
 namespace layoutbench::detail {
 
-/// Compares what a kernel left on the device with the reference, chunk by chunk. Data that passed
-/// is remembered by its digest, so a later cell with the very same bits needs no second reference.
+/// Says whether what a kernel left on the device is right. Most kernels give the very bits of the
+/// reference, which their digest shows without a copy to the host. Any other digest is judged once.
 class Verifier {
  public:
-  Verifier(Backend& backend, const Problem& problem) : backend_(backend), problem_(problem) {}
+  /// Throws `Error` for a mistake in the workload itself, which would fail every cell.
+  Verifier(Backend& backend, Reference& reference);
 
-  /// Throws `Error` with the first wrong field. `results` is null for a body that returns none.
-  void verify(const Mapping& data, const Mapping* results);
+  /// Throws `Error` with the first wrong field or guard. `results` is null if the body returns
+  /// none.
+  void verify(const Mapping& records, const Mapping* results);
+
+  /// Whether every floating-point value that the body changes becomes NaN.
+  [[nodiscard]] bool all_nan() const { return stores_.nan && !stores_.number; }
 
  private:
-  /// Records with their results.
-  struct Chunk {
-    Bytes records;
-    Bytes results;
-  };
-
-  void load_expected(Index first, Index count);
-  /// What is wrong with `got`, or nothing.
-  [[nodiscard]] std::optional<std::string> compare(const Chunk& got, Index first,
-                                                   Index count) const;
-  [[nodiscard]] std::optional<std::string> compare_slice(const Chunk& got, Index first, Index start,
-                                                         Index count) const;
+  void require_effect();
+  [[nodiscard]] std::optional<std::string> find_fault(std::span<const Mapping* const> outputs);
 
   Backend& backend_;
+  Reference& reference_;
   const Problem& problem_;
-  std::set<Digest> passed_;
-  Chunk before_;
-  Chunk expected_;
-  Chunk got_;
-  std::optional<Index> loaded_first_;
+  /// What was wrong with the data of each digest, or nothing.
+  std::map<Digest, std::optional<std::string>> faults_;
+  Judge::Stores stores_;
 };
 
 }  // namespace layoutbench::detail

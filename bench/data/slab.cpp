@@ -24,14 +24,13 @@ Index Slab::room_for(const Mapping& mapping) {
 
 void Slab::leave_gap(Random& random) { used_bytes_ += random.below(page_bytes); }
 
-Allocation Slab::allocate(Region& region, std::byte fill) const {
+Allocation Slab::allocate(Region& region, std::byte /*fill*/) const {
   region.pitch_bytes = region.pitched ? region.pitch_bytes : region.row_bytes;
   const Index bytes = region.rows * region.pitch_bytes;
   const auto start = reinterpret_cast<std::uintptr_t>(bytes_.data());
   const Index offset = round_up(start + used_bytes_, alignment_of(bytes)) - start;
   used_bytes_ = offset + bytes;
   region.base = bytes_.data() + offset;
-  backend_.fill(region.base, bytes, fill);
   return {};
 }
 

@@ -19,7 +19,8 @@ class Slab final : public Memory {
   void clear() { used_bytes_ = 0; }
   void leave_gap(Random& random);
 
-  /// A pitched region must have been allocated before, and keeps that pitch.
+  /// A pitched region must have been allocated before, and keeps that pitch. The bytes stay as they
+  /// are, since inputs are about to replace them.
   [[nodiscard]] Allocation allocate(Region& region, std::byte fill) const override;
   void write(void* to, const void* from, Index bytes) const override;
 

@@ -9,14 +9,6 @@
 namespace layoutbench::detail {
 namespace {
 
-/// 0 for a column that is not floating point.
-Index lane_bytes(Kind kind) {
-  return kind == Kind::float64                             ? 8
-         : kind == Kind::float32                           ? 4
-         : kind == Kind::float16 || kind == Kind::bfloat16 ? 2
-                                                           : 0;
-}
-
 template <class T>
 T read(const std::byte* bytes) {
   T value;
@@ -29,15 +21,60 @@ void write(std::byte* bytes, T value) {
   std::memcpy(bytes, &value, sizeof(T));
 }
 
-double read_lane(Kind kind, const std::byte* lane) {
-  if (kind == Kind::float32) {
-    return read<float>(lane);
+/// The bits of the exponent, in their place.
+std::uint64_t exponent_mask(Kind kind) {
+  return kind == Kind::float64   ? 0x7ff0000000000000U
+         : kind == Kind::float32 ? 0x7f800000U
+         : kind == Kind::float16 ? 0x7c00U
+                                 : 0x7f80U;
+}
+
+}  // namespace
+
+void generate_lane(const Lane& lane, std::byte* record, Random& random) {
+  std::byte* const value = record + lane.offset_bytes;
+  switch (lane.kind) {
+    case Kind::float64:
+      write(value, random.uniform(0.5, 1.5));
+      if (lane.guessed) {
+        write(value, static_cast<float>(random.uniform(0.5, 1.5)));
+      }
+      break;
+    case Kind::float32:
+      write(value, static_cast<float>(random.uniform(0.5, 1.5)));
+      if (lane.guessed) {
+        write(value, static_cast<std::uint16_t>(0x3f00 + random.below(0xc0)));
+      }
+      break;
+    case Kind::float16:
+      write(value, static_cast<std::uint16_t>(0x3800 + random.below(0x600)));
+      break;
+    case Kind::bfloat16:
+      write(value, static_cast<std::uint16_t>(0x3f00 + random.below(0xc0)));
+      break;
+    case Kind::integer:
+    case Kind::choice:
+      std::memset(value, 0, lane.bytes);
+      *value = static_cast<std::byte>(lane.kind == Kind::choice ? random.below(2)
+                                                                : 1 + random.below(100));
+      break;
+    case Kind::opaque:
+      // As floating point of any width, such bytes are normal numbers.
+      std::generate_n(value, lane.bytes,
+                      [&] { return static_cast<std::byte>(0x3c + random.below(4)); });
   }
-  if (kind == Kind::float64) {
-    return read<double>(lane);
+}
+
+double read_lane(const Lane& lane, const std::byte* record) {
+  const std::byte* const value = record + lane.offset_bytes;
+  if (lane.kind == Kind::float32) {
+    return read<float>(value);
   }
-  const std::uint32_t bits = read<std::uint16_t>(lane);
-  if (kind == Kind::bfloat16) {
+  if (lane.kind == Kind::float64) {
+    return read<double>(value);
+  }
+  const std::uint32_t bits = read<std::uint16_t>(value);
+  if (lane.kind == Kind::bfloat16) {
     return std::bit_cast<float>(bits << 16U);
   }
   // A half's exponent and fraction, read as a float's, are the value over 2^112.
@@ -47,90 +84,46 @@ double read_lane(Kind kind, const std::byte* lane) {
                                      : std::bit_cast<float>(sign | rest) * 0x1p112;
 }
 
-bool close(double got, double expected, const Tolerance& tolerance) {
-  return got == expected || (std::isnan(got) && std::isnan(expected)) ||
-         (std::isfinite(expected) &&
-          std::abs(got - expected) <= tolerance.absolute + tolerance.relative * std::abs(expected));
-}
-
-}  // namespace
-
-void generate_value(const Column& column, std::byte* value, Random& random) {
-  if (column.kind == Kind::integer || column.kind == Kind::choice) {
-    std::memset(value, 0, column.bytes);
-    *value = static_cast<std::byte>(column.kind == Kind::choice ? random.below(2)
-                                                                : 1 + random.below(100));
-    return;
-  }
-  const Index step = std::max<Index>(lane_bytes(column.kind), 1);
-  for (std::byte* lane = value; lane < value + column.bytes; lane += step) {
-    if (column.kind == Kind::float32) {
-      write(lane, static_cast<float>(random.uniform(0.5, 1.5)));
-    } else if (column.kind == Kind::float64) {
-      write(lane, random.uniform(0.5, 1.5));
-    } else if (column.kind == Kind::float16) {
-      write(lane, static_cast<std::uint16_t>(0x3800 + random.below(0x600)));
-    } else if (column.kind == Kind::bfloat16) {
-      write(lane, static_cast<std::uint16_t>(0x3f00 + random.below(0xc0)));
-    } else {
-      *lane = static_cast<std::byte>(0x3c + random.below(4));
-    }
-  }
-}
-
-Tolerance default_tolerance(const Column& column, const Values& expected, const Values& before) {
-  const Index step = lane_bytes(column.kind);
-  if (step == 0) {
-    return {};
-  }
-  const double relative = column.kind == Kind::float64   ? 1e-12
-                          : column.kind == Kind::float32 ? 1e-5
-                          : column.kind == Kind::float16 ? 2e-3
-                                                         : 1.6e-2;
-  double sum = 0;
-  double lanes = 0;
-  for (const Values& values : {expected, before}) {
-    for (Index i = 0; i < values.count; ++i) {
-      for (Index offset = 0; offset < column.bytes; offset += step) {
-        const double size = std::abs(read_lane(column.kind, values[i] + offset));
-        sum += std::isfinite(size) ? size : 0;
-        lanes += std::isfinite(size) ? 1 : 0;
-      }
-    }
-  }
-  return {relative * sum / std::max(lanes, 1.0), relative};
-}
-
-std::optional<Index> first_difference(const Column& column, const Values& got,
-                                      const Values& expected, std::optional<Tolerance> tolerance) {
-  const Index step = tolerance ? lane_bytes(column.kind) : 0;
-  const Tolerance allowed = tolerance.value_or(Tolerance{});
-  for (Index i = 0; i < expected.count; ++i) {
-    if (step == 0 && std::memcmp(got[i], expected[i], column.bytes) != 0) {
-      return i;
-    }
-    for (Index offset = 0; step != 0 && offset < column.bytes; offset += step) {
-      if (!close(read_lane(column.kind, got[i] + offset),
-                 read_lane(column.kind, expected[i] + offset), allowed)) {
-        return i;
-      }
-    }
-  }
-  return std::nullopt;
-}
-
-std::string format_value(const Column& column, const std::byte* value) {
-  const Index step = lane_bytes(column.kind);
-  std::vector<std::string> parts;
-  if (step != 0) {
-    for (Index offset = 0; offset < column.bytes; offset += step) {
-      parts.push_back(fmt::format("{:.{}g}", read_lane(column.kind, value + offset), 2 * step + 1));
-    }
-    return fmt::format("{}", fmt::join(parts, ", "));
-  }
+std::uint64_t lane_bits(const Lane& lane, const std::byte* record) {
   std::uint64_t bits = 0;
-  std::memcpy(&bits, value, std::min<Index>(column.bytes, sizeof(bits)));
-  return column.kind == Kind::opaque ? fmt::format("{:#x}", bits) : std::to_string(bits);
+  std::memcpy(&bits, record + lane.offset_bytes, std::min<Index>(lane.bytes, sizeof(bits)));
+  return bits;
+}
+
+bool same_bits(const Lane& lane, const std::byte* a, const std::byte* b) {
+  return std::memcmp(a + lane.offset_bytes, b + lane.offset_bytes, lane.bytes) == 0;
+}
+
+bool holds_float(const Lane& lane, const std::byte* record) {
+  if (!lane.guessed) {
+    return float_bytes(lane.kind) > 0;
+  }
+  const std::uint64_t bits = lane_bits(lane, record);
+  const bool negative_integer = bits >> (8 * lane.bytes - 16) == 0xffff;
+  return bits == 0 || ((bits & exponent_mask(lane.kind)) != 0 && !negative_integer);
+}
+
+void nudge_lane(const Lane& lane, std::byte* record, int ulps) {
+  const std::uint64_t mask = exponent_mask(lane.kind);
+  const auto normal = [&](std::uint64_t bits) {
+    return (bits & mask) != 0 && (bits & mask) != mask;
+  };
+  const std::uint64_t bits = lane_bits(lane, record);
+  const std::uint64_t moved = bits + static_cast<std::uint64_t>(ulps);
+  if (float_bytes(lane.kind) > 0 && normal(bits) && normal(moved)) {
+    std::memcpy(record + lane.offset_bytes, &moved, lane.bytes);
+  }
+}
+
+std::string format_lanes(std::span<const Lane> lanes, const std::byte* record) {
+  std::vector<std::string> parts;
+  for (const Lane& lane : lanes) {
+    parts.push_back(holds_float(lane, record)
+                        ? fmt::format("{:.{}g}", read_lane(lane, record), 2 * lane.bytes + 1)
+                    : lane.kind == Kind::opaque ? fmt::format("{:#x}", lane_bits(lane, record))
+                                                : std::to_string(lane_bits(lane, record)));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
 }
 
 }  // namespace layoutbench::detail

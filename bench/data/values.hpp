@@ -1,35 +1,31 @@
 #pragma once
 
-// What the bytes of a column mean: how to make a sensible value, and how to judge one.
+// What the bytes of a lane mean. Each function takes the start of the record that holds the lane.
 
+#include <layoutbench/bench/model/lane.hpp>
 #include <layoutbench/bench/setup.hpp>
-#include <layoutbench/layouts/detail/record/columns.hpp>
-#include <optional>
 
 namespace layoutbench::detail {
 
-/// Floating-point lanes from 0.5 to 1.5, integers from 1 to 100, 0 or 1 for a `bool` or an enum.
-/// The bytes of any other type differ from record to record and are normal numbers as floats.
-void generate_value(const Column& column, std::byte* value, Random& random);
+/// Floating point from 0.5 to 1.5, integers from 1 to 100, 0 or 1 for a `bool` or an enum. A
+/// guessed lane is also a normal number near 1 if it really holds two narrower ones.
+void generate_lane(const Lane& lane, std::byte* record, Random& random);
 
-/// A column of `count` records, `stride_bytes` apart.
-struct Values {
-  const std::byte* start;
-  Index stride_bytes;
-  Index count;
+/// The value of a floating-point lane.
+double read_lane(const Lane& lane, const std::byte* record);
 
-  const std::byte* operator[](Index i) const { return start + i * stride_bytes; }
-};
+/// The first 8 bytes of any lane.
+std::uint64_t lane_bits(const Lane& lane, const std::byte* record);
 
-/// What the rounding of fused and unfused multiply-adds needs. Its absolute part follows the size
-/// of the column's values, so that it neither rejects results near zero nor hides small data.
-Tolerance default_tolerance(const Column& column, const Values& expected, const Values& before);
+bool same_bits(const Lane& lane, const std::byte* a, const std::byte* b);
 
-/// The first value that differs: by more than the tolerance if there is one and the column is
-/// floating point, and otherwise in any bit.
-std::optional<Index> first_difference(const Column& column, const Values& got,
-                                      const Values& expected, std::optional<Tolerance> tolerance);
+/// Whether the lane holds a floating-point number. A guessed one whose leading bits are all alike
+/// holds a small integer instead.
+bool holds_float(const Lane& lane, const std::byte* record);
 
-std::string format_value(const Column& column, const std::byte* value);
+/// Moves a normal floating-point number by so many units in its last place; leaves others alone.
+void nudge_lane(const Lane& lane, std::byte* record, int ulps);
+
+std::string format_lanes(std::span<const Lane> lanes, const std::byte* record);
 
 }  // namespace layoutbench::detail

@@ -2,6 +2,7 @@
 
 // Erases the types of a record and of its layouts.
 
+#include <layoutbench/bench/describe/lanes.hpp>
 #include <layoutbench/bench/describe/layouts.hpp>
 #include <layoutbench/bench/model/workload_info.hpp>
 
@@ -28,6 +29,7 @@ WorkloadInfo describe_data(const char* name, More more, TypeList<Layouts...> /*l
   WorkloadInfo info;
   info.name = name;
   info.record = record_info<Record>();
+  info.lanes = lanes_of<Record>();
   info.record_name = description<Record>.name;
   info.record_type = type_spelling(typeid(Record));
   for (const MemberInfo& member : description<Record>.members) {

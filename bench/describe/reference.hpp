@@ -3,7 +3,6 @@
 // The body on a plain array. It shares no addressing, loop or field list with the kernels under
 // test, so a mistake in any of those shows as a mismatch.
 
-#include <cstring>
 #include <layoutbench/bench/model/workload_info.hpp>
 #include <layoutbench/kernels/body/at.hpp>
 #ifdef __CUDACC__
@@ -11,6 +10,14 @@
 #endif
 
 namespace layoutbench::detail {
+
+LAYOUTBENCH_HD inline Index next_ticket(unsigned long long& counter) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(&counter, 1ULL);
+#else
+  return __atomic_fetch_add(&counter, 1, __ATOMIC_RELAXED);
+#endif
+}
 
 template <class W>
 class PlainAt : public Place {
@@ -21,18 +28,11 @@ class PlainAt : public Place {
       : Place(place), call_(call) {}
 
   [[nodiscard]] LAYOUTBENCH_HD Record load(Index j) const {
-    Local<Record> copy;
-    memcpy(copy.bytes, record(j), sizeof(Record));
-#ifndef __CUDA_ARCH__
-    if (call_.observer != nullptr) {
-      call_.observer->loaded(j, reinterpret_cast<std::byte*>(copy.bytes));
-    }
-#endif
-    return *copy;
+    return read<Record, alignof(Record)>({j, 0, 0}, 0);
   }
 
   [[nodiscard]] LAYOUTBENCH_HD Record load(Index at_row, Index at_column) const {
-    require_below(at_column, width, "column");
+    require_below(Stray::Of::column, at_column, width);
     return load(at_row * width + at_column);
   }
 
@@ -40,13 +40,12 @@ class PlainAt : public Place {
   [[nodiscard]] LAYOUTBENCH_HD auto get(Index j, Index k = 0) const {
     using Wanted = Element<W, Member>;
     using T = typename Wanted::Type;
-    require_below(k, Wanted::count, "array element");
-#ifndef __CUDA_ARCH__
-    if (call_.observer != nullptr) {
-      call_.observer->got(j, Wanted::first + k * Wanted::step, Wanted::columns);
-    }
-#endif
-    return reinterpret_cast<const T*>(&(record(j)->*Member))[k];
+    require_below(Stray::Of::element, k, Wanted::count);
+    const auto* const first = reinterpret_cast<const Record*>(call_.all);
+    const Index offset_bytes = reinterpret_cast<const std::byte*>(&(first->*Member)) - call_.all;
+    const auto first_column = static_cast<std::uint32_t>(Wanted::first + k * Wanted::step);
+    return read<T, column_alignment<Record, Wanted::first> | alignof(T)>(
+        {j, first_column, Wanted::columns}, offset_bytes + k * sizeof(T));
   }
 
   template <class T, Index Size>
@@ -55,20 +54,43 @@ class PlainAt : public Place {
   }
 
  private:
-  LAYOUTBENCH_HD void require_below([[maybe_unused]] Index value, [[maybe_unused]] Index bound,
-                                    [[maybe_unused]] const char* what) const {
-#ifndef __CUDA_ARCH__
-    if (value >= bound) {
-      throw Error("at index " + std::to_string(index) + " the body reads " + what + " " +
-                  std::to_string(static_cast<std::int64_t>(value)) + " of " +
-                  std::to_string(bound) + "; keep its indices in range");
+  template <class T, Index Alignment>
+  [[nodiscard]] LAYOUTBENCH_HD T read(const OtherRead& wanted, Index offset_bytes) const {
+    require_below(Stray::Of::record, wanted.index, count);
+    if (call_.reads != nullptr) {
+      if (const Index slot = next_ticket(call_.log->reads); slot < call_.read_capacity) {
+        call_.reads[slot] = wanted;
+      }
     }
-#endif
+    const std::byte* const source = call_.all + wanted.index * sizeof(Record) + offset_bytes;
+    if (call_.disguises == nullptr) {
+      Local<T> value;
+      load_bytes<sizeof(T), widest_word(Alignment)>(value.bytes, source);
+      return *value;
+    }
+    Local<T> disguised;
+    LAYOUTBENCH_DETAIL_NO_UNROLL
+    for (Index b = 0; b < sizeof(T); ++b) {
+      const Disguise& disguise = call_.disguises[offset_bytes + b];
+      disguised.bytes[b] = (static_cast<std::uint8_t>(source[b]) & disguise.keep) ^ disguise.flip;
+    }
+    return *disguised;
   }
 
-  [[nodiscard]] LAYOUTBENCH_HD const Record* record(Index j) const {
-    require_below(j, count, "record");
-    return reinterpret_cast<const Record*>(call_.all) + j;
+  LAYOUTBENCH_HD void require_below(Stray::Of what, Index value, Index bound) const {
+    if (value < bound) {
+      return;
+    }
+    const Stray stray{index, what, value, bound};
+#ifdef __CUDA_ARCH__
+    if (next_ticket(call_.log->strays) == 0) {
+      call_.log->first_stray = stray;
+    }
+    // This ends the thread alone, where a trap would lose the context and the log with it.
+    asm volatile("exit;" ::: "memory");
+#else
+    throw Error(stray.message());
+#endif
   }
 
   const ReferenceCall& call_;
@@ -77,7 +99,7 @@ class PlainAt : public Place {
 template <class W>
 LAYOUTBENCH_HD void reference_record(const ReferenceCall& call, Index i) {
   Place place = call.place;
-  place.index += i;
+  place.index = call.indices != nullptr ? call.indices[i] : place.index + i;
   place.row = OnGrid<W> ? place.index / place.width : 0;
   place.column = place.index - place.row * place.width;
   if constexpr (OnColumns<W>) {
@@ -101,29 +123,50 @@ LAYOUTBENCH_HD void reference_record(const ReferenceCall& call, Index i) {
   }
 }
 
+}  // namespace layoutbench::detail
+
 #ifdef __CUDACC__
+namespace layoutbench_kernels {
+
 template <class W>
-__global__ void reference_kernel(const ReferenceCall call) {
-  const Index i = Index{blockIdx.x} * blockDim.x + threadIdx.x;
+__global__ void reference_kernel(const layoutbench::detail::ReferenceCall call) {
+  const auto i = layoutbench::Index{blockIdx.x} * blockDim.x + threadIdx.x;
   if (i < call.count) {
+    layoutbench::detail::reference_record<W>(call, i);
+  }
+}
+
+}  // namespace layoutbench_kernels
+#endif
+
+namespace layoutbench::detail {
+
+template <class W>
+void reference_on_host(const ReferenceCall& call, Index first, Index count) {
+  for (Index i = first; i < first + count; ++i) {
     reference_record<W>(call, i);
   }
 }
+
+#ifdef __CUDACC__
+template <class W>
+void reference_on_device(const ReferenceCall& call, Stream stream) {
+  constexpr unsigned threads = 128;
+  launch(layoutbench_kernels::reference_kernel<W>, divide_up(call.count, threads), threads, stream,
+         call);
+}
 #endif
 
-/// For a body with device-only calls, all pointers of the call are device addresses.
 template <class W>
-void run_reference(const ReferenceCall& call, [[maybe_unused]] Stream stream) {
+void describe_reference([[maybe_unused]] WorkloadInfo& info) {
   if constexpr (DeviceOnly<W>) {
-#ifdef __CUDACC__
-    constexpr unsigned threads = 128;
-    launch(reference_kernel<W>, divide_up(call.count, threads), threads, stream, call);
-#endif
+    static_cast<void>(W::device_only);  // nvcc takes a member that only a concept reads for unused
   } else {
-    for (Index i = 0; i < call.count; ++i) {
-      reference_record<W>(call, i);
-    }
+    info.reference_on_host = reference_on_host<W>;
   }
+#ifdef __CUDACC__
+  info.reference_on_device = reference_on_device<W>;
+#endif
 }
 
 }  // namespace layoutbench::detail

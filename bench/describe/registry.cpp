@@ -5,7 +5,8 @@
 #include <deque>
 #include <set>
 
-#include "bench/app/options.hpp"
+#include "bench/model/errors.hpp"
+#include "bench/model/key.hpp"
 
 namespace layoutbench::detail {
 namespace {
@@ -81,9 +82,9 @@ std::vector<Variant> make_variants() {
       validate(info);
       for (Choices& choices : all_choices(info.axes)) {
         variants.push_back({&info, std::move(choices), names.insert(info.name).second});
-        if (!names_with_keys.insert(info.name + variants.back().keys()).second) {
-          throw UsageError(fmt::format("two workloads are named '{}{}'; rename one", info.name,
-                                       variants.back().keys()));
+        const std::string name = Key{info.name, "", variants.back().choices}.name();
+        if (!names_with_keys.insert(name).second) {
+          throw UsageError(fmt::format("two workloads are named '{}'; rename one", name));
         }
       }
     }
@@ -103,14 +104,6 @@ void LayoutInfo::add(const KernelInfo& kernel) { kernels.push_back(kernel); }
 const std::vector<Variant>& all_variants() {
   static const std::vector<Variant> variants = make_variants();
   return variants;
-}
-
-std::string Variant::keys() const {
-  std::string text;
-  for (const auto& [key, value] : choices) {
-    text += fmt::format("/{}:{}", key, value);
-  }
-  return text;
 }
 
 Shape Variant::shape(Index count) const {

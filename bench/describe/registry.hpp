@@ -11,8 +11,6 @@ struct Variant {
   /// The first of its name: the one that gets the size sweeps, the transfers and the conversions.
   bool primary = true;
 
-  /// `/key:value` for each axis.
-  [[nodiscard]] std::string keys() const;
   /// `count` records; for a grid, the whole rows nearest to that.
   [[nodiscard]] Shape shape(Index count) const;
 };

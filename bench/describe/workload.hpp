@@ -91,9 +91,6 @@ void describe_options(WorkloadInfo& info) {
   if constexpr (requires { W::max_records; }) {
     info.max_records = W::max_records;
   }
-  if constexpr (requires { W::device_only; }) {
-    info.device_only = W::device_only;
-  }
   if constexpr (requires { W::brief; }) {
     info.brief = W::brief;
   }
@@ -124,12 +121,13 @@ WorkloadInfo describe_workload(const char* name, TypeList<Paths...> /*paths*/) {
   info.writes = selection<Record, WritesOf<W>>();
   if constexpr (Returns<W>) {
     info.result = record_info<ResultOf<W>>();
+    info.result_lanes = lanes_of<ResultOf<W>>();
     info.result_type = type_spelling(typeid(ResultOf<W>));
   }
   info.pairwise = Pairwise<W>;
   info.reads_around = ReadsAround<W>;
   info.grid_columns = visited_columns<W>();
-  info.reference = run_reference<W>;
+  describe_reference<W>(info);
   describe_inputs<W>(info);
   describe_options<W>(info);
   return info;

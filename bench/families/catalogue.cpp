@@ -5,14 +5,18 @@
 #include <map>
 
 #include "bench/families/families.hpp"
+#include "bench/model/errors.hpp"
 
 namespace layoutbench::detail {
 namespace {
 
-constexpr Index mebibyte = Index{1} << 20U;
+struct Family {
+  void (*add_groups)(Catalogue&);
+  Needs needs;
+};
 
-std::vector<void (*)(Catalogue&)>& families() {
-  static std::vector<void (*)(Catalogue&)> all;
+std::vector<Family>& families() {
+  static std::vector<Family> all;
   return all;
 }
 
@@ -21,7 +25,7 @@ std::vector<void (*)(Catalogue&)>& families() {
 void keep_shard(std::vector<Group>& groups, const Plan& plan) {
   std::map<std::string, Index> cells;
   for (const Group& group : groups) {
-    cells[group.workload] += group.cells.size();
+    cells[group.key.workload] += group.cells.size();
   }
   cells.erase("");
   std::vector<std::pair<std::string, Index>> by_weight(cells.begin(), cells.end());
@@ -34,7 +38,8 @@ void keep_shard(std::vector<Group>& groups, const Plan& plan) {
     *lightest += weight;
     shard_of[workload] = static_cast<Index>(lightest - loads.begin()) + 1;
   }
-  std::erase_if(groups, [&](const Group& g) { return shard_of[g.workload] != plan.shard_index; });
+  std::erase_if(groups,
+                [&](const Group& g) { return shard_of[g.key.workload] != plan.shard_index; });
 }
 
 }  // namespace
@@ -43,79 +48,85 @@ Catalogue::Catalogue(const Plan& plan, const DeviceInfo& device)
     : plan_(plan), device_(device), filter_(plan.filter) {}
 
 Index Catalogue::large_bytes() const {
-  const bool quick = plan_.preset == "quick";
-  const Index wanted = device_.is_cuda() ? (quick ? 320 : 1280) : (quick ? 5 : 80);
-  return std::max(wanted * mebibyte, 4 * device_.l2_bytes);
+  const PresetInfo& preset = plan_.preset;
+  return std::max(device_.kind.gpu ? preset.gpu_large_bytes : preset.host_large_bytes,
+                  4 * device_.l2_bytes);
 }
-
-Index Catalogue::transfer_bytes() const { return (plan_.preset == "quick" ? 64 : 256) * mebibyte; }
 
 std::vector<Size> Catalogue::sizes(const Variant& variant, Index bytes) const {
   const WorkloadInfo& info = *variant.info;
   std::vector<Size> sizes;
-  const auto add = [&](Index count, bool swept) {
+  const auto add = [&](Index count, Size::Kind kind) {
     count = variant.shape(count).count();
     if (sizes.empty() || count > sizes.back().count) {
-      sizes.push_back({count, swept});
+      sizes.push_back({count, kind});
     }
   };
   std::vector<Index> given = plan_.sizes.empty() ? info.sizes : plan_.sizes;
   std::sort(given.begin(), given.end());
   for (const Index count : given) {
-    add(count, false);
+    add(count, Size::Kind::compared);
   }
   if (!given.empty()) {
     return sizes;
   }
-  // A CPU takes a second for all pairs of 2^14 records.
-  const Index cap = info.pairwise && !device_.is_cuda() ? 1024 : info.max_records;
+  const Index cap = info.pairwise ? device_.kind.most_pairwise_records : info.max_records;
   const Index large =
       std::min({round_up(divide_up(bytes, info.record.bytes), 8192), cap, info.max_records});
   for (Index count = 1024; 2 * count <= large; count *= 4) {
-    add(count, true);
+    add(count, Size::Kind::swept);
   }
-  add(large, false);
+  add(large, Size::Kind::compared);
   return sizes;
 }
 
 void Catalogue::add(Group group) {
-  const Reach least = plan_.preset == "quick"  ? Reach::quick
-                      : plan_.preset == "full" ? Reach::full
-                                               : Reach::filter;
-  std::erase_if(group.cells, [&](const Cell& cell) {
-    return cell.reach < least || !filter_.matches(full_name(cell.name));
-  });
-  const auto runs = [](const Cell& cell) { return cell.obstacle.empty(); };
-  if (!plan_.profile && std::count_if(group.cells.begin(), group.cells.end(), runs) > 1) {
-    // The seed picks the cell, so that over many runs every kind of cell is put to the test.
-    std::vector<Cell> controls;
-    for (const Cell& cell : group.cells) {
-      if (runs(cell) && cell.make_control) {
-        controls.push_back({cell.name + "/control:1", cell.reach, cell.make_control});
-      }
+  const bool compares = !plan_.profile;
+  for (Cell& cell : std::exchange(group.cells, {})) {
+    const bool held = cell.reach >= plan_.preset.reach;
+    const bool in_reserve = cell.stands_by && cell.obstacle.empty() && compares;
+    if ((held || in_reserve) && filter_.matches(cell.key.benchmark_name())) {
+      (held ? group.cells : group.reserve).push_back(std::move(cell));
     }
-    if (!controls.empty()) {
-      group.cells.push_back(controls[Random(plan_.seed, groups_.size()).below(controls.size())]);
-    }
+  }
+  if (compares) {
+    add_control(group);
   }
   if (!group.cells.empty()) {
     groups_.push_back(std::move(group));
   }
 }
 
+void Catalogue::add_control(Group& group) const {
+  Index running = 0;
+  std::vector<const Cell*> candidates;
+  for (const Cell& cell : group.cells) {
+    running += cell.obstacle.empty() ? 1 : 0;
+    if (cell.obstacle.empty() && cell.make_control) {
+      candidates.push_back(&cell);
+    }
+  }
+  if (running > 1 && !candidates.empty()) {
+    // The seed picks the cell, so that over many runs every kind of cell is put to the test.
+    const Cell& cell = *candidates[Random(plan_.seed, groups_.size()).below(candidates.size())];
+    group.cells.push_back(Cell{cell.key.with({{"control", "1"}}), cell.reach, cell.make_control});
+  }
+}
+
 std::vector<Group> Catalogue::finish() {
   if (groups_.empty()) {
+    const std::string preset = plan_.preset.name;
     throw UsageError(fmt::format("no cell of the {} backend{} matches '{}'; the nearest are {}",
-                                 device_.backend,
-                                 plan_.preset.empty() ? "" : " in the " + plan_.preset + " preset",
+                                 device_.kind.name,
+                                 preset.empty() ? "" : " in the " + preset + " preset",
                                  plan_.filter, fmt::join(filter_.nearest(), ", ")));
   }
   keep_shard(groups_, plan_);
   return std::move(groups_);
 }
 
-bool register_family(void (*add_groups)(Catalogue&)) {
-  families().push_back(add_groups);
+bool register_family(void (*add_groups)(Catalogue&), Needs needs) {
+  families().push_back({add_groups, needs});
   return true;
 }
 
@@ -131,12 +142,14 @@ std::vector<Group> select_groups(const Plan& plan, const DeviceInfo& device) {
     if (variant.primary) {
       add_convert_groups(catalogue, variant, reach_if(!variant.info->brief, Reach::quick));
     }
-    if (device.is_cuda()) {
+    if (device.kind.gpu) {
       add_bus_groups(catalogue, variant);
     }
   }
-  for (const auto add_groups : families()) {
-    add_groups(catalogue);
+  for (const Family& family : families()) {
+    if (family.needs == Needs::nothing || device.kind.gpu) {
+      family.add_groups(catalogue);
+    }
   }
   return catalogue.finish();
 }

@@ -1,18 +1,24 @@
 #pragma once
 
-#include "bench/app/options.hpp"
-#include "bench/describe/registry.hpp"
 #include "bench/families/filter.hpp"
 #include "bench/measure/cell.hpp"
 
 namespace layoutbench::detail {
 
 struct Size {
+  enum class Kind {
+    /// The size at which everything is compared.
+    compared,
+    /// Part of a sweep below or beyond that.
+    swept,
+    /// Just past what a 32-bit index can count. It is there to be reached.
+    giant
+  };
+
   Index count;
-  /// Part of a sweep below or beyond the size at which everything is compared.
-  bool swept;
-  /// Just past what a 32-bit index can count. It is there to be reached, and is not compared.
-  bool giant = false;
+  Kind kind;
+
+  [[nodiscard]] bool compared() const { return kind == Kind::compared; }
 };
 
 /// Collects the groups that a plan selects. Families offer every cell that they have.
@@ -25,25 +31,29 @@ class Catalogue {
 
   /// The bytes of a data set at the large size, and of one that crosses the bus.
   [[nodiscard]] Index large_bytes() const;
-  [[nodiscard]] Index transfer_bytes() const;
+  [[nodiscard]] Index transfer_bytes() const { return plan_.preset.transfer_bytes; }
   /// The sizes of a workload whose large size is about `bytes`, in rising order.
   [[nodiscard]] std::vector<Size> sizes(const Variant& variant, Index bytes) const;
 
-  /// Keeps the cells that the plan selects, and adds a control to them.
+  /// Keeps the cells that the plan selects, and adds a control and a reserve to them.
   void add(Group group);
 
   /// This shard's groups. Throws `UsageError`, with names that come near, if nothing matched.
   [[nodiscard]] std::vector<Group> finish();
 
  private:
+  void add_control(Group& group) const;
+
   Plan plan_;
   DeviceInfo device_;
   Filter filter_;
   std::vector<Group> groups_;
 };
 
+enum class Needs { nothing, gpu };
+
 /// Adds groups that belong to no workload. Called before `main`.
-bool register_family(void (*add_groups)(Catalogue&));
+bool register_family(void (*add_groups)(Catalogue&), Needs needs = Needs::nothing);
 
 std::vector<Group> select_groups(const Plan& plan, const DeviceInfo& device);
 

@@ -1,12 +1,9 @@
 // The family `ceiling`: what the memory can do with no layout in the way.
 
-#include <fmt/core.h>
-
 #include <bit>
 
 #include "bench/families/families.hpp"
-#include "bench/measure/move_trial.hpp"
-#include "bench/model/median.hpp"
+#include "bench/model/errors.hpp"
 
 namespace layoutbench::detail {
 namespace {
@@ -19,13 +16,8 @@ class PassTrial final : public Trial {
   PassTrial(Backend& backend, Index bytes, bool reads)
       : backend_(backend), buffer_(bytes, backend.memory()), reads_(reads) {}
 
-  void upload(bool for_check) override {
-    if (for_check) {
-      backend_.fill(buffer_.data(), buffer_.size(), reads_ ? pattern : poison);
-    }
-  }
-
   void check() override {
+    backend_.fill(buffer_.data(), buffer_.size(), reads_ ? pattern : poison);
     // A read must find words planted at both ends; a write must leave nothing else to find.
     static_cast<void>(backend_.take_count());
     if (reads_) {
@@ -41,13 +33,15 @@ class PassTrial final : public Trial {
   }
 
   double sample() override {
-    const double seconds = backend_.time([&] { reads_ ? read() : write(); }, Cache::cold);
+    const double seconds = backend_.time([&] { reads_ ? read() : write(); }, Cache::cold, {});
     static_cast<void>(backend_.take_count());
     return seconds;
   }
 
   Facts facts() override {
-    return {static_cast<double>(buffer_.size()), 0, true, backend_.resolution_seconds(), {}, {}};
+    return {.useful_bytes = static_cast<double>(buffer_.size()),
+            .from_dram = true,
+            .resolution_seconds = backend_.resolution_seconds(1)};
   }
 
  private:
@@ -64,14 +58,13 @@ class PinRateTrial final : public Trial {
  public:
   PinRateTrial(double bytes, double rate) : bytes_(bytes), rate_(rate) {}
 
-  void upload(bool /*for_check*/) override {}
   void check() override {
     if (rate_ <= 0) {
-      throw TooLarge("the device does not report its memory clock");
+      throw Skip("the device reports no memory clock, or one that its own copy outruns");
     }
   }
   double sample() override { return bytes_ / rate_; }
-  Facts facts() override { return {bytes_, 0, false, 0, {}, {"nominal"}}; }
+  Facts facts() override { return {.useful_bytes = bytes_, .flags = {"nominal"}}; }
 
  private:
   double bytes_;
@@ -82,10 +75,9 @@ class PinRateTrial final : public Trial {
 
 Group ceiling_group(Catalogue& catalogue) {
   const Index bytes = std::bit_floor(catalogue.large_bytes());
-  Group group{"ceiling", "", device_effort(catalogue, bytes)};
+  Group group{.key = {"ceiling"}, .effort = device_effort(catalogue, bytes)};
   const auto add = [&](const char* what, MakeTrial make) {
-    group.cells.push_back(
-        {fmt::format("ceiling/{}/bytes:{}", what, bytes), Reach::quick, std::move(make)});
+    group.cells.push_back({{"ceiling", what, {bytes_part(bytes)}}, Reach::quick, std::move(make)});
   };
   const LayoutInfo& plain = find_layout(*plain_words().info, "aos");
   add("device_copy", move_trial(share_arena(plain_words(), bytes / sizeof(double), 0),
@@ -93,27 +85,27 @@ Group ceiling_group(Catalogue& catalogue) {
   add("read", [=](Backend& backend) { return std::make_unique<PassTrial>(backend, bytes, true); });
   add("write",
       [=](Backend& backend) { return std::make_unique<PassTrial>(backend, bytes, false); });
-  if (catalogue.device().is_cuda()) {
+  if (catalogue.device().kind.gpu) {
+    add_bus_ceilings(catalogue, group);
     add("pin_rate", [=](Backend& backend) {
       return std::make_unique<PinRateTrial>(static_cast<double>(bytes),
-                                            backend.info().pin_bytes_per_second);
+                                            backend.calibration.pin_rate);
     });
-    add_bus_ceilings(catalogue, group);
   }
   return group;
 }
 
 Index measure_fetch_bytes(Backend& backend) {
   const Index bytes = 16 * backend.info().l2_bytes;
-  if (!backend.info().is_cuda() || 2 * bytes > backend.free_bytes()) {
-    return default_fetch_bytes;
+  if (!backend.info().kind.gpu || 2 * bytes > backend.free_bytes()) {
+    return Calibration{}.fetch_bytes;
   }
   const Bytes buffer(bytes, backend.memory());
   const auto seconds_at = [&](Index stride_bytes) {
     const auto pass = [&] { backend.scan(buffer.data(), bytes, stride_bytes, std::byte{0}); };
     pass();
     std::vector<double> samples(5);
-    std::ranges::generate(samples, [&] { return backend.time(pass, Cache::cold); });
+    std::ranges::generate(samples, [&] { return backend.time(pass, Cache::cold, {}); });
     return median(samples);
   };
   // Skipping whole fetches would halve the time, if DRAM did not lose some speed on them.

@@ -2,7 +2,7 @@
 
 // Which layouts and routes can be crossed, and which of them the presets favour.
 
-#include "bench/backend/backend.hpp"
+#include "bench/measure/cell.hpp"
 
 namespace layoutbench::detail {
 
@@ -13,11 +13,15 @@ std::vector<const KernelInfo*> kernels_for(const LayoutInfo& layout, const Devic
 /// Why CUDA does not allow this kernel; empty if it does.
 std::string obstacle_of(const LayoutInfo& layout, const KernelInfo& kernel);
 
-/// Whether a cell is in the part of the cross that the presets always hold: every layout on
-/// `argument`, and every route on `aos` and `soa`.
-bool in_short_cross(const LayoutInfo& layout, const KernelInfo& kernel);
-
-bool is_main_layout(const LayoutInfo& layout);
+/// The presets always hold the short cross: every layout on the main route, and every route on the
+/// main layouts.
+inline constexpr const char* main_route = "argument";
+bool is_main_layout(std::string_view layout);
 bool is_main_route(const KernelInfo& kernel);
+
+/// Whether a cell outside the short cross might be the fastest of all: its route has beaten the
+/// main route in some layout and come near the best there, or its layout has beaten the main
+/// layouts.
+bool might_win(const Key& cell, std::span<const Pilot> pilots);
 
 }  // namespace layoutbench::detail

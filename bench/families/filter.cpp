@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bench/app/options.hpp"
+#include "bench/model/errors.hpp"
 
 namespace layoutbench::detail {
 

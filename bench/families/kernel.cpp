@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "bench/app/workload_json.hpp"
 #include "bench/families/cross.hpp"
 #include "bench/families/families.hpp"
 #include "bench/measure/kernel_trial.hpp"
@@ -13,18 +12,18 @@ namespace {
 Reach reach_of(const Variant& variant, Size size, const LayoutInfo& layout,
                const KernelInfo& kernel, Cache cache) {
   const bool brief = variant.info->brief;
-  if (size.giant) {
-    return reach_if(layout.name == "soa" && is_main_route(kernel) && cache == Cache::cold,
-                    Reach::full);
-  }
-  if (brief && cache == Cache::warm) {
+  if (cache == Cache::warm && (brief || size.kind == Size::Kind::giant)) {
     return Reach::filter;
   }
-  if (size.swept) {
-    return reach_if(variant.primary && is_main_route(kernel), brief ? Reach::full : Reach::quick);
+  switch (size.kind) {
+    case Size::Kind::giant:
+      return reach_if(!brief && layout.name == "soa" && is_main_route(kernel), Reach::full);
+    case Size::Kind::swept:
+      return reach_if(variant.primary && is_main_route(kernel), brief ? Reach::full : Reach::quick);
+    default:
+      return reach_if(!brief || is_main_route(kernel) || is_main_layout(layout.name), Reach::quick,
+                      reach_if(variant.primary, Reach::full));
   }
-  return reach_if(!brief || in_short_cross(layout, kernel), Reach::quick,
-                  reach_if(variant.primary, Reach::full));
 }
 
 std::string size_obstacle(const WorkloadInfo& info, Index count) {
@@ -34,60 +33,74 @@ std::string size_obstacle(const WorkloadInfo& info, Index count) {
   return info.pairwise && count == 1 ? "one record makes no pair" : "";
 }
 
+void add_cells(Group& group, const DeviceInfo& device, const Variant& variant, Size size,
+               const SharedRig& rig, Cache cache) {
+  const WorkloadInfo& info = *variant.info;
+  const std::string wrong_size = size_obstacle(info, size.count);
+  const auto key = [&](const std::string& layout, const char* route, const std::string& path) {
+    return cell_key(group, {{"layout", layout},
+                            {"route", route},
+                            {"path", path},
+                            {"cache", cache == Cache::cold ? "cold" : "warm"}});
+  };
+  for (const LayoutInfo& layout : info.layouts) {
+    const std::vector<const KernelInfo*> kernels = kernels_for(layout, device);
+    if (kernels.empty()) {
+      group.cells.push_back(
+          {.key = key(layout.name, main_route, "scalar"),
+           .reach = Reach::quick,
+           .obstacle = "the body is device_only, and the host backend has no GPU"});
+    }
+    for (const KernelInfo* kernel : kernels) {
+      group.cells.push_back(
+          {.key = key(layout.name, kernel->route.name, kernel->path),
+           .reach = reach_of(variant, size, layout, *kernel, cache),
+           .make = kernel_trial(rig, {&layout}, kernel, cache),
+           .obstacle = wrong_size.empty() ? obstacle_of(layout, *kernel) : wrong_size,
+           .make_control = size.kind == Size::Kind::giant
+                               ? nullptr
+                               : kernel_trial(rig, {&layout, 1}, kernel, cache),
+           .stands_by = size.compared() && cache == Cache::cold});
+    }
+  }
+  for (const TwinInfo& twin : info.twins) {
+    if (device.kind.runs(twin)) {
+      group.cells.push_back(
+          {.key = key(twin.layout, main_route, twin.path + "_twin"),
+           .reach = reach_if(size.compared(), Reach::quick),
+           .make = kernel_trial(rig, {&find_layout(info, twin.layout)}, &twin, cache),
+           .obstacle = wrong_size});
+    }
+  }
+}
+
 Group kernel_group(const Catalogue& catalogue, const Variant& variant, Size size) {
   const WorkloadInfo& info = *variant.info;
-  const DeviceInfo& device = catalogue.device();
-  const std::string tail = fmt::format("{}/n:{}", variant.keys(), size.count);
   const Index effort_bytes = size.count * (info.pairwise ? size.count / 4 : info.record.bytes);
-  Group group{fmt::format("kernel/{}{}", info.name, tail), info.name,
-              device_effort(catalogue, effort_bytes)};
-  // On a CPU every group would be too unsteady, and stay so.
-  group.sharpened = device.is_cuda();
-  group.describe = [variant, size] { return workload_json(variant, size.count); };
   const SharedArena arena = share_arena(variant, size.count, catalogue.plan().seed);
-  const std::string wrong_size = size_obstacle(info, size.count);
-
+  Group group{.key = Key{"kernel", info.name, variant.choices}.with({count_part(size.count)}),
+              .effort = device_effort(catalogue, effort_bytes),
+              .sharpened = catalogue.device().kind.steady,
+              .calls_up = might_win,
+              .between_rounds = [arena](Backend& backend) { arena.get(backend)->data.rearrange(); },
+              .variant = variant,
+              .count = size.count};
+  const SharedRig rig = share_rig(arena);
   for (const Cache cache : {Cache::cold, Cache::warm}) {
-    const auto name = [&](const std::string& layout, const char* route, const std::string& path) {
-      return fmt::format("kernel/{}/layout:{}/route:{}/path:{}/cache:{}{}", info.name, layout,
-                         route, path, cache == Cache::cold ? "cold" : "warm", tail);
-    };
-    for (const LayoutInfo& layout : info.layouts) {
-      if (kernels_for(layout, device).empty()) {
-        group.cells.push_back({name(layout.name, "argument", "scalar"), Reach::quick, nullptr,
-                               "the body is device_only, and the host backend has no GPU"});
-      }
-      for (const KernelInfo* kernel : kernels_for(layout, device)) {
-        group.cells.push_back(
-            {name(layout.name, kernel->route.name, kernel->path),
-             reach_of(variant, size, layout, *kernel, cache),
-             kernel_trial(arena, {&layout}, kernel, cache),
-             wrong_size.empty() ? obstacle_of(layout, *kernel) : wrong_size,
-             size.giant ? nullptr : kernel_trial(arena, {&layout, 1}, kernel, cache)});
-      }
-    }
-    for (const TwinInfo& twin : info.twins) {
-      if ((twin.kernel != nullptr) == device.is_cuda()) {
-        group.cells.push_back({name(twin.layout, "argument", twin.path + "_twin"),
-                               reach_if(!size.swept, Reach::quick),
-                               kernel_trial(arena, {&find_layout(info, twin.layout)}, &twin, cache),
-                               wrong_size});
-      }
-    }
+    add_cells(group, catalogue.device(), variant, size, rig, cache);
   }
   return group;
 }
 
-/// The full preset follows a kernel that streams past the large size. One that touches a small part
-/// of each record is so short there that starting it is a twentieth of its time.
+/// Follows a kernel that streams past the large size. One that touches a small part of each record
+/// is so short there that starting it is a twentieth of its time.
 void extend_sweep(std::vector<Size>& sizes, const WorkloadInfo& info) {
-  if (info.reads_around || info.pairwise || info.width != nullptr) {
+  if (info.reads_others() || info.width != nullptr) {
     return;
   }
-  for (const Size size :
-       {Size{4 * sizes.back().count, true}, Size{(Index{1} << 31U) + 1, true, true}}) {
-    if (size.count <= info.max_records && size.count > sizes.back().count &&
-        !(size.giant && info.brief)) {
+  for (const Size size : {Size{4 * sizes.back().count, Size::Kind::swept},
+                          Size{(Index{1} << 31U) + 1, Size::Kind::giant}}) {
+    if (size.count <= info.max_records && size.count > sizes.back().count) {
       sizes.push_back(size);
     }
   }
@@ -98,8 +111,8 @@ void extend_sweep(std::vector<Size>& sizes, const WorkloadInfo& info) {
 void add_kernel_groups(Catalogue& catalogue, const Variant& variant) {
   std::vector<Size> sizes = catalogue.sizes(variant, catalogue.large_bytes());
   const Plan& plan = catalogue.plan();
-  if (plan.preset == "full" && plan.sizes.empty() && variant.info->sizes.empty() &&
-      catalogue.device().is_cuda()) {
+  if (plan.preset.long_sweeps && plan.sizes.empty() && variant.info->sizes.empty() &&
+      catalogue.device().kind.gpu) {
     extend_sweep(sizes, *variant.info);
   }
   for (const Size size : sizes) {

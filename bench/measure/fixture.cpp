@@ -8,6 +8,7 @@
 
 #include "bench/backend/nvtx.hpp"
 #include "bench/backend/recovery.hpp"
+#include "bench/model/errors.hpp"
 
 namespace layoutbench::detail {
 namespace {
@@ -21,13 +22,16 @@ class CellFixture final : public benchmark::Fixture {
 
   void SetUp(const benchmark::State& /*state*/) override {
     if (!in_range_) {
-      range_.emplace(entry_.row.name, Phase::cell);
+      range_.emplace(entry_.name, Phase::cell);
     }
     const NvtxRange range("upload", Phase::upload);
-    entry_.attempt(backend_, [&] { entry_.trial->upload(false); });
+    entry_.attempt(backend_, [&] { entry_.trial->start_turn(); });
   }
 
-  void TearDown(const benchmark::State& /*state*/) override { range_.reset(); }
+  void TearDown(const benchmark::State& /*state*/) override {
+    entry_.attempt(backend_, [&] { entry_.trial->end_turn(); });
+    range_.reset();
+  }
 
  private:
   using Fixture::SetUp;
@@ -56,7 +60,7 @@ class Collector final : public benchmark::BenchmarkReporter {
  public:
   explicit Collector(const std::vector<Entry*>& entries) {
     for (Entry* entry : entries) {
-      rows_[entry->row.name] = &entry->row;
+      rows_[entry->name] = &entry->row;
     }
   }
 
@@ -92,13 +96,16 @@ bool initialize() {
 }  // namespace
 
 void Entry::attempt(Backend& backend, const Work& step) {
-  if (row.outcome != Row::Outcome::measured) {
+  if (!row.measured()) {
     return;
   }
-  const Suspect suspect = Suspect::cell(row.name);
+  const Suspect suspect = Suspect::cell(name);
   try {
     step();
     return;
+  } catch (const Skip& error) {
+    row.outcome = Row::Outcome::skipped;
+    row.message = error.what();
   } catch (const TooLarge& error) {
     row.outcome = Row::Outcome::skipped;
     row.message = error.what();
@@ -125,7 +132,7 @@ void run_round(const std::vector<Entry*>& entries, Backend& backend, bool in_ran
       CellFixture(*entry, backend, in_range).Run(state);
     };
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers
-    benchmark::RegisterBenchmark(entry->row.name.c_str(), run)
+    benchmark::RegisterBenchmark(entry->name.c_str(), run)
         ->UseManualTime()
         ->Repetitions(1)
         ->Iterations(static_cast<benchmark::IterationCount>(entry->samples_per_round));

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "bench/model/row.hpp"
+#include "bench/measure/cell.hpp"
 
 namespace layoutbench::detail {
 
 /// A cell between its check and its last round.
 struct Entry {
   Row row;
+  std::string name;
   std::unique_ptr<Trial> trial{};
   Index samples_per_round = 1;
 

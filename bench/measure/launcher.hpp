@@ -10,11 +10,11 @@ class Launcher {
   Launcher(Arena& arena, const LayoutInfo& layout, const KernelInfo& kernel);
 
   /// Writes the frame for this data. Nothing reaches the device before `upload`.
-  void bind(const Mapping& data, int copy = 0);
+  void bind(const Mapping& data, int instance = 0);
   /// Sends a frame of poison, so that an upload that is short or missing cannot pass a check.
   void spoil();
-  void upload() { channel_->upload(arena_.backend().stream()); }
-  void launch() { arena_.backend().launch(kernel_, *channel_, blocks_); }
+  void upload() { channel_->upload(arena_.backend.stream()); }
+  void launch() { arena_.backend.launch(kernel_, *channel_, blocks_); }
 
   [[nodiscard]] Channel& channel() const { return *channel_; }
   [[nodiscard]] Index blocks() const { return blocks_; }

@@ -1,135 +1,184 @@
 #include "bench/measure/measure.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <deque>
 #include <map>
 
 #include "bench/backend/nvtx.hpp"
 #include "bench/backend/recovery.hpp"
 #include "bench/measure/fixture.hpp"
-#include "bench/measure/rounds.hpp"
+#include "bench/measure/schedule.hpp"
 
 namespace layoutbench::detail {
 namespace {
 
-bool running(const Entry& entry) { return entry.row.outcome == Row::Outcome::measured; }
-
-/// Enough samples to fill the measured time. A short kernel spends most of its wall time on the
-/// flush and the gate, so by default twice that time on the wall is the end of it.
-Index count_samples(Trial& trial, const Plan& plan) {
-  const MinTime wanted =
-      plan.min_time.empty() ? MinTime{default_min_seconds(plan)} : parse_min_time(plan.min_time);
-  double seconds = 0;
-  const double wall_seconds = host_seconds([&] { seconds = trial.sample(); });
-  if (wanted.samples > 0) {
-    return wanted.samples;
-  }
-  const double wall_budget = wanted.seconds * (plan.min_time.empty() ? 2 : 10);
-  const double samples =
-      std::min(std::ceil(wanted.seconds / std::max(seconds, 1e-9)), wall_budget / wall_seconds);
-  return static_cast<Index>(std::max(samples, 1.0));
-}
-
-void check_cell(Entry& entry, const Cell& cell, Backend& backend, const Plan& plan) {
-  const NvtxRange whole(cell.name, Phase::cell);
-  entry.attempt(backend, [&] {
-    {
-      const NvtxRange range("set-up", Phase::set_up);
-      entry.trial = cell.make(backend);
-    }
-    {
-      const NvtxRange range("upload", Phase::upload);
-      entry.trial->upload(true);
-    }
-    const NvtxRange range("check", Phase::check);
-    entry.trial->check();
-    entry.row.facts = entry.trial->facts();
-    entry.samples_per_round = plan.profile ? 1 : count_samples(*entry.trial, plan);
-  });
-  if (plan.profile && running(entry)) {
-    run_round({&entry}, backend, true);
-  }
-}
-
-/// Where data sets take turns in memory, the cells of one stay together, in their shuffled order.
-std::vector<Entry*> shuffled(std::vector<Entry>& entries, Random& random) {
-  std::vector<Entry*> order;
-  for (Entry& entry : entries) {
-    if (running(entry)) {
-      order.push_back(&entry);
-    }
-  }
-  std::shuffle(order.begin(), order.end(), random);
-  std::map<std::string, std::size_t> first_turn;
-  for (const Entry* entry : order) {
-    first_turn.try_emplace(entry->trial->turn(), first_turn.size());
-  }
-  std::stable_sort(order.begin(), order.end(), [&](const Entry* a, const Entry* b) {
-    return first_turn[a->trial->turn()] < first_turn[b->trial->turn()];
-  });
-  return order;
-}
-
 void add_flags(Row& row, const std::vector<std::string>& flags) {
   for (const std::string& flag : flags) {
-    if (std::find(row.facts.flags.begin(), row.facts.flags.end(), flag) == row.facts.flags.end()) {
+    if (std::ranges::find(row.facts.flags, flag) == row.facts.flags.end()) {
       row.facts.flags.push_back(flag);
     }
   }
 }
 
-}  // namespace
+class GroupRun {
+ public:
+  GroupRun(const Group& group, Backend& backend, const Plan& plan)
+      : group_(group),
+        backend_(backend),
+        schedule_(plan),
+        random_(plan.seed, std::hash<std::string>{}(group.key.name())) {}
 
-double default_min_seconds(const Plan& plan) { return plan.preset == "quick" ? 0.4e-3 : 1e-3; }
+  [[nodiscard]] const Schedule& schedule() const { return schedule_; }
+
+  void enter(const Cell& cell) {
+    Entry& entry = entries_.emplace_back(Entry{{cell.key, group_.key}, cell.key.name()});
+    if (!cell.obstacle.empty()) {
+      entry.row.outcome = Row::Outcome::skipped;
+      entry.row.message = cell.obstacle;
+      return;
+    }
+    const NvtxRange whole(entry.name, Phase::cell);
+    entry.attempt(backend_, [&] {
+      {
+        const NvtxRange range("set-up", Phase::set_up);
+        entry.trial = cell.make(backend_);
+      }
+      const NvtxRange range("check", Phase::check);
+      entry.trial->check();
+      entry.row.facts = entry.trial->facts();
+    });
+    if (!schedule_.once()) {
+      entry.attempt(backend_, [&] { fly_pilot(entry); });
+    } else if (entry.row.measured()) {
+      run_round({&entry}, backend_, true);
+    }
+  }
+
+  /// A cell that is called up may turn out fast, and so call up others.
+  void call_up_reserve() {
+    std::vector<const Cell*> waiting;
+    for (const Cell& cell : group_.reserve) {
+      waiting.push_back(&cell);
+    }
+    while (true) {
+      const auto called = std::stable_partition(waiting.begin(), waiting.end(), [&](auto* cell) {
+        return !group_.calls_up(cell->key, pilots_);
+      });
+      if (called == waiting.end()) {
+        return;
+      }
+      std::for_each(called, waiting.end(), [&](const Cell* cell) { enter(*cell); });
+      waiting.erase(called, waiting.end());
+    }
+  }
+
+  [[nodiscard]] bool wants_round() const {
+    const auto unsteady = [](const Entry& entry) { return is_unsteady(entry.row); };
+    return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.row.measured(); }) &&
+           schedule_.wants_round(rounds_, seconds_,
+                                 group_.sharpened && std::ranges::any_of(entries_, unsteady));
+  }
+
+  /// Returns the rounds so far.
+  Index run_next_round() {
+    seconds_ += host_seconds([&] {
+      bool due = rounds_ > 0 && group_.between_rounds;
+      for (Entry& entry : entries_) {
+        entry.attempt(backend_, [&] {
+          if (due) {
+            group_.between_rounds(backend_);
+            due = false;
+          }
+          entry.trial->start_round();
+        });
+      }
+      run_round(shuffled(), backend_, false);
+    });
+    const std::vector<std::string> disturbances = backend_.disturbances();
+    for (Entry& entry : entries_) {
+      add_flags(entry.row, disturbances);
+    }
+    return ++rounds_;
+  }
+
+  std::vector<Row> take_rows() {
+    std::vector<Row> rows;
+    const double pin_rate = backend_.calibration.pin_rate;
+    for (Entry& entry : entries_) {
+      Row& row = rows.emplace_back(std::move(entry.row));
+      // The time stands. It is the count of useful bytes that is too high, as with an early exit.
+      if (row.facts.from_dram && pin_rate > 0 &&
+          row.facts.useful_bytes > pin_rate * row.seconds()) {
+        add_flags(row, {"above_pin_rate"});
+      }
+    }
+    return rows;
+  }
+
+ private:
+  /// Samples that only set the length of the cell's turns and choose among the reserve.
+  void fly_pilot(Entry& entry) {
+    std::vector<double> samples(group_.reserve.empty() ? 1 : 3);
+    entry.trial->start_turn();
+    const double wall_seconds = host_seconds(
+        [&] { std::ranges::generate(samples, [&] { return entry.trial->sample(); }); });
+    entry.trial->end_turn();
+    entry.samples_per_round = schedule_.samples_per_round(
+        median(samples), wall_seconds / static_cast<double>(samples.size()));
+    pilots_.push_back({entry.row.key, median(samples), entry.row.facts.resolution_seconds});
+  }
+
+  /// Where data sets take turns in memory, the cells of one stay together, in their shuffled order.
+  std::vector<Entry*> shuffled() {
+    std::vector<Entry*> order;
+    for (Entry& entry : entries_) {
+      if (entry.row.measured()) {
+        order.push_back(&entry);
+      }
+    }
+    std::shuffle(order.begin(), order.end(), random_);
+    std::map<std::string, std::size_t> first_turn;
+    for (const Entry* entry : order) {
+      first_turn.try_emplace(entry->trial->resident(), first_turn.size());
+    }
+    std::stable_sort(order.begin(), order.end(), [&](const Entry* a, const Entry* b) {
+      return first_turn[a->trial->resident()] < first_turn[b->trial->resident()];
+    });
+    return order;
+  }
+
+  const Group& group_;
+  Backend& backend_;
+  Schedule schedule_;
+  Random random_;
+  std::deque<Entry> entries_;
+  std::vector<Pilot> pilots_;
+  Index rounds_ = 0;
+  double seconds_ = 0;
+};
+
+}  // namespace
 
 std::vector<Row> measure_group(const Group& group, Backend& backend, const Plan& plan,
                                const std::function<void(double)>& progress) {
-  const Suspect suspect = Suspect::group(group.name);
+  const Suspect suspect = Suspect::group(group.key.name());
   backend.start_group();
-  const auto report = [&](double steps) {
+  GroupRun run(group, backend, plan);
+  // The checks count as one round.
+  const auto report = [&](double rounds) {
     if (progress) {
-      progress(std::min(1.0, steps / static_cast<double>(plan.round_count() + 1)));
+      progress(std::min(1.0, rounds / static_cast<double>(run.schedule().usual_rounds() + 1)));
     }
   };
-
-  std::vector<Entry> entries;
-  entries.reserve(group.cells.size());
-  for (const Cell& cell : group.cells) {
-    Entry& entry = entries.emplace_back(Entry{{cell.name, group.name}});
-    if (cell.obstacle.empty()) {
-      check_cell(entry, cell, backend, plan);
-    } else {
-      entry.row.outcome = Row::Outcome::skipped;
-      entry.row.message = cell.obstacle;
-    }
-    report(static_cast<double>(entries.size()) / static_cast<double>(group.cells.size()));
+  for (std::size_t c = 0; c < group.cells.size(); ++c) {
+    run.enter(group.cells[c]);
+    report(static_cast<double>(c + 1) / static_cast<double>(group.cells.size()));
   }
-
-  Random random(plan.seed, std::hash<std::string>{}(group.name));
-  double seconds = 0;
-  for (Index round = 0; wants_round(group, entries, plan, round, seconds); ++round) {
-    seconds += host_seconds([&] {
-      for (Entry& entry : entries) {
-        entry.attempt(backend, [&] { entry.trial->start_round(round); });
-      }
-      run_round(shuffled(entries, random), backend, false);
-    });
-    const std::vector<std::string> disturbances = backend.disturbances();
-    for (Entry& entry : entries) {
-      add_flags(entry.row, disturbances);
-    }
-    report(static_cast<double>(round + 2));
+  run.call_up_reserve();
+  while (run.wants_round()) {
+    report(static_cast<double>(run.run_next_round() + 1));
   }
-
-  std::vector<Row> rows;
-  for (Entry& entry : entries) {
-    Row& row = rows.emplace_back(std::move(entry.row));
-    const double pin_rate = backend.info().pin_bytes_per_second;
-    if (row.facts.from_dram && pin_rate > 0 && row.facts.useful_bytes > pin_rate * row.seconds()) {
-      add_flags(row, {"above_pin_rate"});
-    }
-  }
-  return rows;
+  return run.take_rows();
 }
 
 }  // namespace layoutbench::detail

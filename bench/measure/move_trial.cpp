@@ -8,57 +8,55 @@ namespace {
 class MoveTrial final : public Trial {
  public:
   MoveTrial(std::shared_ptr<Arena> arena, Move move)
-      : arena_(std::move(arena)), backend_(arena_->backend()), move_(std::move(move)) {
+      : arena_(std::move(arena)), backend_(arena_->backend), move_(std::move(move)) {
     mover_ = move_.make_mover ? move_.make_mover(*arena_) : [this](End from, End to) {
       backend_.copy(from, to, from.mapping.count);
     };
   }
 
-  void upload(bool for_check) override {
-    from_ = locate(move_.from, for_check, {});
-    to_ = locate(move_.to, for_check, move_.from.data);
-    if (for_check) {
-      arena_->fill(from());
-      arena_->spoil(to());
-    }
-  }
-
   void check() override {
+    start_turn();
+    if (move_.from.host == nullptr) {
+      static_cast<void>(arena_->refill(move_.from.data));
+    } else {
+      arena_->inputs.copy_to(from(), 0, from_.count);
+    }
+    arena_->data.spoil(to());
     if (move_.make_checked_mover) {
       move_.make_checked_mover (*arena_)(from(), to());
     } else {
       mover_(from(), to());
     }
-    arena_->require_inputs(to());
+    require_inputs(backend_, arena_->problem, arena_->inputs, to());
+  }
+
+  /// A copy takes as long whatever its source holds.
+  void start_turn() override {
+    from_ = locate(move_.from, {});
+    to_ = locate(move_.to, move_.from.data);
+    if (move_.to.host == nullptr) {
+      arena_->data.forget(move_.to.data);
+    }
   }
 
   double sample() override {
     const auto move = [&] { mover_(from(), to()); };
     const NvtxRange range("transfer", Phase::transfer);
-    if (!crosses_bus()) {
-      return backend_.time(move, Cache::cold);
-    }
-    backend_.synchronize();
-    return host_seconds([&] {
-      move();
-      backend_.synchronize();
-    });
+    return crosses_bus() ? backend_.time_until_done(move) : backend_.time(move, Cache::cold, {});
   }
 
   Facts facts() override {
     const Index plain_bytes = from_.count * from_.record.bytes;
     const Index on_bus = (move_.from.host != nullptr ? from_ : to_).bytes();
-    Facts facts;
-    facts.useful_bytes = static_cast<double>(crosses_bus() ? plain_bytes : 2 * plain_bytes);
-    facts.from_dram = !crosses_bus();
-    facts.resolution_seconds =
-        crosses_bus() ? host_clock_resolution_seconds : backend_.resolution_seconds();
-    facts.fields = {{"moved_bytes", crosses_bus() ? on_bus : from_.bytes() + to_.bytes()}};
-    return facts;
+    return {.useful_bytes = static_cast<double>(crosses_bus() ? plain_bytes : 2 * plain_bytes),
+            .from_dram = !crosses_bus(),
+            .resolution_seconds =
+                crosses_bus() ? host_clock_resolution_seconds : backend_.resolution_seconds(1),
+            .fields = {{"moved_bytes", crosses_bus() ? on_bus : from_.bytes() + to_.bytes()}}};
   }
 
-  [[nodiscard]] std::string turn() const override {
-    return arena_->takes_turns()
+  [[nodiscard]] std::string resident() const override {
+    return arena_->data.take_turns()
                ? std::max(move_.from.data.layout->name, move_.to.data.layout->name)
                : "";
   }
@@ -70,9 +68,9 @@ class MoveTrial final : public Trial {
   [[nodiscard]] End from() const { return {from_, move_.from.host == nullptr}; }
   [[nodiscard]] End to() const { return {to_, move_.to.host == nullptr}; }
 
-  Mapping locate(const Site& site, bool for_check, std::optional<DataSet> keep) {
-    return site.host != nullptr ? arena_->on_host(*site.data.layout, *site.host)
-                                : arena_->on_device(site.data, for_check, keep);
+  Mapping locate(const Site& site, std::optional<DataSet> keep) {
+    return site.host != nullptr ? arena_->data.on_host(*site.data.layout, *site.host)
+                                : arena_->data.locate(site.data, keep);
   }
 
   std::shared_ptr<Arena> arena_;

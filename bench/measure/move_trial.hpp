@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bench/measure/arena.hpp"
+#include "bench/measure/cell.hpp"
 
 namespace layoutbench::detail {
 
@@ -20,13 +21,10 @@ struct Move {
   Site to;
   /// Makes the mover and whatever it needs. Without it, the library's copy moves the records.
   std::function<Mover(Arena&)> make_mover{};
-  /// A move that leaves nothing behind to compare has a twin that does, for its check.
+  /// A move that leaves nothing behind to compare is checked with this one, which does.
   std::function<Mover(Arena&)> make_checked_mover{};
 };
 
 MakeTrial move_trial(const SharedArena& arena, const Move& move);
-
-/// Reading the clock and waking from a wait vary by about this much.
-inline constexpr double host_clock_resolution_seconds = 1e-6;
 
 }  // namespace layoutbench::detail

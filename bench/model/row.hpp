@@ -1,16 +1,33 @@
 #pragma once
 
-#include "bench/measure/cell.hpp"
+#include <layoutbench/layouts/detail/basics.hpp>
+#include <variant>
+
+#include "bench/model/key.hpp"
 #include "bench/model/median.hpp"
 
 namespace layoutbench::detail {
+
+/// What a row says beside its times.
+struct Facts {
+  using Value = std::variant<Index, double, bool, std::string>;
+
+  double useful_bytes = 0;
+  /// Interactions in one run of an all-pairs kernel.
+  double items = 0;
+  /// Whether the useful bytes have to come through the DRAM pins.
+  bool from_dram = false;
+  double resolution_seconds = 0;
+  std::vector<std::pair<std::string, Value>> fields{};
+  std::vector<std::string> flags{};
+};
 
 /// What became of one cell.
 struct Row {
   enum class Outcome { measured, skipped, failed };
 
-  std::string name;
-  std::string group;
+  Key key;
+  Key group;
   Outcome outcome = Outcome::measured;
   /// Why it was skipped, or how it failed.
   std::string message{};
@@ -19,6 +36,7 @@ struct Row {
   Index samples = 0;
   Facts facts{};
 
+  [[nodiscard]] bool measured() const { return outcome == Outcome::measured; }
   [[nodiscard]] double seconds() const { return median(round_seconds); }
 };
 

@@ -3,6 +3,8 @@
 // A workload with its types erased. This is all that the measuring core knows of it.
 
 #include <functional>
+#include <layoutbench/bench/model/lane.hpp>
+#include <layoutbench/bench/model/reference_call.hpp>
 #include <layoutbench/bench/setup.hpp>
 #include <layoutbench/kernels/body/frame.hpp>
 #include <layoutbench/kernels/routes/channel.hpp>
@@ -47,29 +49,6 @@ struct TwinInfo {
   unsigned threads;
 };
 
-/// Watches what the reference reads of other records.
-class Observer {
- public:
-  virtual ~Observer() = default;
-  /// The body is about to get this copy of record `index`.
-  virtual void loaded(Index index, std::byte* copy) = 0;
-  virtual void got(Index index, Index first_column, Index columns) = 0;
-};
-
-/// One run of the body over part of a plain array, with no regard for the declared fields.
-struct ReferenceCall {
-  /// Of the first record.
-  Place place;
-  Index count;
-  /// `count` records to change in place, and their results.
-  std::byte* records;
-  std::byte* results;
-  /// All records as they were, for a body that reads others.
-  const std::byte* all;
-  const std::byte* params;
-  Observer* observer;
-};
-
 struct WorkloadInfo {
   std::string name;
   /// C++ spellings that work in the user's file. `result_type` is empty if the body returns none.
@@ -81,6 +60,7 @@ struct WorkloadInfo {
   std::string record_name;
   std::vector<std::string> member_names;
   std::vector<std::string> column_names;
+  std::vector<Lane> lanes;
   std::vector<LayoutInfo> layouts;
 
   Selection reads;
@@ -88,9 +68,9 @@ struct WorkloadInfo {
   Selection writes;
   /// Of the body's return value; no bytes if it has none.
   RecordInfo result;
+  std::vector<Lane> result_lanes;
   bool pairwise = false;
   bool reads_around = false;
-  bool device_only = false;
   /// The columns that it visits in each row of a grid; 0 for all.
   Index grid_columns = 0;
 
@@ -101,7 +81,10 @@ struct WorkloadInfo {
   void (*init)(std::byte* record, const Place& place, Random& random) = nullptr;
   /// Set for a workload on a grid.
   Index (*width)(const Setup& setup) = nullptr;
-  void (*reference)(const ReferenceCall& call, Stream stream) = nullptr;
+  /// The host's takes some of the call's records, and is null for a body that is `device_only`. The
+  /// device's is null without nvcc.
+  void (*reference_on_host)(const ReferenceCall& call, Index first, Index count) = nullptr;
+  void (*reference_on_device)(const ReferenceCall& call, Stream stream) = nullptr;
   std::optional<Tolerance> tolerance;
   std::optional<double> useful_bytes_per_record;
 
@@ -112,6 +95,8 @@ struct WorkloadInfo {
   /// Launches per time step, for a kernel of a mix.
   std::optional<double> weight;
   std::vector<TwinInfo> twins;
+
+  [[nodiscard]] bool reads_others() const { return reads_around || pairwise; }
 };
 
 /// How the file that defines a type can spell it.

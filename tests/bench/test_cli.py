@@ -144,6 +144,10 @@ def test_csv_keeps_a_workloads_name_as_text(faults):
     assert float(row["real_time"]) == outcome.rows[0]["real_time"]
 
 
+def test_a_good_run_says_two_lines(faults):
+    assert len(faults(*SMALL, *ONCE).stderr.splitlines()) == 2
+
+
 def test_a_run_without_a_file_leaves_none(faults, tmp_path):
     done = run(faults.path, *SMALL, *ONCE, env={"TMPDIR": str(tmp_path)}, cwd=tmp_path)
     assert done.returncode == 0

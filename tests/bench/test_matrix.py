@@ -1,5 +1,7 @@
 """Every cell of every family gives the right result, at the sizes where mistakes hide."""
 
+import json
+
 import pytest
 
 from programs import LAYOUTS, ROUTES, Program, keys
@@ -38,7 +40,23 @@ def test_grids_and_lists_of_several_rows_are_right(layoutbench, backend):
 def test_parameters_past_the_argument_limit_skip_the_two_argument_routes(gpu, layoutbench):
     outcome = layoutbench.check("cuda", "^kernel/md/layout:soa/.*cold/params:61440/", 999)
     assert outcome.values("route") == ROUTES - {"argument", "grid_constant"}
-    assert all("32,764" in row["skip_message"] for row in outcome.having("skipped"))
+    skipped = outcome.having("skipped")
+    assert {keys(row)["route"] for row in skipped} == {"argument", "grid_constant"}
+    assert all("32,764" in row["skip_message"] for row in skipped)
+
+
+def test_a_preset_crosses_the_layouts_with_a_route_that_wins(gpu, layoutbench):
+    flags = ["--preset=quick", "--shard=1/2", "--benchmark_repetitions=1"]
+    flags.append("--benchmark_filter=^kernel/md/.*params:(4096|61440)/")
+    result = layoutbench(*flags).result
+    cut = [row for row in result["benchmarks"] if keys(row)["params"] == "4096"]
+    layoutbench.out.write_text(json.dumps({**result, "benchmarks": cut}))
+    outcome = layoutbench("--resume")
+    assert_all_right(outcome)
+    for params in ("4096", "61440"):
+        rows = [row for row in outcome.having("verified") if keys(row)["params"] == params]
+        best = keys(min(rows, key=lambda row: row["real_time"]))["route"]
+        assert {keys(row)["layout"] for row in rows if keys(row)["route"] == best} == LAYOUTS
 
 
 def test_conversions_are_right(layoutbench, backend):
@@ -90,6 +108,7 @@ def test_a_size_that_does_not_fit_is_skipped_and_the_rest_runs(layoutbench, back
     outcome = layoutbench.check(backend, "^kernel/drift/layout:soa/route:argument/.*cold", "9,2^40")
     assert outcome.status == 0
     assert outcome.values("n") == {"9"}
+    assert len(outcome.having("skipped")) == 2
     for row in outcome.having("skipped"):
         assert f"needs {20 * 2**40} bytes" in row["skip_message"]
         assert "are free" in row["skip_message"]

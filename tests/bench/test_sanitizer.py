@@ -9,7 +9,7 @@ import pytest
 from programs import Program
 
 # One value of each axis that is chosen at run time, since the others run the same code.
-CELLS = "cold/(n:|touched:|params:|kernel:|index:local|access:divergent|op:.*8191)"
+CELLS = "cold/(n:|touched:|params:|index:local|access:divergent|op:.*8191)"
 # These run hundreds of times around each cell, and are watched once, with the conversions.
 HELPERS = ("convert_records", "digest_column", "scan_stripes")
 
@@ -20,6 +20,7 @@ def selections(layoutbench):
     for workload in sorted({name.split("/")[1] for name in cells}):
         yield "layoutbench", f"^kernel/{workload}/.*{CELLS}", 601 if workload == "nbody" else 1101
     yield "tests/records", "^kernel/.*cold", "1,3,33,601"
+    yield "tests/bodies", "^kernel/fresh(_columns)?/", "1,601"
     yield "layoutbench", "^launch/.*cost:device", 1
     for record in ("drift", "floats5", "floats59", "mesh56", "particle136", "weights18"):
         yield "layoutbench", f"^convert/{record}/.*(library|naive)", 2111

@@ -23,6 +23,23 @@ def test_a_row_holds_the_median_round_and_its_rate(faults, backend):
     assert outcome.only(control["name"].replace("/control:1", ""))["group"] == control["group"]
 
 
+def test_the_ceiling_in_the_context_is_the_row_of_the_run(faults, backend):
+    outcome = faults(f"--backend={backend}", "--preset=quick", "--benchmark_filter=^ceiling/")
+    context = outcome.result["context"]
+    assert context["ceilings"]["device_copy"] == outcome.only("device_copy")["bytes_per_second"]
+    assert context.get("pin_bytes_per_second", float("inf")) > context["ceilings"]["device_copy"]
+    assert [row["name"] for row in outcome.rows] == faults.names(
+        f"--backend={backend}", "--preset=quick", "--benchmark_filter=^ceiling/"
+    )
+
+
+def test_a_conversion_counts_the_padding_that_it_moves(layoutbench, backend):
+    outcome = layoutbench.check(backend, "^convert/drift/from:aos/to:(aos_aligned|soa)/", 4096)
+    padded, dense = outcome.only("to:aos_aligned"), outcome.only("to:soa/method:library")
+    assert (padded["useful_bytes"], padded["moved_bytes"]) == (40 * 4096, (20 + 32) * 4096)
+    assert dense["useful_bytes"] == dense["moved_bytes"]
+
+
 def test_a_batch_is_divided_by_its_launches_once(faults):
     # Each of the 32 launches waits 100 us. Dividing twice would give 3 us, and not at all 3200.
     flags = ["--benchmark_filter=^kernel/twins/.*slow_twin/cache:warm", "--n=8"]
@@ -60,6 +77,7 @@ def test_data_is_made_and_verified_once_however_many_rounds_there_are(faults, ba
 def test_a_cold_rate_above_the_pin_rate_is_flagged(gpu, faults):
     outcome = faults.check("cuda", "^kernel/boastful/layout:soa/", 1000)
     assert "above_pin_rate" in outcome.only("cold")["flags"]
+    assert outcome.only("cold")["real_time"] > 0
     assert "above_pin_rate" not in outcome.only("warm").get("flags", [])
 
 
@@ -87,6 +105,7 @@ def test_work_that_waits_for_the_device_turns_the_gate_off(gpu, faults, pattern,
 
 def test_a_first_launch_does_not_meet_the_gate(gpu, faults):
     outcome = faults.check("cuda", "^kernel/first/", 64, env={"CUDA_MODULE_LOADING": "LAZY"})
+    assert len(outcome.having("verified")) == 4
     assert not any("ungated" in row.get("flags", []) for row in outcome.rows)
 
 

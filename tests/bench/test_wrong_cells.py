@@ -1,5 +1,7 @@
 """A wrong kernel, or a wrong declaration, never gets a time."""
 
+import re
+
 import pytest
 
 
@@ -69,7 +71,34 @@ def test_a_kernel_that_crashes_fails_by_name_and_the_run_goes_on(faults, backend
     assert outcome.result["context"]["complete"]
 
 
-def test_a_body_with_device_calls_is_checked_on_the_gpu_and_says_so(gpu, faults):
+def test_a_body_that_says_it_is_device_only_is_checked_on_the_gpu(gpu, faults):
     outcome = faults.check("cuda", "^kernel/device_calls/.*cold", 1000003)
     assert outcome.status == 0
-    assert all("gpu_reference" in row["flags"] for row in outcome.rows)
+    assert outcome.values("layout") == {"aos", "soa"}
+
+
+@pytest.mark.parametrize("workload", ["undeclared_read", "out_of_range", "rare_read"])
+def test_a_workload_that_is_wrong_everywhere_is_reported_once(faults, backend, workload):
+    outcome = faults.check(backend, f"^[a-z]*/{workload}/", "5000,6000,7000")
+    assert outcome.status == 1
+    assert outcome.stderr.count("FAILED") == 1
+    assert len(outcome.stderr.splitlines()) == 3
+    assert len(outcome.stdout.splitlines()) == len({row["group"] for row in outcome.rows})
+    assert not outcome.having("verified")
+    assert {row["keys"]["family"] for row in outcome.having("error_message")} == {"kernel"}
+    assert "convert" in {row["keys"]["family"] for row in outcome.having("skipped")}
+
+
+def test_a_mistake_in_a_workload_is_found_once_for_all_its_cells(faults, backend):
+    made = [
+        re.search(r"made \d+", faults.check(backend, f"^kernel/counted_wrong/{cells}", 500).stdout)
+        for cells in ("layout:soa/.*cold", "")
+    ]
+    assert made[0][0] == made[1][0]
+
+
+def test_a_body_that_calls_exit_fails_by_name_and_the_run_goes_on(faults):
+    outcome = faults.check("host", "^kernel/(exits|last)/.*cold", 5000)
+    assert outcome.status == 1
+    assert "called exit" in outcome.only("exits/layout:soa/")["error_message"]
+    assert outcome.only("last/layout:soa/")["verified"] == 1

@@ -1,102 +1,14 @@
-// A benchmark program whose workloads and twins go wrong in every way that the checks must catch.
+// A benchmark program whose workloads go wrong in every way that the checks must catch.
 
 #include <atomic>
-#include <chrono>
 #include <cstdio>
 #include <set>
 
-#include "tests/support/narrow.hpp"
+#include "tests/programs/faulty_twins.hpp"
 
 namespace {
 
-using namespace layoutbench;
-using detail::TypeList;
-
-struct Cell {
-  float x, v;
-  int divisor;
-};
-LAYOUTBENCH_RECORD(Cell, x, v, divisor);
-
-struct Good {
-  using Record = Cell;
-  using Reads = Fields<&Cell::v>;
-  using Updates = Fields<&Cell::x>;
-  struct Params {
-    float dt = 0.5F;
-  };
-
-  LAYOUTBENCH_HD void operator()(Cell& c, const Params& p) const { c.x += c.v * p.dt; }
-};
-
-enum class Fault { none, wrong, idle, overrun, clobber, crash, flaky, slow, pageable };
-
-LAYOUTBENCH_HD void faulty_step(Fault fault, float* x, float* v, Index count) {
-  for (Index i = 0; i < count && fault != Fault::idle; ++i) {
-    x[i] += v[i] * (fault == Fault::wrong && i == count - 1 ? 0.501F : 0.5F);
-  }
-  if (fault == Fault::overrun) {
-    x[-1] = 0;
-  } else if (fault == Fault::clobber) {
-    v[0] *= 1.0000002F;
-  } else if (fault == Fault::crash) {
-    x[Index{1} << 44U] = 0;
-  }
-}
-
-#ifdef __CUDACC__
-__global__ void faulty_kernel(Fault fault, float* x, float* v, Index count) {
-  faulty_step(fault, x, v, count);
-}
-#endif
-
-template <Fault Which, bool OnDevice>
-void launch_twin(const TwinData& data, const Good::Params& /*p*/, [[maybe_unused]] Stream stream) {
-  static int launches = 0;
-  if (Which == Fault::flaky && ++launches == 6) {
-    throw Error("failed in a later round");
-  }
-  const auto until = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
-  while (Which == Fault::slow && std::chrono::steady_clock::now() < until) {
-  }
-  if constexpr (!OnDevice) {
-    faulty_step(Which, data.column<float>(0), data.column<float>(1), data.count);
-  } else {
-#ifdef __CUDACC__
-    faulty_kernel<<<1, 1, 0, stream>>>(Which, data.column<float>(0), data.column<float>(1),
-                                       data.count);
-    if (Which == Fault::pageable) {
-      float first = 0;
-      cudaMemcpyAsync(&first, data.columns[0], sizeof(first), cudaMemcpyDeviceToHost, stream);
-    }
-#endif
-  }
-}
-
-struct WithTwins : Good {
-  template <Fault Which>
-  static void add(std::vector<Twin<Params>>& twins, const char* name) {
-    twins.push_back({"soa", name, launch_twin<Which, false>});
-#ifdef __CUDACC__
-    twins.push_back(
-        {"soa", name, launch_twin<Which, true>, reinterpret_cast<const void*>(faulty_kernel), 1});
-#endif
-  }
-
-  static auto twins() {
-    std::vector<Twin<Params>> all;
-    add<Fault::wrong>(all, "wrong");
-    add<Fault::idle>(all, "idle");
-    add<Fault::overrun>(all, "overrun");
-    add<Fault::clobber>(all, "clobber");
-    add<Fault::crash>(all, "crash");
-    add<Fault::flaky>(all, "flaky");
-    add<Fault::slow>(all, "slow");
-    add<Fault::pageable>(all, "pageable");
-    add<Fault::none>(all, "right");
-    return all;
-  }
-};
+using namespace faults;
 
 struct UndeclaredRead : Good {
   using Reads = Fields<>;
@@ -116,6 +28,24 @@ struct UndeclaredDivisor : Good {
   LAYOUTBENCH_HD void operator()(Cell& c, const Params& /*p*/) const {
     const int share = 1000 / c.divisor;
     c.x += static_cast<float>(share);
+  }
+};
+
+/// The probe of the declared fields looks at 512 records, and misses this one.
+struct RareRead : Good {
+  LAYOUTBENCH_HD void operator()(Cell& c, const Params& /*p*/, const Place& at) const {
+    c.x += at.index == 4000 ? static_cast<float>(c.divisor) : c.v;
+  }
+};
+
+struct Exits : Good {
+  LAYOUTBENCH_HD void operator()(Cell& c, const Params& /*p*/, const Place& at) const {
+    c.x += at.index == 4000 ? 1 : c.v;
+#ifndef __CUDA_ARCH__
+    if (at.index == 4000) {
+      std::exit(0);
+    }
+#endif
   }
 };
 
@@ -166,6 +96,10 @@ struct Counted : Good {
     static Tally tally;
     ++tally.made;
   }
+};
+
+struct CountedWrong : Counted {
+  using Reads = Fields<>;
 };
 
 #ifdef __CUDACC__
@@ -225,30 +159,30 @@ struct NotInlined : Good {
 };
 #endif
 
-template <class W, class Routes = narrow::OneRoute>
-bool add(const char* name) {
-  return narrow::add<W, TypeList<Aos, Soa>, TypeList<detail::Scalar>, Routes>(name);
-}
+using narrow::add_small;
 
-[[maybe_unused]] const bool added[] = {add<Good>("first"),
-                                       add<WithTwins>("twins"),
-                                       add<UndeclaredRead>("undeclared_read"),
-                                       add<UndeclaredWrite>("undeclared_write"),
-                                       add<ReadsWhatItWrites>("reads_what_it_writes"),
-                                       add<UndeclaredDivisor>("undeclared_divisor"),
-                                       add<Races>("races"),
-                                       add<OutOfRange>("out_of_range"),
-                                       add<ChangesNothing>("changes_nothing"),
-                                       add<TinyValues>("tiny_values"),
-                                       add<Loose>("loose"),
-                                       add<Boastful>("boastful"),
-                                       add<Counted>("counted"),
-                                       add<Placed>("placed"),
+[[maybe_unused]] const bool added[] = {add_small<Good>("first"),
+                                       add_small<WithTwins>("twins"),
+                                       add_small<UndeclaredRead>("undeclared_read"),
+                                       add_small<UndeclaredWrite>("undeclared_write"),
+                                       add_small<ReadsWhatItWrites>("reads_what_it_writes"),
+                                       add_small<UndeclaredDivisor>("undeclared_divisor"),
+                                       add_small<RareRead>("rare_read"),
+                                       add_small<Exits>("exits"),
+                                       add_small<CountedWrong>("counted_wrong"),
+                                       add_small<Races>("races"),
+                                       add_small<OutOfRange>("out_of_range"),
+                                       add_small<ChangesNothing>("changes_nothing"),
+                                       add_small<TinyValues>("tiny_values"),
+                                       add_small<Loose>("loose"),
+                                       add_small<Boastful>("boastful"),
+                                       add_small<Counted>("counted"),
+                                       add_small<Placed>("placed"),
 #ifdef __NVCC__
-                                       add<DeviceCalls>("device_calls"),
-                                       add<NotInlined, narrow::ArgumentRoutes>("not_inlined"),
+                                       add_small<DeviceCalls>("device_calls"),
+                                       add_small<NotInlined, narrow::ArgumentRoutes>("not_inlined"),
 #endif
-                                       add<Good>("=1+1 \"<b>\",x"),
-                                       add<Good>("last")};
+                                       add_small<Good>("=1+1 \"<b>\",x"),
+                                       add_small<Good>("last")};
 
 }  // namespace

@@ -30,4 +30,10 @@ bool add(const char* name) {
   return register_workloads(factory, name);
 }
 
+/// In `aos` and `soa`, on the scalar path.
+template <class W, class Routes = OneRoute>
+bool add_small(const char* name) {
+  return add<W, TypeList<Aos, Soa>, TypeList<Scalar>, Routes>(name);
+}
+
 }  // namespace narrow

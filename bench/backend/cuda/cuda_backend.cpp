@@ -1,49 +1,21 @@
-#include <fmt/core.h>
-
 #include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 
 #include "bench/backend/cuda/inspect.hpp"
 #include "bench/backend/cuda/library_copy.hpp"
 #include "bench/backend/cuda/monitor.hpp"
+#include "bench/backend/cuda/open_gpu.hpp"
+#include "bench/backend/cuda/strands.hpp"
 #include "bench/backend/cuda/timer.hpp"
+#include "bench/model/errors.hpp"
 
 namespace layoutbench::detail {
 namespace {
-
-std::string version_text(int version) {
-  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
-}
-
-int driver_version() {
-  int version = 0;
-  LAYOUTBENCH_DETAIL_CUDA(cudaDriverGetVersion(&version));
-  return version;
-}
-
-DeviceInfo query_device(int device) {
-  cudaDeviceProp properties{};
-  LAYOUTBENCH_DETAIL_CUDA(cudaGetDeviceProperties(&properties, device));
-  const std::string_view uuid(properties.uuid.bytes, sizeof(properties.uuid.bytes));
-  // The clock is in kHz, the width in bits, and data moves on both edges.
-  const Index pin_rate = device_attribute(cudaDevAttrMemoryClockRate) * 1000 *
-                         device_attribute(cudaDevAttrGlobalMemoryBusWidth) / 8 * 2;
-  return {"cuda",
-          "",
-          properties.name,
-          fmt::format("{:016x}", std::hash<std::string_view>{}(uuid)),
-          fmt::format("sm_{}{}", properties.major, properties.minor),
-          version_text(driver_version()),
-          version_text(CUDART_VERSION),
-          properties.totalGlobalMem,
-          static_cast<Index>(properties.l2CacheSize),
-          static_cast<double>(pin_rate)};
-}
 
 class CudaBackend final : public Backend {
  public:
   CudaBackend(DeviceInfo info, const BackendRequest& request)
       : info_(std::move(info)),
-        timer_(stream_.get(), info_.l2_bytes, request.profile),
+        timer_(stream_.get(), info_.l2_bytes, request.bare),
         monitor_(request.device) {}
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
@@ -57,9 +29,20 @@ class CudaBackend final : public Backend {
     LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(stream()));
   }
 
+  void synchronize_device() override { LAYOUTBENCH_DETAIL_CUDA(cudaDeviceSynchronize()); }
+
   [[nodiscard]] bool alive() override { return cudaDeviceSynchronize() == cudaSuccess; }
 
   void copy(End from, End to, Index count) override { library_copy(from, to, count, stream()); }
+
+  void copy_bytes(void* to, const void* from, Index bytes) override {
+    LAYOUTBENCH_DETAIL_CUDA(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
+    synchronize();
+  }
+
+  void move_strands(std::span<const Strand> strands, Packing packing) override {
+    queue_strands(strands, packing, stream());
+  }
 
   void fill(std::byte* start, Index bytes, std::byte value) override {
     LAYOUTBENCH_DETAIL_CUDA(cudaMemsetAsync(start, static_cast<int>(value), bytes, stream()));
@@ -68,6 +51,13 @@ class CudaBackend final : public Backend {
   void launch(const KernelInfo& kernel, Channel& channel, Index blocks) override {
     launch_kernel(kernel.code.function, blocks, kernel.geometry.threads, channel.arguments(),
                   stream());
+  }
+
+  void run_reference(const WorkloadInfo& info, const ReferenceCall& call) override {
+    if (info.reference_on_device == nullptr) {
+      throw Skip("the workload was not compiled by nvcc");
+    }
+    info.reference_on_device(call, stream());
   }
 
   void scan(const std::byte* start, Index bytes, Index stride_bytes, std::byte value) override {
@@ -80,21 +70,29 @@ class CudaBackend final : public Backend {
 
   [[nodiscard]] Index take_count() override { return take(count_, 1)[0]; }
 
-  [[nodiscard]] std::vector<std::uint64_t> digest(const Mapping& mapping) override {
+  [[nodiscard]] std::vector<std::uint64_t> digest(const Mapping& mapping, Index first) override {
     if (sums_.size() < mapping.slots.size() * sizeof(Counter)) {
       sums_ = Bytes(mapping.slots.size() * sizeof(Counter), memory_);
     }
-    queue_digest(mapping, counters(sums_), stream());
+    queue_digest(mapping, first, counters(sums_), stream());
     return take(sums_, mapping.slots.size());
   }
 
   void start_group() override { timer_.trust_gate(); }
 
-  [[nodiscard]] double time(const Work& work, Cache cache) override {
-    return timer_.time(work, cache);
+  [[nodiscard]] double time(const Work& work, Cache cache, const Work& prepare) override {
+    return timer_.time(work, cache, prepare);
   }
 
-  [[nodiscard]] double resolution_seconds() const override { return 0.5e-6; }
+  void untimed(const Work& work) override { timer_.untimed(work); }
+
+  [[nodiscard]] double resolution_seconds(Index launches) const override {
+    constexpr double event_seconds = 0.5e-6;
+    // A GPU takes up to this much longer to start one kernel than another, and which one that is
+    // changes from process to process. Neither a batch nor more rounds average it out.
+    constexpr double start_bias_seconds = 0.2e-6;
+    return std::max(event_seconds / static_cast<double>(launches), start_bias_seconds);
+  }
 
   [[nodiscard]] std::vector<std::string> disturbances() override {
     std::vector<std::string> flags = monitor_.flags();
@@ -118,6 +116,8 @@ class CudaBackend final : public Backend {
   }
 
  private:
+  [[nodiscard]] double take_untimed_seconds() override { return timer_.take_untimed_seconds(); }
+
   static Counter* counters(const Bytes& bytes) { return reinterpret_cast<Counter*>(bytes.data()); }
 
   /// Reads counters, and sets them back to zero.
@@ -142,39 +142,8 @@ class CudaBackend final : public Backend {
 }  // namespace
 
 std::unique_ptr<Backend> open_cuda_backend(const BackendRequest& request, std::string& absence) {
-  int devices = 0;
-  const cudaError_t counting = cudaGetDeviceCount(&devices);
-  const int driver = driver_version();
-  if (counting != cudaSuccess && driver > 0 && driver / 1000 < CUDART_VERSION / 1000) {
-    throw Error(fmt::format(
-        "the driver supports CUDA {}, and this program was built with CUDA {}; update the driver, "
-        "or build with an older toolkit",
-        version_text(driver), version_text(CUDART_VERSION)));
-  }
-  const bool no_driver = driver == 0 && !gpu_is_present();
-  if (counting == cudaErrorNoDevice || (counting != cudaSuccess && no_driver)) {
-    absence = no_driver ? "no NVIDIA driver is installed" : "the driver finds no GPU";
-    return nullptr;
-  }
-  if (counting != cudaSuccess) {
-    throw Error(
-        fmt::format("there is a GPU, but CUDA cannot use it: {}; check nvidia-smi, or pass "
-                    "--backend=host to measure the CPU",
-                    cudaGetErrorString(counting)));
-  }
-  if (request.device >= devices) {
-    throw Error(fmt::format("--device: there is no GPU {}; choose from 0 to {}", request.device,
-                            devices - 1));
-  }
-  LAYOUTBENCH_DETAIL_CUDA(cudaSetDevice(request.device));
-  DeviceInfo info = query_device(request.device);
-  if (!device_has_code()) {
-    throw Error(fmt::format(
-        "this program was built for {}, and {} is {}; build again with "
-        "-DCMAKE_CUDA_ARCHITECTURES={}",
-        built_architectures(), info.name, info.architecture, info.architecture.substr(3)));
-  }
-  return std::make_unique<CudaBackend>(std::move(info), request);
+  std::optional<DeviceInfo> info = open_gpu(request.device, absence);
+  return info ? std::make_unique<CudaBackend>(std::move(*info), request) : nullptr;
 }
 
 }  // namespace layoutbench::detail

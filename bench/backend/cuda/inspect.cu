@@ -41,7 +41,7 @@ __global__ void scan_stripes(Stripes stripes, std::byte expected, Counter* count
   }
 }
 
-struct ColumnPlace {
+struct ColumnSpan {
   const std::byte* start;
   Index bytes;
   Index stride_bytes;
@@ -50,12 +50,12 @@ struct ColumnPlace {
 };
 
 template <class Word>
-__global__ void digest_column(ColumnPlace column, Index count, Counter* sum) {
+__global__ void digest_column(ColumnSpan column, Index first, Index count, Counter* sum) {
   Counter part = 0;
   for (Index i = first_item(); i < count; i += item_step()) {
     const std::byte* const value = column.start + i / column.row_records * column.pitch_bytes +
                                    i % column.row_records * column.stride_bytes;
-    part += hash_value<Word>(value, column.bytes, i);
+    part += hash_value<Word>(value, column.bytes, first + i);
   }
   for (unsigned lanes = warp_threads / 2; lanes > 0; lanes /= 2) {
     part += __shfl_down_sync(~0U, part, lanes);
@@ -96,15 +96,16 @@ void queue_scan(const Stripes& stripes, std::byte value, Counter* count, Stream 
          value, count);
 }
 
-void queue_digest(const Mapping& mapping, Counter* sums, Stream stream) {
+void queue_digest(const Mapping& mapping, Index first, Counter* sums, Stream stream) {
   for (Index c = 0; c < mapping.slots.size(); ++c) {
     const Column& column = mapping.record.columns[c];
     const Plane& plane = mapping.plane_of(c);
-    const ColumnPlace place{mapping.address(c, 0), column.bytes, plane.stride_bytes,
-                            mapping.regions[plane.region].pitch_bytes, mapping.row_records};
+    const ColumnSpan span{mapping.address(c, 0), column.bytes, plane.stride_bytes,
+                          mapping.regions[plane.region].pitch_bytes, mapping.row_records};
     const auto kernel =
         with_hash_word(column, []<class Word>(Word) { return &digest_column<Word>; });
-    launch(kernel, striding_blocks(mapping.count), threads, stream, place, mapping.count, sums + c);
+    launch(kernel, striding_blocks(mapping.count), threads, stream, span, first, mapping.count,
+           sums + c);
   }
 }
 

@@ -14,7 +14,7 @@ void queue_scan(const std::byte* start, Index bytes, Index stride_bytes, std::by
 void queue_scan(const Stripes& stripes, std::byte value, Counter* count, Stream stream);
 
 /// Adds each column's digest to its entry of `sums`.
-void queue_digest(const Mapping& mapping, Counter* sums, Stream stream);
+void queue_digest(const Mapping& mapping, Index first, Counter* sums, Stream stream);
 
 /// In pinned memory, where both the host and the gate kernel see it.
 struct GateState {

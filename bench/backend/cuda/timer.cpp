@@ -6,18 +6,31 @@
 #include "bench/backend/cuda/inspect.hpp"
 
 namespace layoutbench::detail {
+namespace {
 
-Timer::Timer(Stream stream, Index l2_bytes, bool plain)
+double seconds_between(const OwnedEvent& start, const OwnedEvent& stop) {
+  float milliseconds = 0;
+  LAYOUTBENCH_DETAIL_CUDA(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()));
+  return milliseconds * 1e-3;
+}
+
+}  // namespace
+
+Timer::Timer(Stream stream, Index l2_bytes, bool bare)
     : stream_(stream),
-      plain_(plain),
-      flush_(plain ? Bytes() : Bytes(2 * l2_bytes, DeviceMemory{})),
+      bare_(bare),
+      flush_(bare ? Bytes() : Bytes(2 * l2_bytes, DeviceMemory{})),
       gate_(sizeof(GateState), PinnedMemory{}) {}
 
-double Timer::time(const Work& work, Cache cache) {
+double Timer::time(const Work& work, Cache cache, const Work& prepare) {
   constexpr Index timeout_nanoseconds = 100000000;
   auto* const gate = reinterpret_cast<GateState*>(gate_.data());
-  const bool gated = !plain_ && !ungated();
-  if (cache == Cache::cold && !plain_) {
+  const bool gated = !bare_ && !ungated();
+  marked_ = 0;
+  if (prepare) {
+    prepare();
+  }
+  if (cache == Cache::cold && !bare_) {
     // Writing leaves L2 full of dirty lines. The kernel pays for those in place of the ones that it
     // leaves behind itself, which a flush that only reads would let it write for free.
     LAYOUTBENCH_DETAIL_CUDA(cudaMemsetAsync(flush_.data(), 1, flush_.size(), stream_));
@@ -34,18 +47,38 @@ double Timer::time(const Work& work, Cache cache) {
   LAYOUTBENCH_DETAIL_CUDA(cudaEventSynchronize(stop_.get()));
 
   if (gated && gate->timed_out != 0) {
-    if (++timeouts_ == most_timeouts) {
+    if (++timeouts_ == most_timeouts && !std::exchange(warned_, true)) {
       std::fputs(
-          "The gate is off for this group, because its work waits for the device (a blocking call, "
-          "CUDA_LAUNCH_BLOCKING or a profiler). Its times include the launch, and are flagged.\n",
+          "The gate is off for groups whose work waits for the device (a blocking call, "
+          "CUDA_LAUNCH_BLOCKING or a profiler). Their times include the launch, and are flagged.\n",
           stderr);
     }
-    return time(work, cache);
+    return time(work, cache, prepare);
   }
   timeouts_ = gated ? 0 : timeouts_;
-  float milliseconds = 0;
-  LAYOUTBENCH_DETAIL_CUDA(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
-  return milliseconds * 1e-3;
+  return seconds_between(start_, stop_) - take_untimed_seconds();
+}
+
+void Timer::mark() {
+  if (marked_ == marks_.size()) {
+    marks_.push_back(make_event(cudaEventDefault));
+  }
+  LAYOUTBENCH_DETAIL_CUDA(cudaEventRecord(marks_[marked_++].get(), stream_));
+}
+
+void Timer::untimed(const Work& work) {
+  mark();
+  work();
+  mark();
+}
+
+double Timer::take_untimed_seconds() {
+  double seconds = 0;
+  for (Index m = 0; m + 1 < marked_; m += 2) {
+    seconds += seconds_between(marks_[m], marks_[m + 1]);
+  }
+  marked_ = 0;
+  return seconds;
 }
 
 }  // namespace layoutbench::detail

@@ -11,10 +11,13 @@ namespace layoutbench::detail {
 /// queued, so that the time holds none of the host's delay in launching it.
 class Timer {
  public:
-  /// With `plain` there is neither gate nor flush.
-  Timer(Stream stream, Index l2_bytes, bool plain);
+  /// With `bare` there is neither gate nor flush.
+  Timer(Stream stream, Index l2_bytes, bool bare);
 
-  [[nodiscard]] double time(const Work& work, Cache cache);
+  [[nodiscard]] double time(const Work& work, Cache cache, const Work& prepare);
+  /// Puts two more events around the work, and `time` takes off what lies between them.
+  void untimed(const Work& work);
+  [[nodiscard]] double take_untimed_seconds();
   /// Whether the gate had to be given up.
   [[nodiscard]] bool ungated() const { return timeouts_ >= most_timeouts; }
   void trust_gate() { timeouts_ = 0; }
@@ -22,13 +25,19 @@ class Timer {
  private:
   static constexpr int most_timeouts = 3;
 
+  void mark();
+
   Stream stream_;
-  bool plain_;
+  bool bare_;
   Bytes flush_;
   Bytes gate_;
   OwnedEvent start_ = make_event(cudaEventDefault);
   OwnedEvent stop_ = make_event(cudaEventDefault);
+  /// Pairs of events, of which the first `marked_` hold untimed work between them.
+  std::vector<OwnedEvent> marks_;
+  Index marked_ = 0;
   int timeouts_ = 0;
+  bool warned_ = false;
 };
 
 }  // namespace layoutbench::detail

@@ -4,9 +4,13 @@
 
 #include <fstream>
 #include <layoutbench/layouts/detail/memory/bytes.hpp>
+#include <map>
 
 #include "bench/backend/backend.hpp"
 #include "bench/backend/digest.hpp"
+#include "bench/backend/host/body_probe.hpp"
+#include "bench/backend/parallel.hpp"
+#include "bench/model/errors.hpp"
 
 namespace layoutbench::detail {
 namespace {
@@ -21,10 +25,25 @@ std::string processor_name() {
   return "CPU";
 }
 
+void move_strand(const Strand& strand, Packing packing) {
+  const auto copy = strand.bytes == 4   ? copy_strided<4>
+                    : strand.bytes == 8 ? copy_strided<8>
+                                        : copy_strided<0>;
+  for (Index k = 0, run = 0; k < strand.count; k += run) {
+    run = std::min({strand.count - k, strand.taken - k % strand.taken,
+                    strand.row_records - strand.record(k) % strand.row_records});
+    std::byte* const packed = strand.packed + k * strand.bytes;
+    if (packing == Packing::pack) {
+      copy(strand.address(k), strand.stride_bytes, packed, strand.bytes, run, strand.bytes);
+    } else {
+      copy(packed, strand.bytes, strand.address(k), strand.stride_bytes, run, strand.bytes);
+    }
+  }
+}
+
 class HostBackend final : public Backend {
  public:
-  HostBackend(std::string note, bool profile) : profile_(profile) {
-    info_.backend = "host";
+  HostBackend(std::string note, bool bare) : bare_(bare) {
     info_.note = std::move(note);
     info_.name = processor_name();
     info_.memory_bytes = static_cast<Index>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
@@ -38,11 +57,22 @@ class HostBackend final : public Backend {
   [[nodiscard]] Index free_bytes() const override { return available_host_bytes(); }
   [[nodiscard]] Stream stream() const override { return nullptr; }
   void synchronize() override {}
+  void synchronize_device() override {}
   [[nodiscard]] bool alive() override { return true; }
 
   void copy(End from, End to, Index count) override {
     copy_on_host({from.mapping, from.first}, {to.mapping, to.first}, count,
                  all_columns(from.mapping.record));
+  }
+
+  void copy_bytes(void* to, const void* from, Index bytes) override {
+    std::memcpy(to, from, bytes);
+  }
+
+  void move_strands(std::span<const Strand> strands, Packing packing) override {
+    for (const Strand& strand : strands) {
+      move_strand(strand, packing);
+    }
   }
 
   void fill(std::byte* start, Index bytes, std::byte value) override {
@@ -51,6 +81,14 @@ class HostBackend final : public Backend {
 
   void launch(const KernelInfo& kernel, Channel& channel, Index blocks) override {
     kernel.run_on_host(channel.frame(), blocks);
+  }
+
+  void run_reference(const WorkloadInfo& info, const ReferenceCall& call) override {
+    if (is_device_only(info, call)) {
+      throw Skip("the body is __device__ code, and the host backend has no GPU");
+    }
+    for_slices(call.count, info.pairwise ? 16 : 4096,
+               [&](Index first, Index count) { info.reference_on_host(call, first, count); });
   }
 
   void scan(const std::byte* start, Index bytes, Index stride_bytes, std::byte value) override {
@@ -73,16 +111,25 @@ class HostBackend final : public Backend {
 
   [[nodiscard]] Index take_count() override { return std::exchange(count_, 0); }
 
-  [[nodiscard]] Digest digest(const Mapping& mapping) override { return digest_on_host(mapping); }
-
-  [[nodiscard]] double time(const Work& work, Cache cache) override {
-    if (cache == Cache::cold && !profile_) {
-      fill(flush_.data(), flush_.size(), std::byte{1});
-    }
-    return host_seconds(work);
+  [[nodiscard]] Digest digest(const Mapping& mapping, Index first) override {
+    return digest_on_host(mapping, first);
   }
 
-  [[nodiscard]] double resolution_seconds() const override { return 50e-9; }
+  [[nodiscard]] double time(const Work& work, Cache cache, const Work& prepare) override {
+    if (prepare) {
+      prepare();
+    }
+    if (cache == Cache::cold && !bare_) {
+      fill(flush_.data(), flush_.size(), std::byte{1});
+    }
+    return time_until_done(work);
+  }
+
+  void untimed(const Work& work) override { untimed_seconds_ += host_seconds(work); }
+
+  [[nodiscard]] double resolution_seconds(Index launches) const override {
+    return 50e-9 / static_cast<double>(launches);
+  }
   [[nodiscard]] std::vector<std::string> disturbances() override { return {}; }
 
   [[nodiscard]] std::optional<Resources> resources(const void* /*kernel*/,
@@ -91,17 +138,33 @@ class HostBackend final : public Backend {
   }
 
  private:
-  DeviceInfo info_;
+  [[nodiscard]] double take_untimed_seconds() override {
+    return std::exchange(untimed_seconds_, 0);
+  }
+
+  /// Nothing in a body's type says that it is `__device__`, so one that nvcc compiled is tried.
+  bool is_device_only(const WorkloadInfo& info, const ReferenceCall& call) {
+    if (!device_only_.contains(&info)) {
+      device_only_[&info] = info.reference_on_host == nullptr ||
+                            (info.reference_on_device != nullptr &&
+                             calls_exit([&] { info.reference_on_host(call, 0, call.count); }));
+    }
+    return device_only_[&info];
+  }
+
+  DeviceInfo info_{host_kind};
   HostMemory memory_;
   Bytes flush_;
-  bool profile_;
+  bool bare_;
+  std::map<const WorkloadInfo*, bool> device_only_;
+  double untimed_seconds_ = 0;
   Index count_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> open_host_backend(std::string note, bool profile) {
-  return std::make_unique<HostBackend>(std::move(note), profile);
+std::unique_ptr<Backend> open_host_backend(std::string note, bool bare) {
+  return std::make_unique<HostBackend>(std::move(note), bare);
 }
 
 }  // namespace layoutbench::detail

@@ -1,15 +1,10 @@
 // The family `launch`: what a route costs the host to launch and update, and the device to start.
 
-#include <fmt/core.h>
-
-#include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
-
 #include "bench/backend/cuda/timer.hpp"
+#include "bench/families/builtin/kernel_graph.hpp"
 #include "bench/families/builtin/launch_kernels.hpp"
 #include "bench/families/cross.hpp"
 #include "bench/families/families.hpp"
-#include "bench/measure/launcher.hpp"
-#include "bench/measure/move_trial.hpp"
 
 namespace layoutbench::detail {
 namespace {
@@ -35,49 +30,20 @@ constexpr Cost costs[] = {{"launch", false, true, Clock::host},
 constexpr Cost gates[] = {{"on", false, true, Clock::events, 1},
                           {"off", false, true, Clock::ungated_events, 1}};
 
-/// A graph of one kernel.
-class KernelGraph {
- public:
-  KernelGraph(const KernelInfo& kernel, const Launcher& launcher) {
-    params_.func = const_cast<void*>(kernel.code.function);
-    params_.gridDim = dim3(static_cast<unsigned>(launcher.blocks()));
-    params_.blockDim = dim3(kernel.geometry.threads);
-    params_.kernelParams = launcher.channel().arguments();
-    cudaGraph_t graph = nullptr;
-    LAYOUTBENCH_DETAIL_CUDA(cudaGraphCreate(&graph, 0));
-    graph_.reset(graph);
-    LAYOUTBENCH_DETAIL_CUDA(cudaGraphAddKernelNode(&node_, graph, nullptr, 0, &params_));
-    cudaGraphExec_t instance = nullptr;
-    LAYOUTBENCH_DETAIL_CUDA(cudaGraphInstantiate(&instance, graph, 0));
-    instance_.reset(instance);
-  }
-
-  /// The node took a copy of the arguments when it was made.
-  void take_arguments_again() {
-    LAYOUTBENCH_DETAIL_CUDA(cudaGraphExecKernelNodeSetParams(instance_.get(), node_, &params_));
-  }
-
-  void launch(Stream stream) { LAYOUTBENCH_DETAIL_CUDA(cudaGraphLaunch(instance_.get(), stream)); }
-
- private:
-  cudaKernelNodeParams params_{};
-  Owned<cudaGraph_t, cudaGraphDestroy> graph_;
-  Owned<cudaGraphExec_t, cudaGraphExecDestroy> instance_;
-  cudaGraphNode_t node_ = nullptr;
-};
-
 class LaunchTrial final : public Trial {
  public:
-  LaunchTrial(std::shared_ptr<Arena> arena, const KernelInfo& kernel, const Cost& cost, bool graph)
-      : arena_(std::move(arena)),
-        backend_(arena_->backend()),
-        layout_(arena_->problem().info().layouts[0]),
+  LaunchTrial(std::shared_ptr<KernelRig> rig, const KernelInfo& kernel, const Cost& cost,
+              bool graph)
+      : rig_(std::move(rig)),
+        arena_(*rig_->arena),
+        backend_(arena_.backend),
+        layout_(arena_.problem.info().layouts[0]),
         kernel_(kernel),
         cost_(cost),
-        data_(arena_->on_device({&layout_}, true)),
-        launcher_(*arena_, layout_, kernel),
+        data_(arena_.data.locate({&layout_})),
+        launcher_(arena_, layout_, kernel),
         params_(layout_.frame.params_bytes) {
-    std::memcpy(params_.data(), arena_->problem().device_params(), params_.size());
+    std::memcpy(params_.data(), arena_.problem.params(), params_.size());
     // The route and the graph start with wrong parameters, so only an update can pass the check.
     launcher_.spoil();
     launcher_.bind(data_);
@@ -90,17 +56,14 @@ class LaunchTrial final : public Trial {
     }
   }
 
-  void upload(bool for_check) override {
-    if (for_check) {
-      arena_->fill({data_, true});
-    }
+  void check() override {
+    static_cast<void>(arena_.refill({&layout_}));
     update();
+    launch();
+    rig_->verifier.verify(data_, nullptr);
   }
 
-  void check() override {
-    launch();
-    arena_->require_outputs(data_, 0);
-  }
+  void start_turn() override { update(); }
 
   double sample() override {
     const auto repeat = [&] {
@@ -115,20 +78,17 @@ class LaunchTrial final : public Trial {
     };
     backend_.synchronize();
     const double seconds = cost_.clock == Clock::host ? host_seconds(repeat)
-                           : ungated_                 ? ungated_->time(repeat, Cache::warm)
-                                                      : backend_.time(repeat, Cache::warm);
+                           : ungated_                 ? ungated_->time(repeat, Cache::warm, {})
+                                                      : backend_.time(repeat, Cache::warm, {});
     return seconds / static_cast<double>(cost_.batch);
   }
 
   Facts facts() override {
-    const double resolution =
-        cost_.clock == Clock::host ? host_clock_resolution_seconds : backend_.resolution_seconds();
-    return {0,
-            0,
-            false,
-            resolution / static_cast<double>(cost_.batch),
-            {{"stream_safe", kernel_.route.stream_safe}},
-            {}};
+    const double resolution = cost_.clock == Clock::host
+                                  ? host_clock_resolution_seconds / static_cast<double>(cost_.batch)
+                                  : backend_.resolution_seconds(cost_.batch);
+    return {.resolution_seconds = resolution,
+            .fields = {{"stream_safe", kernel_.route.stream_safe}}};
   }
 
  private:
@@ -144,7 +104,8 @@ class LaunchTrial final : public Trial {
 
   void launch() { graph_ ? graph_->launch(backend_.stream()) : launcher_.launch(); }
 
-  std::shared_ptr<Arena> arena_;
+  std::shared_ptr<KernelRig> rig_;
+  Arena& arena_;
   Backend& backend_;
   const LayoutInfo& layout_;
   const KernelInfo& kernel_;
@@ -158,19 +119,19 @@ class LaunchTrial final : public Trial {
 
 void add_size(Catalogue& catalogue, const WorkloadInfo& info) {
   const LayoutInfo& layout = info.layouts[0];
-  Group group{fmt::format("launch/params/bytes:{}", info.params_bytes), "params"};
-  const SharedArena arena = share_arena({&info}, warp_threads, catalogue.plan().seed);
+  Group group{.key = {"launch", "params", {bytes_part(info.params_bytes)}}};
+  const SharedRig rig = share_rig(share_arena({&info}, warp_threads, catalogue.plan().seed));
   for (const KernelInfo* kernel : kernels_for(layout, catalogue.device())) {
     for (const Cost& cost : costs) {
       for (const bool graph : {false, true}) {
         const auto make = [=, &cost](Backend& backend) {
-          return std::make_unique<LaunchTrial>(arena.get(backend), *kernel, cost, graph);
+          return std::make_unique<LaunchTrial>(rig.get(backend), *kernel, cost, graph);
         };
-        group.cells.push_back(
-            {fmt::format("launch/params/route:{}/cost:{}/update:{}/via:{}/bytes:{}",
-                         kernel->route.name, cost.name, cost.updates ? "every" : "once",
-                         graph ? "graph" : "stream", info.params_bytes),
-             Reach::quick, make, obstacle_of(layout, *kernel)});
+        const Key key = cell_key(group, {{"route", kernel->route.name},
+                                         {"cost", cost.name},
+                                         {"update", cost.updates ? "every" : "once"},
+                                         {"via", graph ? "graph" : "stream"}});
+        group.cells.push_back({key, Reach::quick, make, obstacle_of(layout, *kernel)});
       }
     }
   }
@@ -178,28 +139,26 @@ void add_size(Catalogue& catalogue, const WorkloadInfo& info) {
 }
 
 void add_alone(Catalogue& catalogue, const WorkloadInfo& info) {
-  Group group{"launch/alone", "params"};
-  const SharedArena arena = share_arena({&info}, warp_threads, catalogue.plan().seed);
+  Group group{.key = {"launch", "alone"}};
+  const SharedRig rig = share_rig(share_arena({&info}, warp_threads, catalogue.plan().seed));
   const KernelInfo* const kernel = kernels_for(info.layouts[0], catalogue.device()).front();
   for (const Cost& gate : gates) {
     const auto make = [=, &gate](Backend& backend) {
-      return std::make_unique<LaunchTrial>(arena.get(backend), *kernel, gate, false);
+      return std::make_unique<LaunchTrial>(rig.get(backend), *kernel, gate, false);
     };
-    group.cells.push_back({fmt::format("launch/alone/gate:{}", gate.name), Reach::quick, make});
+    group.cells.push_back({cell_key(group, {{"gate", gate.name}}), Reach::quick, make});
   }
   catalogue.add(std::move(group));
 }
 
 void add_groups(Catalogue& catalogue) {
-  if (catalogue.device().is_cuda()) {
-    for (const WorkloadInfo& info : launch_workloads()) {
-      add_size(catalogue, info);
-    }
-    add_alone(catalogue, launch_workloads().front());
+  for (const WorkloadInfo& info : launch_workloads()) {
+    add_size(catalogue, info);
   }
+  add_alone(catalogue, launch_workloads().front());
 }
 
-[[maybe_unused]] const bool registered = register_family(add_groups);
+[[maybe_unused]] const bool registered = register_family(add_groups, Needs::gpu);
 
 }  // namespace
 }  // namespace layoutbench::detail

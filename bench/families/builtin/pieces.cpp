@@ -1,7 +1,5 @@
 // More of the family `transfer`: the same bytes in many pieces or one, in pitched rows or dense.
 
-#include <fmt/core.h>
-
 #include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 
 #include "bench/families/cuda/bus.hpp"
@@ -76,7 +74,7 @@ void send_allocating(Pieces& pieces, Stream stream) {
 
 std::function<Mover(Arena&)> in_pieces(Send send, Index count) {
   return [=](Arena& arena) -> Mover {
-    return [=, stream = arena.backend().stream()](End from, End to) {
+    return [=, stream = arena.backend.stream()](End from, End to) {
       Pieces pieces(from, to, count);
       send(pieces, stream);
     };
@@ -84,8 +82,8 @@ std::function<Mover(Arena&)> in_pieces(Send send, Index count) {
 }
 
 void add_pieces_group(Catalogue& catalogue, Index count, Index bytes) {
-  const std::string tail = fmt::format("pieces:{}/bytes:{}", count, bytes);
-  Group group = bus_group("transfer/pieces/" + tail, "pieces", bytes);
+  Group group = bus_group(
+      {"transfer", "pieces", {{"pieces", std::to_string(count)}, bytes_part(bytes)}}, bytes);
   group.effort += 3e-6 * static_cast<double>(count);
   const SharedArena arena =
       share_arena(plain_words(), bytes / sizeof(double), catalogue.plan().seed);
@@ -96,8 +94,8 @@ void add_pieces_group(Catalogue& catalogue, Index count, Index bytes) {
     if (checked != nullptr) {
       move.make_checked_mover = in_pieces(checked, pieces);
     }
-    group.cells.push_back({fmt::format("transfer/pieces/method:{}/{}", method, tail), Reach::quick,
-                           move_trial(arena, move), obstacle});
+    group.cells.push_back(
+        {cell_key(group, {{"method", method}}), Reach::quick, move_trial(arena, move), obstacle});
   };
   add("each", send_each, count);
   add("batch", send_batch, count, nullptr, batch_obstacle);
@@ -109,7 +107,7 @@ void add_pieces_group(Catalogue& catalogue, Index count, Index bytes) {
 
 /// Dense rows on the host to pitched ones on the device, or back.
 Mover pitched_rows(Arena& arena) {
-  return [stream = arena.backend().stream()](End from, End to) {
+  return [stream = arena.backend.stream()](End from, End to) {
     const Region& rows = (from.on_device ? from : to).mapping.regions[0];
     const auto pitch = [&](End end) { return end.on_device ? rows.pitch_bytes : rows.row_bytes; };
     LAYOUTBENCH_DETAIL_CUDA(
@@ -121,8 +119,8 @@ Mover pitched_rows(Arena& arena) {
 void add_rows_group(Catalogue& catalogue, Index width_bytes) {
   const Variant variant{plain_halfwords().info, {{"width", std::to_string(width_bytes)}}};
   const Index bytes = round_up(catalogue.transfer_bytes(), width_bytes);
-  const std::string tail = fmt::format("width:{}/bytes:{}", width_bytes, bytes);
-  Group group = bus_group("transfer/rows/" + tail, "rows", bytes);
+  Group group =
+      bus_group(Key{"transfer", "rows", variant.choices}.with({bytes_part(bytes)}), bytes);
   const SharedArena arena = share_arena(variant, bytes / 2, catalogue.plan().seed);
   const LayoutInfo& dense = find_layout(*variant.info, "aos");
   const LayoutInfo& pitched = find_layout(*variant.info, "pitched");
@@ -130,8 +128,8 @@ void add_rows_group(Catalogue& catalogue, Index width_bytes) {
     for (const LayoutInfo* layout : {&dense, &pitched}) {
       Move move = bus_move(direction, {{&dense}, &pinned_memory()}, {{layout}});
       move.make_mover = layout == &dense ? plain_memcpy : pitched_rows;
-      group.cells.push_back({fmt::format("transfer/rows/method:{}/direction:{}/{}",
-                                         layout == &dense ? "dense" : "pitched", direction, tail),
+      const char* const method = layout == &dense ? "dense" : "pitched";
+      group.cells.push_back({cell_key(group, {{"method", method}, {"direction", direction}}),
                              Reach::quick, move_trial(arena, move)});
     }
   }
@@ -139,15 +137,13 @@ void add_rows_group(Catalogue& catalogue, Index width_bytes) {
 }
 
 void add_groups(Catalogue& catalogue) {
-  if (catalogue.device().is_cuda()) {
-    add_pieces_group(catalogue, 5, catalogue.transfer_bytes());
-    add_pieces_group(catalogue, 4096, Index{4096} * 4096);
-    add_rows_group(catalogue, 1024);
-    add_rows_group(catalogue, 1042);
-  }
+  add_pieces_group(catalogue, 5, catalogue.transfer_bytes());
+  add_pieces_group(catalogue, 4096, Index{4096} * 4096);
+  add_rows_group(catalogue, 1024);
+  add_rows_group(catalogue, 1042);
 }
 
-[[maybe_unused]] const bool registered = register_family(add_groups);
+[[maybe_unused]] const bool registered = register_family(add_groups, Needs::gpu);
 
 }  // namespace
 }  // namespace layoutbench::detail

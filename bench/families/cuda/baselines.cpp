@@ -8,6 +8,7 @@
 
 #include "bench/backend/cuda/shared_library.hpp"
 #include "bench/families/cuda/bus.hpp"
+#include "bench/model/errors.hpp"
 
 namespace layoutbench::detail {
 namespace {
@@ -20,10 +21,10 @@ const SharedLibrary& cublas() {
 
 Mover cublas_transpose(Arena& arena) {
   if (!cublas().loaded()) {
-    throw TooLarge("cuBLAS is not installed, or not on the library path");
+    throw Skip("cuBLAS is not installed, or not on the library path");
   }
-  if (arena.problem().count() > INT_MAX / 2) {
-    throw TooLarge("cublasSgeam takes 32-bit sizes");
+  if (arena.problem.count() > INT_MAX / 2) {
+    throw Skip("cublasSgeam takes 32-bit sizes");
   }
   const auto require = [](bool succeeded) {
     if (!succeeded) {
@@ -34,7 +35,7 @@ Mover cublas_transpose(Arena& arena) {
   require(cublas().call("cublasCreate_v2", &created));
   const std::shared_ptr<void> handle(created,
                                      [](void* h) { cublas().call("cublasDestroy_v2", h); });
-  require(cublas().call("cublasSetStream_v2", handle.get(), arena.backend().stream()));
+  require(cublas().call("cublasSetStream_v2", handle.get(), arena.backend.stream()));
   return [handle, require](End from, End to) {
     // In column-major terms AoS is a matrix of fields x records, and SoA its transpose.
     const auto fields = static_cast<int>(from.mapping.slots.size());
@@ -57,7 +58,7 @@ Mover cublas_transpose(Arena& arena) {
 }
 
 Mover strided_copies(Arena& arena) {
-  return [stream = arena.backend().stream()](End from, End to) {
+  return [stream = arena.backend.stream()](End from, End to) {
     for (Index c = 0; c < from.mapping.slots.size(); ++c) {
       LAYOUTBENCH_DETAIL_CUDA(
           cudaMemcpy2DAsync(to.mapping.address(c, 0), to.mapping.plane_of(c).stride_bytes,
@@ -69,8 +70,7 @@ Mover strided_copies(Arena& arena) {
 
 }  // namespace
 
-void add_conversion_baselines(Group& group, const SharedArena& arena, const Variant& variant,
-                              Index count) {
+void add_conversion_baselines(Group& group, const SharedArena& arena, const Variant& variant) {
   const WorkloadInfo& info = *variant.info;
   const auto is_float = [](const Column& c) { return c.kind == Kind::float32 && c.bytes == 4; };
   const auto& columns = info.record.columns;
@@ -87,9 +87,7 @@ void add_conversion_baselines(Group& group, const SharedArena& arena, const Vari
        {std::pair{"cublas", &cublas_transpose}, std::pair{"memcpy2d", &strided_copies}}) {
     for (const Move& move : {Move{aos, soa, make}, Move{soa, aos, make}}) {
       group.cells.push_back(
-          {fmt::format("convert/{}/from:{}/to:{}/method:{}/n:{}", info.name,
-                       move.from.data.layout->name, move.to.data.layout->name, method, count),
-           Reach::full, move_trial(arena, move)});
+          {conversion_key(group, move, method), Reach::full, move_trial(arena, move)});
     }
   }
 }

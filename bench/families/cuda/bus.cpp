@@ -1,7 +1,5 @@
 #include "bench/families/cuda/bus.hpp"
 
-#include <fmt/core.h>
-
 #include <layoutbench/layouts/detail/copy/copy_regions.hpp>
 #include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 
@@ -17,11 +15,8 @@ const Memory& pageable_memory() {
   return memory;
 }
 
-Group bus_group(std::string name, std::string workload, Index bytes) {
-  return {.name = std::move(name),
-          .workload = std::move(workload),
-          .effort = static_cast<double>(bytes) / 2e10,
-          .crosses_bus = true};
+Group bus_group(Key key, Index bytes) {
+  return {.key = std::move(key), .effort = static_cast<double>(bytes) / 2e10, .crosses_bus = true};
 }
 
 Move bus_move(std::string_view direction, Site host, Site device) {
@@ -29,7 +24,7 @@ Move bus_move(std::string_view direction, Site host, Site device) {
 }
 
 Mover plain_memcpy(Arena& arena) {
-  return [stream = arena.backend().stream()](End from, End to) {
+  return [stream = arena.backend.stream()](End from, End to) {
     copy_regions(from.mapping, to.mapping, stream);
   };
 }
@@ -41,8 +36,8 @@ void add_bus_ceilings(Catalogue& catalogue, Group& group) {
   for (const char* direction : directions) {
     Move move = bus_move(direction, {{&plain}, &pinned_memory()}, {{&plain}});
     move.make_mover = plain_memcpy;
-    group.cells.push_back({fmt::format("ceiling/{}/bytes:{}", direction, bytes), Reach::quick,
-                           move_trial(arena, move)});
+    group.cells.push_back(
+        {{"ceiling", direction, {bytes_part(bytes)}}, Reach::quick, move_trial(arena, move)});
   }
 }
 
@@ -54,10 +49,10 @@ void add_bus_groups(Catalogue& catalogue, const Variant& variant) {
     if (variant.primary) {
       add_transfer_group(catalogue, variant, size);
     }
-    if (variant.primary && !size.swept) {
+    if (variant.primary && size.compared()) {
       add_bus_convert_group(catalogue, variant, size.count);
     }
-    if ((variant.primary || variant.info->weight) && !size.swept) {
+    if ((variant.primary || variant.info->weight) && size.compared()) {
       add_step_group(catalogue, variant, size.count);
     }
   }

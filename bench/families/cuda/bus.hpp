@@ -3,7 +3,6 @@
 // What the families that cross the bus have in common.
 
 #include "bench/families/families.hpp"
-#include "bench/measure/move_trial.hpp"
 
 namespace layoutbench::detail {
 
@@ -13,7 +12,7 @@ const Memory& pageable_memory();
 inline constexpr const char* directions[] = {"h2d", "d2h"};
 
 /// A group with no cells yet, whose cells each move about so many bytes.
-Group bus_group(std::string name, std::string workload, Index bytes);
+Group bus_group(Key key, Index bytes);
 
 /// From the host's site to the device's for `h2d`, and the other way for `d2h`.
 Move bus_move(std::string_view direction, Site host, Site device);

@@ -1,7 +1,5 @@
 // The family `convert` across the bus: from structs on the host to every layout, and back.
 
-#include <fmt/core.h>
-
 #include "bench/families/cuda/bus.hpp"
 
 namespace layoutbench::detail {
@@ -9,7 +7,7 @@ namespace layoutbench::detail {
 void add_bus_convert_group(Catalogue& catalogue, const Variant& variant, Index count) {
   const WorkloadInfo& info = *variant.info;
   const LayoutInfo& aos = find_layout(info, "aos");
-  Group group = bus_group(fmt::format("convert/{}/host_aos/n:{}", info.name, count), info.name,
+  Group group = bus_group({"convert", info.name, {{"host_aos", ""}, count_part(count)}},
                           count * info.record.bytes);
   const SharedArena arena = share_arena(variant, count, catalogue.plan().seed);
   for (const bool pinned : {true, false}) {
@@ -19,11 +17,14 @@ void add_bus_convert_group(Catalogue& catalogue, const Variant& variant, Index c
                              {{&layout}});
         move.make_mover = std::string_view(method) == "memcpy" ? plain_memcpy : nullptr;
         const bool up = direction == "h2d";
-        group.cells.push_back(
-            {fmt::format("convert/{}/from:{}/to:{}/method:{}/host:{}/n:{}", info.name,
-                         up ? "host_aos" : layout.name, up ? layout.name : "host_aos", method,
-                         pinned ? "pinned" : "pageable", count),
-             reach_if(!info.brief, Reach::quick), move_trial(arena, move)});
+        const Key key{"convert",
+                      info.name,
+                      {{"from", up ? "host_aos" : layout.name},
+                       {"to", up ? layout.name : "host_aos"},
+                       {"method", method},
+                       {"host", pinned ? "pinned" : "pageable"},
+                       count_part(count)}};
+        group.cells.push_back({key, reach_if(!info.brief, Reach::quick), move_trial(arena, move)});
       };
       add(aos, "memcpy");
       for (const LayoutInfo& layout : info.layouts) {

@@ -1,7 +1,5 @@
 // The family `transfer`: a layout as it is, across the bus.
 
-#include <fmt/core.h>
-
 #include "bench/families/cross.hpp"
 #include "bench/families/cuda/bus.hpp"
 #include "bench/measure/launcher.hpp"
@@ -27,7 +25,7 @@ Move routed_move(const char* direction, const HostSide& side, const LayoutInfo& 
   move.make_mover = [&](Arena& arena) -> Mover {
     const auto launcher = std::make_shared<Launcher>(arena, layout, kernel);
     return [&, launcher, memcpy = plain_memcpy(arena)](End from, End to) {
-      side.library ? arena.backend().copy(from, to, from.mapping.count) : memcpy(from, to);
+      side.library ? arena.backend.copy(from, to, from.mapping.count) : memcpy(from, to);
       if (to.on_device) {
         launcher->bind(to.mapping);
         launcher->upload();
@@ -40,8 +38,8 @@ Move routed_move(const char* direction, const HostSide& side, const LayoutInfo& 
 Reach reach_of(Size size, const HostSide& side, const LayoutInfo& layout,
                const KernelInfo& kernel) {
   const bool pinned = &side.memory() == &pinned_memory();
-  if (size.swept) {
-    return reach_if(is_main_route(kernel) && is_main_layout(layout), Reach::quick);
+  if (!size.compared()) {
+    return reach_if(is_main_route(kernel) && is_main_layout(layout.name), Reach::quick);
   }
   return reach_if(is_main_route(kernel) || pinned, Reach::quick, Reach::full);
 }
@@ -51,26 +49,24 @@ Reach reach_of(Size size, const HostSide& side, const LayoutInfo& layout,
 void add_transfer_group(Catalogue& catalogue, const Variant& variant, Size size) {
   const WorkloadInfo& info = *variant.info;
   const LayoutInfo& aos = find_layout(info, "aos");
-  Group group = bus_group(fmt::format("transfer/{}/n:{}", info.name, size.count), info.name,
-                          size.count * info.record.bytes);
+  Group group =
+      bus_group({"transfer", info.name, {count_part(size.count)}}, size.count * info.record.bytes);
   const SharedArena arena = share_arena(variant, size.count, catalogue.plan().seed);
   for (const HostSide& side : host_sides) {
     for (const char* direction : directions) {
-      const auto add = [&](const std::string& keys, Reach reach, const Move& move,
-                           std::string obstacle) {
-        group.cells.push_back({fmt::format("transfer/{}/{}/direction:{}/host:{}/n:{}", info.name,
-                                           keys, direction, side.name, size.count),
-                               reach_if(!info.brief, reach), move_trial(arena, move),
-                               std::move(obstacle)});
+      const auto add = [&](Key::Parts parts, Reach reach, const Move& move, std::string obstacle) {
+        parts.insert(parts.end(), {{"direction", direction}, {"host", side.name}});
+        group.cells.push_back({cell_key(group, std::move(parts)), reach_if(!info.brief, reach),
+                               move_trial(arena, move), std::move(obstacle)});
       };
       if (std::string_view(side.name) != "ring") {
         Move bare = bus_move(direction, {{&aos}, &side.memory()}, {{&aos}});
         bare.make_mover = plain_memcpy;
-        add("method:memcpy", Reach::quick, bare, "");
+        add({{"method", "memcpy"}}, Reach::quick, bare, "");
       }
       for (const LayoutInfo& layout : info.layouts) {
         for (const KernelInfo* kernel : kernels_for(layout, catalogue.device(), "tuned")) {
-          add(fmt::format("layout:{}/route:{}", layout.name, kernel->route.name),
+          add({{"layout", layout.name}, {"route", kernel->route.name}},
               reach_of(size, side, layout, *kernel), routed_move(direction, side, layout, *kernel),
               obstacle_of(layout, *kernel));
         }

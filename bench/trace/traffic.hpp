@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "bench/data/problem.hpp"
+#include "bench/check/reference.hpp"
 
 namespace layoutbench::detail {
 
@@ -15,20 +15,15 @@ struct Traffic {
 /// their own fields, and those that the body is seen to read of others.
 class TrafficModel {
  public:
-  TrafficModel(const Problem& problem, const Backend& backend);
+  TrafficModel(Reference& reference, const Backend& backend);
 
   /// The bytes that the kernel needs, in any layout.
   [[nodiscard]] double useful_bytes() const;
   [[nodiscard]] Traffic of(const LayoutInfo& layout, const Mapping& mapping) const;
 
-  /// Columns of another record that the body reads; none stands for all its `Reads`.
-  struct Read {
-    Index index;
-    Index first_column;
-    Index columns;
-  };
-
  private:
+  /// Side arrays and results, which are the same in every layout.
+  [[nodiscard]] Index bytes_beside() const;
   [[nodiscard]] Traffic model(const Mapping& mapping) const;
 
   const Problem& problem_;
@@ -40,7 +35,7 @@ class TrafficModel {
   Index first_ = 0;
   Index warm_records_ = 0;
   Index counted_records_ = 0;
-  std::vector<Read> reads_[2];
+  std::vector<OtherRead> reads_[2];
   mutable std::map<const LayoutInfo*, Traffic> known_;
 };
 

@@ -1,0 +1,122 @@
+// The driver. It owns the order of the groups and the result file.
+
+#include "bench/app/run.hpp"
+
+#include <fmt/core.h>
+
+#include "bench/app/calibration.hpp"
+#include "bench/app/console.hpp"
+#include "bench/app/context.hpp"
+#include "bench/app/workload_json.hpp"
+#include "bench/families/catalogue.hpp"
+#include "bench/measure/measure.hpp"
+
+namespace layoutbench::detail {
+namespace {
+
+std::unique_ptr<Backend> open_requested(const Options& options) {
+  BackendRequest request = options.backend;
+  request.bare = options.plan.profile;
+  try {
+    return open_backend(request);
+  } catch (const Error& error) {
+    throw UsageError(error.what());
+  }
+}
+
+/// Fails the cells that the crash is put down to.
+std::vector<Row> casualties(const Crash& crash, const std::vector<Group>& groups,
+                            const ResultFile& file) {
+  std::vector<Row> rows;
+  for (const Group& group : groups) {
+    const auto fail = [&](const std::vector<Cell>& cells, bool all) {
+      for (const Cell& cell : cells) {
+        if ((all || cell.key.name() == crash.culprit) && cell.obstacle.empty() &&
+            !file.has(cell.key)) {
+          rows.push_back({cell.key, group.key, Row::Outcome::failed, crash.message});
+        }
+      }
+    };
+    fail(group.cells, group.key.name() == crash.culprit);
+    fail(group.reserve, false);
+  }
+  if (rows.empty()) {
+    throw Error(fmt::format("{}: {}", crash.culprit, crash.message));
+  }
+  return rows;
+}
+
+void drop_finished(std::vector<Group>& groups, const ResultFile& file) {
+  const auto finished = [&](const Cell& cell) { return file.has(cell.key); };
+  for (Group& group : groups) {
+    std::erase_if(group.cells, finished);
+    std::erase_if(group.reserve, finished);
+  }
+  std::erase_if(groups, [](const Group& group) { return group.cells.empty(); });
+}
+
+/// Nobody needs the transfers and conversions of a workload that is wrong in every cell.
+void spare_if_wrong(Group& group, const ResultFile& file) {
+  if (!group.variant && file.every_kernel_failed(group.key.workload)) {
+    for (Cell& cell : group.cells) {
+      cell.obstacle = "no kernel of this workload has passed its check";
+    }
+  }
+}
+
+}  // namespace
+
+int run_plan(Options options, const char* const* argv, const std::string& journal,
+             const std::optional<Crash>& crash) {
+  ResultFile file(journal);
+  const bool resumes = options.resume || crash;
+  if (resumes) {
+    file.load();
+    options.plan = resumed_plan(file, options);
+  }
+  const Plan& plan = options.plan;
+  const std::unique_ptr<Backend> backend = open_requested(options);
+  std::vector<Group> groups = select_groups(plan, backend->info());
+
+  if (resumes) {
+    require_same_machine(file, backend->info());
+  } else {
+    start_context(file, options, backend->info());
+  }
+  Console console(options.format);
+  if (crash) {
+    console.recall(file);
+  } else {
+    Console::announce(backend->info());
+  }
+  const auto record = [&](const std::vector<Row>& rows) {
+    std::ranges::for_each(rows, [&](const Row& row) { file.add(row); });
+    console.print(rows);
+  };
+  if (crash) {
+    record(casualties(*crash, groups, file));
+  } else if (!resumes) {
+    record(calibrate(file, groups, *backend, plan));
+    file.keep_previous();
+  }
+  backend->calibration = stored_calibration(file);
+  drop_finished(groups, file);
+  console.expect(groups, plan);
+
+  arm_restart(argv, journal);
+  for (std::size_t g = 0; g < groups.size(); ++g) {
+    Group& group = groups[g];
+    file.save();
+    spare_if_wrong(group, file);
+    record(measure_group(group, *backend, plan, [&](double share) { console.progress(g, share); }));
+    if (group.variant) {
+      file.describe(workload_json(*group.variant, group.count));
+    }
+  }
+  mark_complete(file);
+  file.save();
+  console.finish(file);
+  return file.count(Row::Outcome::failed) > 0 ? 1 : 0;
+}
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,124 @@
+#include "bench/data/data_sets.hpp"
+
+#include "bench/backend/parallel.hpp"
+
+namespace layoutbench::detail {
+namespace {
+
+/// Left free for guards, pitch, the routes and the library's copies.
+constexpr Index spare_bytes = Index{128} << 20U;
+
+/// Lays the regions one after the other from `start`, and returns the bytes that they take.
+Index lay_out(Mapping& mapping, std::byte* start) {
+  Index offset = 0;
+  for (Region& region : mapping.regions) {
+    region.pitch_bytes = host_pitch_bytes(region);
+    region.base = start == nullptr ? nullptr : start + offset;
+    offset += round_up(region.rows * region.pitch_bytes, host_alignment);
+  }
+  return offset;
+}
+
+Index footprint_bytes(Mapping mapping) { return lay_out(mapping, nullptr); }
+
+}  // namespace
+
+DataSets::DataSets(Backend& backend, const Memory& memory, const Problem& problem,
+                   const Inputs& inputs)
+    : backend_(backend),
+      memory_(memory),
+      problem_(problem),
+      inputs_(inputs),
+      random_(problem.seed(), problem.count()) {}
+
+const Mapping& DataSets::locate(DataSet wanted, std::optional<DataSet> keep) {
+  if (const auto found = on_device_.find(wanted); found != on_device_.end()) {
+    return found->second.mapping();
+  }
+  Mapping mapping = wanted.layout->map(problem_.shape());
+  const Index needed = footprint_bytes(mapping) + spare_bytes;
+  if (needed > backend_.free_bytes()) {
+    take_turns_ = true;
+    std::erase_if(on_device_, [&](const auto& entry) {
+      return entry.first.layout != nullptr && entry.first != keep;
+    });
+    backend_.require_room(needed);
+  }
+  forget(wanted);
+  return on_device_.emplace(wanted, Storage(std::move(mapping), memory_)).first->second.mapping();
+}
+
+Mapping DataSets::on_host(const LayoutInfo& layout, const Memory& kind) {
+  Bytes& bytes = on_host_[&kind];
+  Mapping mapping = layout.map(problem_.shape());
+  if (const Index needed = footprint_bytes(mapping); needed > bytes.size()) {
+    backend_.synchronize();
+    bytes = {};
+    // Pinning most of the host's memory would stall the machine.
+    require_host_room(needed + needed / 4);
+    bytes = Bytes(needed, kind);
+  }
+  lay_out(mapping, bytes.data());
+  return mapping;
+}
+
+const Mapping* DataSets::results(int instance) {
+  const Collection& last = problem_.outputs().back();
+  if (last.role != Collection::Role::results) {
+    return nullptr;
+  }
+  const DataSet wanted{nullptr, instance};
+  if (!on_device_.contains(wanted)) {
+    on_device_.emplace(
+        wanted, Storage(struct_mapping(last.record, last.count, last.record.bytes), memory_));
+  }
+  return &on_device_[wanted].mapping();
+}
+
+const Mapping& DataSets::borrow(DataSet wanted, std::optional<DataSet> keep) {
+  const Mapping& mapping = locate(wanted, keep);
+  if (fresh_.erase(wanted) == 0) {
+    inputs_.copy_to({mapping, true}, 0, mapping.count);
+  }
+  return mapping;
+}
+
+void DataSets::spoil(End data) {
+  backend_.synchronize();
+  for (const Region& region : data.mapping.regions) {
+    const Index bytes = region.rows * region.pitch_bytes;
+    if (data.on_device) {
+      backend_.fill(region.base, bytes, poison);
+    } else {
+      for_slices(bytes, Index{4} << 20U, [&](Index first, Index count) {
+        std::fill_n(region.base + first, count, poison);
+      });
+    }
+  }
+}
+
+void DataSets::rearrange() {
+  if (take_turns_ || !inputs_.kept()) {
+    return;
+  }
+  std::vector<std::pair<DataSet, Mapping>> order;
+  Index bytes = 0;
+  for (const auto& [data_set, storage] : on_device_) {
+    order.emplace_back(data_set, storage.mapping());
+    bytes += Slab::room_for(storage.mapping());
+  }
+  backend_.synchronize();
+  on_device_.clear();
+  fresh_.clear();
+  if (!slab_) {
+    slab_.emplace(backend_, bytes);
+  }
+  slab_->clear();
+  std::shuffle(order.begin(), order.end(), random_);
+  for (auto& [data_set, mapping] : order) {
+    slab_->leave_gap(random_);
+    on_device_[data_set] = Storage(std::move(mapping), *slab_);
+  }
+}
+
+}  // namespace layoutbench::detail

@@ -1,5 +1,0 @@
-#pragma once
-
-// The old path of this header.
-
-#include <layoutbench/bench/describe/data.hpp>

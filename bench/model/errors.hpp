@@ -1,0 +1,19 @@
+#pragma once
+
+#include <layoutbench/layouts/error.hpp>
+
+namespace layoutbench::detail {
+
+/// A mistake in how the program was called: exit status 2.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A cell cannot run here, through no fault of its own. The library's `TooLarge` skips it too.
+class Skip : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace layoutbench::detail
