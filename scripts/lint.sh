@@ -29,7 +29,14 @@ sources 'bench/*.cpp' | grep -vE '/(no_cuda|pieces)\.cpp' | include >"$scratch/a
   sources 'kernels/workloads/*.cu' 'examples/*.cu' ':!:*/ship_it.cu' |
     grep -vFf <(grep -o 'kernels/workloads/.*\.cu' tests/support/workloads.hpp) | include
 } >"$scratch/b.cu"
-sources 'tests/*_test.c*' 'bench/backend/cuda/*.cu' | include >"$scratch/c.cu"
+sources 'tests/*_test.c*' ':!:tests/bench' 'bench/backend/cuda/*.cu' | include >"$scratch/c.cu"
+sources 'tests/bench/*.cpp' '*/no_cuda.cpp' | include >"$scratch/d.cpp"
+sources 'tests/programs/*.cu' ':!:*/names.cu' ':!:*/records.cu' | include >"$scratch/e.cu"
+
+# Every other source gets a pass of its own, but for the last release's, which never change.
+sources '*.cpp' '*.cu' ':!:tests/compat' |
+  grep -vxFf <(sed -n 's/#include "\(.*\)"/\1/p' "$scratch"/?.c* tests/support/workloads.hpp) \
+    >"$scratch/others"
 
 cuda=$(dirname "$(dirname "$(readlink -f "$(command -v nvcc)")")")
 tidy() {
@@ -43,6 +50,6 @@ tidy() {
 export -f tidy
 export cuda scratch build
 {
-  ls "$scratch"/[a-c].c*
-  sources 'bench/families/*.cu' 'tests/programs/*' '*/no_cuda.cpp' '*/pieces.cpp' '*/ship_it.cu'
+  ls "$scratch"/?.c*
+  cat "$scratch/others"
 } | xargs -d '\n' -P "$(nproc)" -n 1 bash -c 'tidy "$@"' tidy

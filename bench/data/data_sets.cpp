@@ -110,7 +110,7 @@ void DataSets::rearrange() {
   backend_.synchronize();
   on_device_.clear();
   fresh_.clear();
-  if (!slab_) {
+  if (!slab_ || slab_->size() < bytes) {
     slab_.emplace(backend_, bytes);
   }
   slab_->clear();

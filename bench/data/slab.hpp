@@ -15,6 +15,8 @@ class Slab final : public Memory {
   /// The most that this allocated mapping can take, with a gap before it.
   static Index room_for(const Mapping& mapping);
 
+  [[nodiscard]] Index size() const { return bytes_.size(); }
+
   /// Takes back all regions.
   void clear() { used_bytes_ = 0; }
   void leave_gap(Random& random);

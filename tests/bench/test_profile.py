@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from programs import ROOT, keys, run, strict_json
+from programs import LAYOUTS, ROOT, ROUTES, keys, run, strict_json
 
 SCRIPT = ROOT / "scripts/profile.sh"
 CELLS = "^(kernel/drift/.*path:tuned/cache:cold|transfer/drift/.*h2d/host:pinned)"
@@ -66,7 +66,7 @@ def test_every_cell_has_its_ranges_and_its_time_agrees_with_ours(gpu, layoutbenc
             assert word.replace("_", "") in kernel[0].lower().replace("_", "")
         ratios.append((kernel[2] - kernel[1]) / ours.only(row["name"])["real_time"])
     print(f"nsys over ours: {min(ratios):.4f} {statistics.median(ratios):.4f} {max(ratios):.4f}")
-    assert ratios == pytest.approx([1] * 48, abs=0.03)
+    assert ratios == pytest.approx([1] * len(LAYOUTS) * (len(ROUTES) - 1), abs=0.03)
 
 
 def test_a_capture_holds_one_cell(gpu, tmp_path):
