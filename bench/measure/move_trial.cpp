@@ -19,6 +19,8 @@ class MoveTrial final : public Trial {
     if (move_.from.host == nullptr) {
       static_cast<void>(arena_->refill(move_.from.data));
     } else {
+      // A copy within one layout takes the padding along, where the guards must find poison.
+      arena_->data.spoil(from());
       arena_->inputs.copy_to(from(), 0, from_.count);
     }
     arena_->data.spoil(to());
