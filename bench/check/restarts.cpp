@@ -10,7 +10,7 @@ namespace {
 constexpr int nearest_ulps = 16;
 constexpr int furthest_ulps = 65536;
 /// All lanes up, all down, and then each lane its own way.
-constexpr Index directions = 4;
+constexpr Index direction_count = 4;
 
 Batch restarted(const Batch& before, Index direction, int ulps) {
   Batch batch = before.clone();
@@ -31,7 +31,7 @@ Batch restarted(const Batch& before, Index direction, int ulps) {
 
 Restarts::Restarts(Reference& reference, const Batch& before, std::span<const Index> indices) {
   const Suspect suspect = Suspect::shared_step("with inputs a little off, the workload");
-  for (Index direction = 0; direction < directions; ++direction) {
+  for (Index direction = 0; direction < direction_count; ++direction) {
     std::vector<Batch>& series = outcomes_.emplace_back();
     try {
       for (int ulps = nearest_ulps; ulps <= furthest_ulps; ulps *= 2) {

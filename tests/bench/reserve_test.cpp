@@ -14,7 +14,7 @@ namespace reserve_test {
 using namespace layoutbench;
 using namespace layoutbench::detail;
 using Names = std::set<std::string>;
-using Microseconds = std::function<double(const std::string& layout, const std::string& route)>;
+using Microseconds = std::function<double(std::string_view layout, std::string_view route)>;
 
 class FixedTrial final : public Trial {
  public:
@@ -65,7 +65,7 @@ Names called_up(const Microseconds& time, const std::string& filter = "") {
   return names;
 }
 
-double table_in_memory(const std::string& /*layout*/, const std::string& route) {
+double table_in_memory(std::string_view /*layout*/, std::string_view route) {
   return route == "argument" ? 1176 : route == "symbol" ? 145 : 228;
 }
 

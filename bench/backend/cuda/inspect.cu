@@ -81,6 +81,8 @@ __global__ void gate(GateState* state, Index timeout_nanoseconds) {
   }
 }
 
+__global__ void nothing() {}
+
 }  // namespace
 
 void queue_scan(const std::byte* start, Index bytes, Index stride_bytes, std::byte value,
@@ -112,6 +114,8 @@ void queue_digest(const Mapping& mapping, Index first, Counter* sums, Stream str
 void queue_gate(GateState* state, Index timeout_nanoseconds, Stream stream) {
   launch(gate, 1, 1, stream, state, timeout_nanoseconds);
 }
+
+void queue_nothing(Stream stream) { launch(nothing, 1, 1, stream); }
 
 bool device_has_code() {
   cudaFuncAttributes attributes{};

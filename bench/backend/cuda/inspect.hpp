@@ -25,6 +25,9 @@ struct GateState {
 /// Holds up the stream until `state->open` is set, or the time is up.
 void queue_gate(GateState* state, Index timeout_nanoseconds, Stream stream);
 
+/// A kernel that does nothing.
+void queue_nothing(Stream stream);
+
 /// Whether this build has code for the current device, and which architectures it has.
 bool device_has_code();
 std::string built_architectures();

@@ -21,6 +21,7 @@ __host__ __device__ Index word_bytes(const Strand& strand) {
 
 template <class Word>
 __device__ void move_words(const Strand& strand, Packing packing) {
+#ifdef __CUDA_ARCH__
   const Index words = strand.bytes / sizeof(Word);
   auto* const packed = reinterpret_cast<Word*>(strand.packed);
   for (Index w = Index{blockIdx.x} * strand_threads + threadIdx.x; w < words * strand.count;
@@ -33,6 +34,7 @@ __device__ void move_words(const Strand& strand, Packing packing) {
       *in_layout = __ldcs(packed + w);
     }
   }
+#endif
 }
 
 __global__ void move_strands(const __grid_constant__ StrandTable table, Packing packing) {

@@ -4,6 +4,7 @@
 #include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 
 #include "bench/backend/cuda/inspect.hpp"
+#include "bench/model/median.hpp"
 
 namespace layoutbench::detail {
 namespace {
@@ -56,7 +57,8 @@ double Timer::time(const Work& work, Cache cache, const Work& prepare) {
     return time(work, cache, prepare);
   }
   timeouts_ = gated ? 0 : timeouts_;
-  return seconds_between(start_, stop_) - take_untimed_seconds();
+  const double seconds = seconds_between(start_, stop_);
+  return seconds - take_untimed_seconds();
 }
 
 void Timer::mark() {
@@ -77,8 +79,34 @@ double Timer::take_untimed_seconds() {
   for (Index m = 0; m + 1 < marked_; m += 2) {
     seconds += seconds_between(marks_[m], marks_[m + 1]);
   }
-  marked_ = 0;
-  return seconds;
+  const Index pauses = std::exchange(marked_, 0) / 2;
+  const bool corrects = pauses > 0 && !bare_ && !ungated();
+  return seconds + (corrects ? static_cast<double>(pauses) * pause_seconds() : 0);
+}
+
+double Timer::pause_seconds() {
+  // An event keeps a kernel from starting while the one before ends: 1.7 us on an H100.
+  if (!pause_seconds_) {
+    pause_seconds_ = 0;
+    constexpr int pauses = 32;
+    const auto nothing = [&] { queue_nothing(stream_); };
+    const auto time_series = [&](bool paused) {
+      const auto series = [&] {
+        nothing();
+        for (int p = 0; p < pauses; ++p) {
+          if (paused) {
+            untimed(nothing);
+          }
+          nothing();
+        }
+      };
+      return time(series, Cache::warm, nothing);
+    };
+    std::vector<double> costs(15);
+    std::ranges::generate(costs, [&] { return (time_series(true) - time_series(false)) / pauses; });
+    pause_seconds_ = std::max(median(costs), 0.0);
+  }
+  return *pause_seconds_;
 }
 
 }  // namespace layoutbench::detail

@@ -15,7 +15,8 @@ class Timer {
   Timer(Stream stream, Index l2_bytes, bool bare);
 
   [[nodiscard]] double time(const Work& work, Cache cache, const Work& prepare);
-  /// Puts two more events around the work, and `time` takes off what lies between them.
+  /// Puts two more events around the work, and `time` takes off what lies between them and what
+  /// they cost.
   void untimed(const Work& work);
   [[nodiscard]] double take_untimed_seconds();
   /// Whether the gate had to be given up.
@@ -26,6 +27,8 @@ class Timer {
   static constexpr int most_timeouts = 3;
 
   void mark();
+  /// How much longer the kernels around it take for a piece of untimed work.
+  [[nodiscard]] double pause_seconds();
 
   Stream stream_;
   bool bare_;
@@ -36,6 +39,7 @@ class Timer {
   /// Pairs of events, of which the first `marked_` hold untimed work between them.
   std::vector<OwnedEvent> marks_;
   Index marked_ = 0;
+  std::optional<double> pause_seconds_;
   int timeouts_ = 0;
   bool warned_ = false;
 };
