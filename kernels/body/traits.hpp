@@ -131,7 +131,7 @@ template <class W>
 constexpr bool check_workload() {
   static_assert(HasRecord<W>,
                 "a workload needs 'using Record = T;' after LAYOUTBENCH_RECORD(T, fields...)");
-  if constexpr (!HasRecord<W>) {
+  if constexpr (!HasRecord<W>) {  // NOLINT(bugprone-branch-clone): the next test needs a record
     return false;
     // A record whose description failed has no members, and has had its message.
   } else if constexpr (description<RecordOf<W>>.members.empty()) {

@@ -7,7 +7,7 @@ namespace layoutbench::detail {
 
 /// The base of every layout. `Self` supplies `scheme<Record>()`, and all else follows from that.
 template <class Self>
-struct LayoutBase {
+struct LayoutBase {  // NOLINT(bugprone-crtp-constructor-accessibility): it holds no state
   template <class Record>
   static Mapping map(Shape shape) {
     return map_scheme(scheme_of<Self, Record>, shape);
