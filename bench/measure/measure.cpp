@@ -57,6 +57,7 @@ class GroupRun {
   /// A cell that is called up may turn out fast, and so call up others.
   void call_up_reserve() {
     std::vector<const Cell*> waiting;
+    waiting.reserve(group_.reserve.size());
     for (const Cell& cell : group_.reserve) {
       waiting.push_back(&cell);
     }
