@@ -1,7 +1,7 @@
 #pragma once
 
-#include <layoutbench/kernels/body/access.hpp>
 #include <layoutbench/kernels/body/traits.hpp>
+#include <layoutbench/layouts/detail/access/access.hpp>
 
 namespace layoutbench::detail {
 

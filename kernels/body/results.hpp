@@ -3,7 +3,7 @@
 // Stores what a body returns into a plain array.
 
 #include <algorithm>
-#include <layoutbench/kernels/body/local.hpp>
+#include <layoutbench/layouts/detail/access/local.hpp>
 
 namespace layoutbench::detail {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <layoutbench/kernels/body/local.hpp>
 #include <layoutbench/kernels/body/traits.hpp>
 #include <layoutbench/kernels/routes/channel.hpp>
+#include <layoutbench/layouts/detail/access/local.hpp>
 #include <layoutbench/layouts/detail/memory/bytes.hpp>
 #include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 

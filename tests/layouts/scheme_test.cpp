@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <layoutbench/bench/describe/layouts.hpp>
-#include <layoutbench/kernels/body/pieces.hpp>
+#include <layoutbench/layouts/detail/access/pieces.hpp>
 
 namespace schemes {
 

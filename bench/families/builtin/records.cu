@@ -2,7 +2,7 @@
 // to stand beside the library's.
 
 #include <layoutbench/bench/describe/data.hpp>
-#include <layoutbench/kernels/body/access.hpp>
+#include <layoutbench/layouts/detail/access/access.hpp>
 #ifdef __CUDACC__
 #include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
 #endif

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstring>
-#include <layoutbench/kernels/body/word.hpp>
+#include <layoutbench/layouts/detail/access/word.hpp>
 
 namespace layoutbench::detail {
 

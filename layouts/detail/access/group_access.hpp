@@ -1,7 +1,7 @@
 #pragma once
 
-#include <layoutbench/kernels/body/local.hpp>
-#include <layoutbench/kernels/body/pieces.hpp>
+#include <layoutbench/layouts/detail/access/local.hpp>
+#include <layoutbench/layouts/detail/access/pieces.hpp>
 
 namespace layoutbench::detail {
 

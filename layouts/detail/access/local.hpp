@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstring>
-#include <layoutbench/kernels/body/word.hpp>
+#include <layoutbench/layouts/detail/access/word.hpp>
 #include <layoutbench/layouts/detail/record/selection.hpp>
 #ifdef __CUDACC__
-#include <layoutbench/kernels/body/image.hpp>
+#include <layoutbench/layouts/detail/access/image.hpp>
 #endif
 
 namespace layoutbench::detail {

@@ -3,7 +3,7 @@
 // Moves fields between a layout and local records. All offsets are constants, so the compiler keeps
 // a record in registers and emits the loads and stores of hand-written code.
 
-#include <layoutbench/kernels/body/group_access.hpp>
+#include <layoutbench/layouts/detail/access/group_access.hpp>
 #include <layoutbench/layouts/detail/address/addresses.hpp>
 
 namespace layoutbench::detail {
