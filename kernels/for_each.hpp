@@ -81,6 +81,11 @@ void run_body(Buffer<Record, Layout, Space>& buffer, const ParamsOf<W>& params, 
     const LaunchPlan plan = plan_launch(K::Loop::geometry, buffer.shape(), mapping.row_records);
     const typename K::KernelFrame frame{K::View::of(mapping), {{plan.sweep, results}, params}};
     if constexpr (!Space::on_device) {
+#ifdef __CUDACC__
+      if constexpr (std::is_same_v<Space, Pinned>) {
+        wait_for(stream, "for_each on a Pinned buffer");
+      }
+#endif
       K::run_on_host(frame, plan.blocks);
     } else {
 #ifdef __CUDACC__
@@ -93,8 +98,9 @@ void run_body(Buffer<Record, Layout, Space>& buffer, const ParamsOf<W>& params, 
 }  // namespace detail
 
 /// Runs the body of workload `W` on every record. A device buffer's kernel is queued in `stream`; a
-/// host buffer's runs on the calling thread. The options, in any order, are a route (by default
-/// `routes::Argument`), a path (by default `paths::Tuned`) and `DeclaredFieldsOnly`.
+/// host buffer's runs on the calling thread, for a pinned one after all in `stream`. The options,
+/// in any order, are a route (by default `routes::Argument`), a path (by default `paths::Tuned`)
+/// and `DeclaredFieldsOnly`.
 template <class W, class Option, class... More, class Record, class Layout, class Space>
 requires(!std::is_same_v<Option, Record>) void for_each(Buffer<Record, Layout, Space>& buffer,
                                                         const detail::ParamsOf<W>& params = {},

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/address/layout.hpp>
 #include <layoutbench/layouts/detail/memory/storage.hpp>
+#include <layoutbench/layouts/view.hpp>
 #ifdef __CUDACC__
 #include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 #endif
@@ -40,7 +40,7 @@ struct BufferAccess;
 
 }  // namespace detail
 
-/// Owns records in a layout. They start as zero bytes; `copy` and `for_each` reach them.
+/// Owns records in a layout. They start as zero bytes; `copy`, `for_each` and views reach them.
 template <class Record, class Layout, class Space = detail::DefaultSpace>
 class Buffer {
   static_assert(detail::Described<Record>,
@@ -56,6 +56,12 @@ class Buffer {
   /// A buffer that was moved from is empty.
   [[nodiscard]] Index size() const { return storage_.mapping().count; }
   [[nodiscard]] Shape shape() const { return size() == 0 ? Shape(0) : shape_; }
+
+  /// A view is valid as long as the records are, also after the buffer has been moved.
+  [[nodiscard]] View<Record, Layout> view() & { return {storage_.mapping(), shape()}; }
+  [[nodiscard]] View<const Record, Layout> view() const& { return {storage_.mapping(), shape()}; }
+  /// It would outlive the records.
+  void view() && = delete;
 
  private:
   friend detail::BufferAccess;

@@ -1,56 +1,31 @@
 #pragma once
 
-#include <layoutbench/layouts/buffer.hpp>
+#include <layoutbench/layouts/detail/copy/copy_ends.hpp>
 #include <layoutbench/layouts/detail/copy/host_copy.hpp>
-#include <ranges>
 #ifdef __CUDACC__
 #include <layoutbench/layouts/detail/copy/bus_copy.hpp>
 #endif
 
 namespace layoutbench {
-namespace detail {
 
-/// One end of a copy: a contiguous range of structs on the host, or a buffer.
-template <class Range>
-struct CopyEnd {
-  using Record = std::ranges::range_value_t<Range>;
-  static constexpr bool on_device = false;
-  static constexpr bool writable =
-      !std::is_const_v<std::remove_reference_t<std::ranges::range_reference_t<Range>>>;
-
-  static Mapping mapping(const Range& range) {
-    static_assert(std::ranges::contiguous_range<Range>, "copy takes a Buffer, vector or span");
-    return plain_mapping(record_info<Record>(), std::ranges::size(range), std::ranges::data(range));
-  }
-};
-
-template <class R, class Layout, class Space>
-struct CopyEnd<const Buffer<R, Layout, Space>> {
-  using Record = R;
-  static constexpr bool on_device = Space::on_device;
-  static constexpr bool writable = false;
-
-  static const Mapping& mapping(const Buffer<R, Layout, Space>& buffer) {
-    return BufferAccess::mapping(buffer);
-  }
-};
-
-template <class R, class Layout, class Space>
-struct CopyEnd<Buffer<R, Layout, Space>> : CopyEnd<const Buffer<R, Layout, Space>> {
-  static constexpr bool writable = true;
-};
-
-}  // namespace detail
+// A program may have files of both kinds, and the linker must not take one's copy for the other's.
+#ifdef __CUDACC__
+inline namespace with_cuda {
+#else
+inline namespace without_cuda {
+#endif
 
 /// Copies records between any two layouts, on the host, on the device or across the bus. Each end
-/// is a `Buffer`, or a `std::vector`, `std::span` or array of the struct on the host. With
+/// is a `Buffer`, a `View`, or a vector, span or array of the struct in any memory. With
 /// `copy<Fields<...>>` only those fields travel, and the destination keeps its others.
 ///
-/// A copy that involves the device is ordered in `stream`. It returns at once if the host's end is
-/// pinned and holds plain structs or the device's layout; otherwise it returns when it is done.
-/// Throws `Error` if the ends differ in length, before anything is written.
+/// A copy that involves device or pinned memory is ordered in `stream`. It returns at once if it is
+/// within the device, or if the host's end is pinned and holds plain structs or the device's
+/// layout; otherwise it returns when it is done. Throws `Error` if the ends differ in length or
+/// overlap, before anything is written.
 template <class Subset = detail::AllFields, class From, class To>
 void copy(const From& from, To&& to, [[maybe_unused]] Stream stream = nullptr) {
+  using detail::Where;
   using Source = detail::CopyEnd<const From>;
   using Target = detail::CopyEnd<std::remove_reference_t<To>>;
   using Record = typename Source::Record;
@@ -65,16 +40,31 @@ void copy(const From& from, To&& to, [[maybe_unused]] Stream stream = nullptr) {
                 "; give both ends the same length");
   }
   const detail::Selection selected = detail::selection<Record, Subset>();
-  if (source.count == 0 || selected.empty() || source.regions[0].base == target.regions[0].base) {
+  if (source.count == 0 || selected.empty() ||
+      (source.regions[0].base == target.regions[0].base && source.same_layout(target))) {
     return;
   }
-  if constexpr (Source::on_device || Target::on_device) {
-    // Unqualified, since the function exists only where there are device buffers.
-    copy_with_device(detail::Window{source}, Source::on_device, detail::Window{target},
-                     Target::on_device, source.count, selected, stream);
-  } else {
-    detail::copy_on_host({source}, {target}, source.count, selected);
+  // The host moves whole structs as `memmove` does.
+  if (selected.size() < source.slots.size() || !source.is_plain() || !target.is_plain()) {
+    detail::require_apart(source, target);
   }
+#ifdef __CUDACC__
+  if constexpr (Source::where != Where::host || Target::where != Where::host) {
+    const Where from_where = detail::find_memory(Source::where, source);
+    const Where to_where = detail::find_memory(Target::where, target);
+    if (from_where == Where::device || to_where == Where::device) {
+      detail::require_apart(source, target);
+      detail::copy_with_device({source}, from_where == Where::device, {target},
+                               to_where == Where::device, source.count, selected, stream);
+      return;
+    }
+    if (from_where == Where::pinned || to_where == Where::pinned) {
+      detail::wait_for(stream, "a copy within host memory");
+    }
+  }
+#endif
+  detail::copy_on_host({source}, {target}, source.count, selected);
 }
 
+}  // namespace with_cuda, or without_cuda
 }  // namespace layoutbench

@@ -33,13 +33,18 @@ class Shape {
     return shape;
   }
 
-  [[nodiscard]] Index count() const { return count_; }
-  [[nodiscard]] bool is_grid() const { return width_ != 0; }
+  [[nodiscard]] LAYOUTBENCH_HD Index count() const { return count_; }
+  [[nodiscard]] LAYOUTBENCH_HD bool is_grid() const { return width_ != 0; }
   /// A list is one row.
-  [[nodiscard]] Index width() const { return is_grid() ? width_ : count_; }
-  [[nodiscard]] Index height() const { return is_grid() ? count_ / width_ : 1; }
+  [[nodiscard]] LAYOUTBENCH_HD Index width() const { return is_grid() ? width_ : count_; }
+  [[nodiscard]] LAYOUTBENCH_HD Index height() const { return is_grid() ? count_ / width_ : 1; }
 
  private:
+  template <class, class>
+  friend class View;
+
+  LAYOUTBENCH_HD Shape(Index count, Index width) : count_(count), width_(width) {}
+
   Index count_;
   Index width_ = 0;
 };

@@ -38,7 +38,7 @@ class ResultStore {
       }
     }
 #endif
-    store_value<word_bytes>(reinterpret_cast<std::byte*>(own_), result);
+    store_bytes<bytes, word_bytes>(reinterpret_cast<std::byte*>(own_), &result);
   }
 
  private:
@@ -64,7 +64,8 @@ class ResultStore {
     for (unsigned first = 0; first < warp_threads; first += batch) {
       __syncwarp();
       if (lane() - first < batch) {
-        store_value<widest_word(bytes)>(tile + (lane() - first) * stride, result);
+        store_bytes<bytes, word_bytes, widest_word(bytes)>(tile + (lane() - first) * stride,
+                                                           &result);
       }
       __syncwarp();
 #pragma unroll

@@ -18,9 +18,6 @@ struct Nothing {};
   template <class W>                                     \
   using name##Of = decltype(untag(find_##name<W>(0)))
 
-template <class T>
-LAYOUTBENCH_HD T untag(Tag<T>);
-
 LAYOUTBENCH_DETAIL_OPTIONAL_TYPE(Reads, Fields<>);
 LAYOUTBENCH_DETAIL_OPTIONAL_TYPE(Updates, Fields<>);
 LAYOUTBENCH_DETAIL_OPTIONAL_TYPE(Writes, Fields<>);

@@ -4,10 +4,8 @@
 
 #include <cstring>
 #include <layoutbench/kernels/routes/channel.hpp>
-#include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
+#include <layoutbench/layouts/detail/memory/per_device.hpp>
 #include <list>
-#include <map>
-#include <mutex>
 
 namespace layoutbench::detail {
 
@@ -41,9 +39,7 @@ inline void require_usable(const RouteInfo& route, const RouteCode& code, Index 
     }
     throw Error(cannot + reason + "; routes::DeviceStruct takes any parameters");
   }
-  cudaStreamCaptureStatus capture{};
-  LAYOUTBENCH_DETAIL_CUDA(cudaStreamIsCapturing(stream, &capture));
-  if (capture != cudaStreamCaptureStatusNone) {
+  if (is_capturing(stream)) {
     throw Error(cannot + "the stream is being captured, and a graph would not keep the uploaded " +
                 "parameters; use routes::Argument or routes::GridConstant there");
   }
@@ -53,11 +49,8 @@ inline void require_usable(const RouteInfo& route, const RouteCode& code, Index 
 inline void dispatch(const RouteInfo& route, const RouteCode& code, const FrameInfo& info,
                      const void* frame, Index blocks, unsigned threads, Stream stream) {
   require_usable(route, code, info.bytes, stream);
-  static std::mutex mutex;
-  // Never destroyed, since CUDA may have shut down by then.
-  static auto& all = *new std::map<std::pair<int, const void*>, FramePlaces>;
-  const std::scoped_lock lock(mutex);
-  FramePlaces& places = all[{current_device(), route.stream_safe ? code.function : nullptr}];
+  const PerDevice<std::map<const void*, FramePlaces>> all;
+  FramePlaces& places = (*all)[route.stream_safe ? code.function : nullptr];
   FramePlace& place =
       route.stream_safe || places.empty() ? free_place(places, stream) : places.front();
   if (place.channel == nullptr || !route.stream_safe) {

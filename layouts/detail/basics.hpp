@@ -71,6 +71,9 @@ struct TypeList {};
 template <class T>
 struct Tag {};
 
+template <class T>
+LAYOUTBENCH_HD T untag(Tag<T>);
+
 /// A pointer read from constant or device memory could point anywhere, so the compiler would emit
 /// generic loads for it. This restores `ld.global`, and puts all routes on equal terms.
 template <class T>

@@ -125,6 +125,14 @@ def test_a_type_that_the_macro_cannot_join_is_told_to_take_parentheses(tmp_path)
 
 
 CALL_MISTAKES = {
+    "Body b[2]; View<Body, Soa> v(b, 2);": "an array of the struct is in the layout Aos",
+    "const Body b[2]{}; View<Body, Aos> v(b, 2);": "a pointer to const",
+    "std::byte b[64]; View<Body, Pitched> v(b, 2);": "use a Buffer",
+    "View<const Body, Soa> v; v[0] = Body{};": "which only reads",
+    "View<const Body, Soa> v; v[0].x = 1;": "read-only",
+    "View<const Body, Soa> v; copy(v, v);": "the destination of copy(from, to) is const",
+    "View<Body, Soa> v; auto* c = column<&Body::x>(v, 1);": "is for an array member",
+    "auto v = Buffer<Body, Soa>(1).view();": "deleted",
     "Buffer<Body, Aosoa<12>> b(1);": "power of two from 2 to 1024",
     "Buffer<Body, Groups<Fields<&Body::x, &Body::y>, Fields<&Body::x>>> b(1);": "two of its Groups",
     "Buffer<Body, Groups<Body>> b(1);": "each argument of Groups",

@@ -22,14 +22,15 @@ LAYOUTBENCH_DETAIL_INLINE void load_bytes(void* local, const std::byte* memory) 
 #endif
 }
 
-template <Index WordBytes, class T>
-LAYOUTBENCH_DETAIL_INLINE void store_value(std::byte* memory, const T& value) {
+/// `Alignment` is that of the local variable; the memory takes words of `WordBytes`.
+template <Index Bytes, Index Alignment, Index WordBytes = Alignment>
+LAYOUTBENCH_DETAIL_INLINE void store_bytes(std::byte* memory, const void* local) {
 #ifdef __CUDA_ARCH__
-  Image<sizeof(T)> image;
-  image.template take<sizeof(T), grain_bytes(alignof(T))>(0, &value);
-  image.template store<sizeof(T), WordBytes>(0, memory);
+  Image<Bytes> image;
+  image.template take<Bytes, grain_bytes(Alignment)>(0, local);
+  image.template store<Bytes, WordBytes>(0, memory);
 #else
-  std::memcpy(memory, static_cast<const void*>(&value), sizeof(T));
+  std::memcpy(memory, local, Bytes);
 #endif
 }
 

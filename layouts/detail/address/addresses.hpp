@@ -15,6 +15,7 @@ struct BaseOrigin {
   std::byte* base;
 
   void set(const Mapping& mapping) { base = mapping.regions[0].base; }
+  LAYOUTBENCH_HD void set(std::byte* memory, Index /*count*/) { base = memory; }
 };
 
 /// Several arrays that hold all records, one after the other.
@@ -22,9 +23,10 @@ struct ArraysOrigin {
   std::byte* base;
   Index capacity;
 
-  void set(const Mapping& mapping) {
-    base = mapping.regions[0].base;
-    capacity = dense_capacity(mapping.count);
+  void set(const Mapping& mapping) { set(mapping.regions[0].base, mapping.count); }
+  LAYOUTBENCH_HD void set(std::byte* memory, Index count) {
+    base = memory;
+    capacity = dense_capacity(count);
   }
 };
 
@@ -89,19 +91,27 @@ struct SchemeConstants {
   using Words = Origin<row_kind, tile != 0 || groups == 1, groups>;
 };
 
-/// Neighbouring columns share an access up to the alignment that a struct of them would have or,
-/// if `Wide`, as far as their real addresses allow.
-template <class L, class Record, bool Wide = false>
+/// What a kernel may take for granted about the memory.
+enum class Known {
+  /// It may be the caller's own, and shared or local memory too.
+  nothing,
+  /// It is global memory, and neighbouring columns share an access as far as a struct's would.
+  global,
+  /// It is global memory, and they share one as far as their real addresses allow.
+  aligned,
+};
+
+template <class L, class Record, Known Memory = Known::global>
 struct Addresses : SchemeConstants<L, Record>, SchemeConstants<L, Record>::Words {
   using Is = SchemeConstants<L, Record>;
-  using Widened = Addresses<L, Record, true>;
+  using Widened = Addresses<L, Record, Known::aligned>;
+  using Anywhere = Addresses<L, Record, Known::nothing>;
 
   /// The widest access to `Width` neighbouring elements of a group.
   template <Index G, Index Width>
-  static constexpr Index word_bytes = widest_word(Width* Is::template stride_bytes<G> |
-                                                  Is::template start_alignment<G> |
-                                                  (Wide || Width > 1 ? 0
-                                                                     : Is::template alignment<G>));
+  static constexpr Index word_bytes =
+      widest_word(Width* Is::template stride_bytes<G> | Is::template start_alignment<G> |
+                  (Memory == Known::aligned || Width > 1 ? 0 : Is::template alignment<G>));
 
   static Addresses of(const Mapping& mapping) {
     Addresses addresses{};
@@ -109,38 +119,48 @@ struct Addresses : SchemeConstants<L, Record>, SchemeConstants<L, Record>::Words
     return addresses;
   }
 
-  /// A record's element in group `G + k * Step`.
-  template <Index G, Index Step = 0>
-  [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE std::byte* element(const Position& at,
-                                                             [[maybe_unused]] Index k = 0) const {
+  /// A record's element in group `G`, or in the group of the same stride that comes so many groups
+  /// and bytes later.
+  template <Index G>
+  [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE std::byte* element(
+      const Position& at, [[maybe_unused]] Index groups_on = 0,
+      [[maybe_unused]] Index bytes_on = 0) const {
     constexpr Index stride = Is::template stride_bytes<G>;
-    constexpr Index before = Is::template bytes_before<G>;
-    constexpr Index before_step = Is::template bytes_before<G + Step> - before;
+    constexpr Index earlier = Is::template bytes_before<G>;
     if constexpr (Is::row_kind == RowKind::pitched) {
-      const auto& plane = this->planes[G + k * Step];
+      const auto& plane = this->planes[G + groups_on];
       return in_global_memory(plane.base) + at.row * plane.pitch_bytes + at.column * stride;
     } else if constexpr (Is::row_kind == RowKind::table) {
-      std::byte* const array = in_global_memory(this->table)[at.row * Is::groups + G + k * Step];
+      std::byte* const array = in_global_memory(this->table)[at.row * Is::groups + G + groups_on];
       return in_global_memory(array) + at.column * stride;
     } else if constexpr (Is::tile != 0) {
-      return in_global_memory(this->base) + at.index / Is::tile * Is::tile_bytes +
-             at.index % Is::tile * stride + Is::tile * (before + k * before_step);
+      return start() + at.index / Is::tile * Is::tile_bytes + at.index % Is::tile * stride +
+             Is::tile * (earlier + bytes_on);
     } else if constexpr (Is::groups > 1) {
-      return in_global_memory(this->base) + at.index * stride +
-             this->capacity * (before + k * before_step);
+      return start() + at.index * stride + this->capacity * (earlier + bytes_on);
     } else {
-      return in_global_memory(this->base) + at.index * stride;
+      return start() + at.index * stride;
     }
   }
 
-  /// Column `C + k * Step`, where `k` counts the elements of an array member at run time. Those
+  /// Column `C + k * Step + ...`, where each `k` counts the elements of an array at run time. Those
   /// must be `evenly_spaced`.
-  template <Index C, Index Step>
-  [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE std::byte* address(const Position& at, Index k) const {
-    constexpr Index first = Is::template group<C>;
+  template <Index C, Index... Step>
+  [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE std::byte* address(const Position& at,
+                                                             decltype(Step)... k) const {
+    constexpr Index group = Is::template group<C>;
     constexpr Index offset = Is::template offset_bytes<C>;
-    return element<first, Is::template group<C + Step> - first>(at, k) + offset +
-           k * (Is::template offset_bytes<C + Step> - offset);
+    return element<group>(at, (Index{0} + ... + (k * (Is::template group<C + Step> - group))),
+                          (Index{0} + ... + (k * (before<C + Step> - before<C>)))) +
+           (offset + ... + (k * (Is::template offset_bytes<C + Step> - offset)));
+  }
+
+ private:
+  template <Index C>
+  static constexpr Index before = Is::template bytes_before<Is::template group<C>>;
+
+  [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE std::byte* start() const {
+    return Memory == Known::nothing ? this->base : in_global_memory(this->base);
   }
 };
 

@@ -8,7 +8,7 @@ namespace layoutbench::detail {
 
 /// Elements for which each array has room when all records are in one row. With this many, every
 /// array starts on a 128-byte line, even one of single bytes.
-constexpr Index dense_capacity(Index count) { return round_up(count, 128); }
+LAYOUTBENCH_HD constexpr Index dense_capacity(Index count) { return round_up(count, 128); }
 
 inline Index records_in_row(const RowRule& rows, Shape shape) {
   if (rows.kind == RowKind::dense) {

@@ -5,23 +5,40 @@
 //   same layout, pageable    the regions as they are, through the ring
 //   plain array, pinned      in chunks into device scratch, converted there
 //   anything else            in chunks through the ring, converted on the device
+// A graph may be replayed at any time, so it gets no scratch: there the conversion kernel reads or
+// writes pinned memory itself. That is a little slower, and also serves when all scratch is in use.
 
+#include <layoutbench/layouts/detail/copy/copy_ends.hpp>
 #include <layoutbench/layouts/detail/copy/device_copy.hpp>
+#include <layoutbench/layouts/detail/copy/relay.hpp>
 #include <layoutbench/layouts/detail/copy/ring.hpp>
 #include <layoutbench/layouts/detail/copy/wire.hpp>
 
 namespace layoutbench::detail {
 
-inline bool is_pinned(const void* memory) {
+/// Managed memory counts as the device's. Without a GPU, all memory is the host's.
+inline Where find_memory(const void* memory) {
   cudaPointerAttributes attributes{};
-  LAYOUTBENCH_DETAIL_CUDA(cudaPointerGetAttributes(&attributes, memory));
-  return attributes.type == cudaMemoryTypeHost;
+  if (cudaPointerGetAttributes(&attributes, memory) != cudaSuccess) {
+    cudaGetLastError();
+    return Where::host;
+  }
+  if (attributes.type == cudaMemoryTypeHost) {
+    return Where::pinned;
+  }
+  return attributes.type == cudaMemoryTypeUnregistered ? Where::host : Where::device;
+}
+
+inline Where find_memory(Where known, const Mapping& mapping) {
+  return known == Where::unknown ? find_memory(mapping.regions[0].base) : known;
 }
 
 inline void queue_bytes(void* to, const void* from, Index bytes, Stream stream) {
   LAYOUTBENCH_DETAIL_CUDA(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
 }
 
+/// A template only so that a file which copies nothing compiles no kernel.
+template <class = void>
 class BusCopy {
  public:
   BusCopy(Window host, Window device, Index count, const Selection& selected, bool upwards)
@@ -32,23 +49,19 @@ class BusCopy {
     const Mapping& device = device_.mapping;
     const bool all_columns = selected_.size() == host.slots.size();
     const bool as_it_is = all_columns && count_ == host.count && host.same_layout(device);
-    const bool pinned = is_pinned(host.regions[0].base);
+    const bool pinned = find_memory(host.regions[0].base) == Where::pinned;
     if (as_it_is && pinned) {
       copy_regions(upwards_ ? host : device, upwards_ ? device : host, stream);
       return;
     }
-    const bool queued = pinned && all_columns && host.is_plain();
-    if (!queued) {
-      // Host threads are about to touch the data, so what is ahead in the stream must be done.
-      LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(stream));
-    }
-    const auto [ring, turn] = Ring::acquire();
-    if (queued) {
-      convert_pinned(ring, stream);
-    } else if (as_it_is && same_pitch()) {
-      relay_regions(ring);
+    if (pinned && is_capturing(stream)) {
+      convert_across_bus(stream);
+    } else if (pinned && all_columns && host.is_plain()) {
+      convert_pinned(stream);
     } else {
-      convert_through_slots(ring);
+      wait_for(stream, "a copy of pageable memory");
+      const PerDevice<Ring> ring;
+      as_it_is&& same_pitch() ? pass_regions(*ring) : convert_through_slots(*ring);
     }
   }
 
@@ -73,13 +86,25 @@ class BusCopy {
     }
   }
 
-  void convert_pinned(Ring& ring, Stream stream) const {
+  void convert_across_bus(Stream stream) const {
+    copy_on_device(upwards_ ? host_ : device_, upwards_ ? device_ : host_, count_, selected_,
+                   stream);
+  }
+
+  void convert_pinned(Stream stream) const {
     const Mapping& host = host_.mapping;
-    const Wire wire(host, count_, selected_, Ring::half_bytes);
-    ring.alternate(wire.chunks(), stream, [&](Index chunk, std::byte* scratch, Stream lane) {
-      const Index first = host_.first + wire.first(chunk);
-      queue_chunk(wire, chunk, host.regions[0].base + first * host.record.bytes, scratch, lane);
-    });
+    const Wire wire(host, count_, selected_, Relay::chunk_bytes);
+    const PerDevice<Relays> relays;
+    for (Relay& relay : *relays) {
+      if (relay.is_free_for(stream)) {
+        relay.run(wire.chunks(), stream, [&](Index chunk, std::byte* scratch, Stream lane) {
+          const Index first = host_.first + wire.first(chunk);
+          queue_chunk(wire, chunk, host.regions[0].base + first * host.record.bytes, scratch, lane);
+        });
+        return;
+      }
+    }
+    convert_across_bus(stream);
   }
 
   void convert_through_slots(Ring& ring) const {
@@ -96,7 +121,7 @@ class BusCopy {
     through(ring, wire.chunks(), on_host, on_device);
   }
 
-  void relay_regions(Ring& ring) const {
+  void pass_regions(Ring& ring) const {
     struct Piece {
       std::byte* host;
       std::byte* device;
@@ -139,12 +164,14 @@ class BusCopy {
 };
 
 /// Any copy with the device on at least one side.
-inline void copy_with_device(Window from, bool from_device, Window to, bool to_device, Index count,
-                             const Selection& selected, Stream stream) {
+template <class Lazy = void>
+void copy_with_device(Window from, bool from_device, Window to, bool to_device, Index count,
+                      const Selection& selected, Stream stream) {
   if (from_device && to_device) {
     copy_on_device(from, to, count, selected, stream);
   } else {
-    BusCopy(to_device ? from : to, to_device ? to : from, count, selected, to_device).run(stream);
+    BusCopy<Lazy>(to_device ? from : to, to_device ? to : from, count, selected, to_device)
+        .run(stream);
   }
 }
 

@@ -17,8 +17,9 @@ void convert(Window from, Window to, Index count, std::span<const Index> selecte
                 built.shared_bytes());
 }
 
-inline void copy_on_device(Window from, Window to, Index count, const Selection& selected,
-                           Stream stream) {
+/// A template only so that a file which copies nothing compiles no kernel.
+template <class = void>
+void copy_on_device(Window from, Window to, Index count, const Selection& selected, Stream stream) {
   if (count == from.mapping.count && selected.size() == from.mapping.slots.size() &&
       from.mapping.same_layout(to.mapping)) {
     copy_regions(from.mapping, to.mapping, stream);

@@ -44,8 +44,8 @@ inline void copy_on_host(Window from, Window to, Index count, const Selection& s
   const RecordInfo& record = from.mapping.record;
   if (selected.size() == record.columns.size() && from.mapping.is_plain() &&
       to.mapping.is_plain()) {
-    std::memcpy(to.mapping.regions[0].base + to.first * record.bytes,
-                from.mapping.regions[0].base + from.first * record.bytes, count * record.bytes);
+    std::memmove(to.mapping.regions[0].base + to.first * record.bytes,
+                 from.mapping.regions[0].base + from.first * record.bytes, count * record.bytes);
     return;
   }
   // Few enough records that an array of structs stays in cache while its columns are visited.

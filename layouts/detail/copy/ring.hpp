@@ -4,32 +4,28 @@
 // the bus's rate, so several lanes each have a thread, a stream and two pinned slots: the thread
 // works on one slot while the other is on the bus.
 
-#include <future>
+#include <sched.h>
+
 #include <layoutbench/layouts/detail/memory/bytes.hpp>
 #include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
-#include <map>
-#include <mutex>
 #include <thread>
 
 namespace layoutbench::detail {
 
 inline constexpr Index ring_slot_bytes = Index{2} << 20U;
 inline constexpr Index ring_max_lanes = 12;
-inline constexpr Index ring_device_bytes = Index{64} << 20U;
 
+/// The cores that the calling thread, and so any that it starts, may run on.
+inline Index allowed_cores() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                              : ring_max_lanes;
+}
+
+/// Each device has one, since pinning memory takes far longer than copying it. Copies take turns at
+/// it, as each already fills the bus; none comes here before its own stream is idle.
 class Ring {
  public:
-  /// The ring of the current device, made on first use and kept: pinning memory takes far longer
-  /// than copying it. Copies on one device take turns, since each already fills the bus.
-  static std::pair<Ring&, std::unique_lock<std::mutex>> acquire() {
-    static std::mutex mutex;
-    static std::map<int, Ring> rings;
-    std::unique_lock lookup(mutex);
-    Ring& ring = rings[current_device()];
-    lookup.unlock();
-    return {ring, std::unique_lock(ring.mutex_)};
-  }
-
   /// Sends `chunks` chunks: `pack(chunk, pinned)` fills a slot on a host thread, and
   /// `send(chunk, pinned, scratch, stream)` queues its way to the device. Returns when all is done.
   template <class Pack, class Send>
@@ -38,7 +34,7 @@ class Ring {
       for (Index chunk = first, turn = 0; chunk < chunks; chunk += step, turn ^= 1U) {
         LAYOUTBENCH_DETAIL_CUDA(cudaEventSynchronize(lane.done[turn].get()));
         pack(chunk, lane.slot(turn));
-        send(chunk, lane.slot(turn), lane.scratch, lane.stream.get());
+        send(chunk, lane.slot(turn), lane.scratch(), lane.stream.get());
         LAYOUTBENCH_DETAIL_CUDA(cudaEventRecord(lane.done[turn].get(), lane.stream.get()));
       }
     });
@@ -50,7 +46,7 @@ class Ring {
     run_lanes(chunks, [&](Lane& lane, Index first, Index step) {
       const auto start = [&](Index chunk, Index turn) {
         if (chunk < chunks) {
-          fetch(chunk, lane.slot(turn), lane.scratch, lane.stream.get());
+          fetch(chunk, lane.slot(turn), lane.scratch(), lane.stream.get());
           LAYOUTBENCH_DETAIL_CUDA(cudaEventRecord(lane.done[turn].get(), lane.stream.get()));
         }
       };
@@ -63,83 +59,47 @@ class Ring {
     });
   }
 
-  static constexpr Index half_bytes = ring_device_bytes / 2;
-
-  /// For memory that is pinned already: `queue(chunk, scratch, stream)` runs on two streams in
-  /// turn, each with half of the device memory, so that one converts while the other copies. The
-  /// work is ordered in `stream`, and the host does not wait.
-  template <class Queue>
-  void alternate(Index chunks, Stream stream, Queue queue) {
-    reserve(2, false);
-    const auto order = [&](Stream first, Stream then) {
-      LAYOUTBENCH_DETAIL_CUDA(cudaEventRecord(marker_.get(), first));
-      LAYOUTBENCH_DETAIL_CUDA(cudaStreamWaitEvent(then, marker_.get(), 0));
-    };
-    order(stream, lanes_[0].stream.get());
-    order(stream, lanes_[1].stream.get());
-    for (Index chunk = 0; chunk < chunks; ++chunk) {
-      queue(chunk, scratch_.data() + chunk % 2 * half_bytes, lanes_[chunk % 2].stream.get());
-    }
-    order(lanes_[0].stream.get(), stream);
-    order(lanes_[1].stream.get(), stream);
-  }
-
  private:
   struct Lane {
     OwnedStream stream = make_stream();
     OwnedEvent done[2] = {make_event(), make_event()};
-    std::byte* scratch = nullptr;
-    Bytes pinned;
+    Allocation on_device = DeviceMemory::reserve(ring_slot_bytes);
+    Bytes pinned{2 * ring_slot_bytes, PinnedMemory{}};
 
+    [[nodiscard]] std::byte* scratch() const { return static_cast<std::byte*>(on_device.get()); }
     [[nodiscard]] std::byte* slot(Index turn) const {
       return pinned.data() + turn * ring_slot_bytes;
     }
   };
 
-  void reserve(Index lanes, bool with_slots) {
-    if (!marker_) {
-      scratch_ = Bytes(ring_device_bytes, DeviceMemory{});
-      marker_ = make_event();
-    }
+  template <class Work>
+  void run_lanes(Index chunks, Work work) {
+    const Index lanes = std::min({chunks, allowed_cores(), ring_max_lanes});
     lanes_.resize(std::max<Index>(lanes_.size(), lanes));
-    for (Index l = 0; with_slots && l < lanes; ++l) {
-      lanes_[l].scratch = scratch_.data() + l * ring_slot_bytes;
-      if (lanes_[l].pinned.size() != 2 * ring_slot_bytes) {
-        lanes_[l].pinned = Bytes(2 * ring_slot_bytes, PinnedMemory{});
+    std::vector<std::exception_ptr> errors(lanes);
+    const auto run = [&, device = current_device()](Index l) {
+      try {
+        const BesideCaptures beside_captures;
+        LAYOUTBENCH_DETAIL_CUDA(cudaSetDevice(device));
+        work(lanes_[l], l, lanes);
+        LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(lanes_[l].stream.get()));
+      } catch (...) {
+        errors[l] = std::current_exception();
+      }
+    };
+    std::vector<std::jthread> helpers;
+    for (Index l = 1; l < lanes; ++l) {
+      helpers.emplace_back(run, l);
+    }
+    run(0);
+    helpers.clear();
+    for (const std::exception_ptr& error : errors) {
+      if (error) {
+        std::rethrow_exception(error);
       }
     }
   }
 
-  void drain() {
-    for (const Lane& lane : lanes_) {
-      LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(lane.stream.get()));
-    }
-  }
-
-  template <class Work>
-  void run_lanes(Index chunks, Work work) {
-    const Index cores = std::max(1U, std::thread::hardware_concurrency());
-    const Index lanes = std::min({chunks, cores, ring_max_lanes});
-    reserve(lanes, true);
-    drain();  // an `alternate` may still be using the device memory
-    const int device = current_device();
-    std::vector<std::future<void>> helpers;
-    for (Index l = 1; l < lanes; ++l) {
-      helpers.push_back(std::async(std::launch::async, [&, l] {
-        LAYOUTBENCH_DETAIL_CUDA(cudaSetDevice(device));
-        work(lanes_[l], l, lanes);
-      }));
-    }
-    work(lanes_[0], 0, lanes);
-    for (auto& helper : helpers) {
-      helper.get();
-    }
-    drain();
-  }
-
-  std::mutex mutex_;
-  Bytes scratch_;
-  OwnedEvent marker_;
   std::vector<Lane> lanes_;
 };
 

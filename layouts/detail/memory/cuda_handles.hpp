@@ -40,9 +40,9 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>
 using OwnedStream = Owned<cudaStream_t, cudaStreamDestroy>;
 using OwnedEvent = Owned<cudaEvent_t, cudaEventDestroy>;
 
-inline OwnedStream make_stream() {
+inline OwnedStream make_stream(unsigned flags = cudaStreamNonBlocking) {
   cudaStream_t stream = nullptr;
-  LAYOUTBENCH_DETAIL_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  LAYOUTBENCH_DETAIL_CUDA(cudaStreamCreateWithFlags(&stream, flags));
   return OwnedStream(stream);
 }
 
@@ -62,6 +62,35 @@ inline Index device_attribute(cudaDeviceAttr attribute) {
   int value = 0;
   LAYOUTBENCH_DETAIL_CUDA(cudaDeviceGetAttribute(&value, attribute, current_device()));
   return static_cast<Index>(value);
+}
+
+inline bool is_capturing(Stream stream) {
+  cudaStreamCaptureStatus status{};
+  LAYOUTBENCH_DETAIL_CUDA(cudaStreamIsCapturing(stream, &status));
+  return status != cudaStreamCaptureStatusNone;
+}
+
+/// While this lives, the thread may allocate and wait without spoiling the capture of another
+/// stream.
+class BesideCaptures {
+ public:
+  BesideCaptures() { LAYOUTBENCH_DETAIL_CUDA(cudaThreadExchangeStreamCaptureMode(&mode_)); }
+  BesideCaptures(const BesideCaptures&) = delete;
+  BesideCaptures& operator=(const BesideCaptures&) = delete;
+  ~BesideCaptures() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
+/// Waits for `stream`, since the host is about to do `work` on data that it may still be moving.
+inline void wait_for(Stream stream, const char* work) {
+  if (is_capturing(stream)) {
+    throw Error(std::string(work) + " runs on the host, so a CUDA graph cannot hold it; do it " +
+                "outside the capture, or copy between pinned and device memory");
+  }
+  const BesideCaptures beside_captures;
+  LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(stream));
 }
 
 inline void launch_kernel(const void* kernel, Index blocks, unsigned threads, void** arguments,

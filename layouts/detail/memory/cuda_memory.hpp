@@ -14,7 +14,29 @@ inline Index free_device_bytes() {
 
 class DeviceMemory final : public Memory {
  public:
+  /// Bytes that are not set, for which no stream is waited for.
+  static Allocation reserve(Index bytes) {
+    Region region{bytes};
+    return reserve(region);
+  }
+
   [[nodiscard]] Allocation allocate(Region& region, std::byte fill) const override {
+    Allocation allocation = reserve(region);
+    LAYOUTBENCH_DETAIL_CUDA(cudaMemsetAsync(region.base, static_cast<int>(fill),
+                                            region.rows * region.pitch_bytes, cudaStreamPerThread));
+    LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(cudaStreamPerThread));
+    return allocation;
+  }
+
+  void write(void* to, const void* from, Index bytes) const override {
+    // cudaMemcpy may return while pageable bytes are still on their way.
+    LAYOUTBENCH_DETAIL_CUDA(
+        cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, cudaStreamPerThread));
+    LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(cudaStreamPerThread));
+  }
+
+ private:
+  static Allocation reserve(Region& region) {
     if (region.pitched && region.row_bytes > device_attribute(cudaDevAttrMaxPitch)) {
       throw TooLarge("a row of " + std::to_string(region.row_bytes) +
                      " bytes passes the device's pitch limit of " +
@@ -32,20 +54,9 @@ class DeviceMemory final : public Memory {
                      " are free");
     }
     LAYOUTBENCH_DETAIL_CUDA(allocating);
-    Allocation allocation(memory, Destroyer<cudaFree>{});
     region.base = static_cast<std::byte*>(memory);
     region.pitch_bytes = pitch_bytes;
-    LAYOUTBENCH_DETAIL_CUDA(cudaMemsetAsync(memory, static_cast<int>(fill),
-                                            region.rows * pitch_bytes, cudaStreamPerThread));
-    LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(cudaStreamPerThread));
-    return allocation;
-  }
-
-  void write(void* to, const void* from, Index bytes) const override {
-    // cudaMemcpy may return while pageable bytes are still on their way.
-    LAYOUTBENCH_DETAIL_CUDA(
-        cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, cudaStreamPerThread));
-    LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(cudaStreamPerThread));
+    return {memory, Destroyer<cudaFree>{}};
   }
 };
 

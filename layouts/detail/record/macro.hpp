@@ -19,8 +19,24 @@
     LAYOUTBENCH_DETAIL_IF(LAYOUTBENCH_DETAIL_PAST_256(__VA_ARGS__), LAYOUTBENCH_DETAIL_REFUSE,     \
                           LAYOUTBENCH_DETAIL_CHECK_AND_DESCRIBE)(Name, __VA_ARGS__)                \
   }                                                                                                \
+  LAYOUTBENCH_DETAIL_NAME_MEMBERS(Type, __VA_ARGS__)                                               \
   LAYOUTBENCH_DETAIL_RESTORE_OFFSETOF                                                              \
   static_assert(::layoutbench::detail::Described<LAYOUTBENCH_DETAIL_BARE Type>)
+
+// For views: a struct with the record's member names, and whatever types the caller gives them.
+#define LAYOUTBENCH_DETAIL_NAME_MEMBERS(Type, ...)                                                 \
+  template <class LayoutbenchTypes>                                                                \
+  LAYOUTBENCH_HD auto layoutbench_names(::layoutbench::detail::Tag<LAYOUTBENCH_DETAIL_BARE Type>,  \
+                                        ::LayoutbenchLookup<LayoutbenchTypes>) {                   \
+    constexpr int layoutbench_first = __COUNTER__ + 1;                                             \
+    struct LayoutbenchMembers {                                                                    \
+      LAYOUTBENCH_DETAIL_EACH(LAYOUTBENCH_DETAIL_NAME_MEMBER, , __VA_ARGS__)                       \
+    };                                                                                             \
+    return ::layoutbench::detail::Tag<LayoutbenchMembers>{};                                       \
+  }
+
+#define LAYOUTBENCH_DETAIL_NAME_MEMBER(Name, field)                                                \
+  typename LayoutbenchTypes::template Nth<__COUNTER__ - layoutbench_first> field;
 
 #define LAYOUTBENCH_DETAIL_SIGNATURE(...)                                                          \
   layoutbench_describe(::layoutbench::detail::Tag<__VA_ARGS__>, ::LayoutbenchLookup<Self>)
