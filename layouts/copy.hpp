@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/copy/copy_ends.hpp>
+#include <layoutbench/layouts/copy_ends.hpp>
 #include <layoutbench/layouts/detail/copy/host_copy.hpp>
 #ifdef __CUDACC__
 #include <layoutbench/layouts/detail/copy/bus_copy.hpp>

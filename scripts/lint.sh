@@ -26,7 +26,7 @@ include() { sed 's/.*/#include "&"/'; }
 sources 'bench/*.cpp' | grep -vE '/(no_cuda|pieces)\.cpp' | include >"$scratch/a.cpp"
 {
   printf '#include "tests/support/workloads.hpp"\n'
-  sources 'kernels/workloads/*.cu' 'examples/*.cu' ':!:*/ship_it.cu' |
+  sources 'kernels/workloads/*.cu' 'examples/*.cu' ':!:*/ship_it.cu' ':!:*/own_kernel.cu' |
     grep -vFf <(grep -o 'kernels/workloads/.*\.cu' tests/support/workloads.hpp) | include
 } >"$scratch/b.cu"
 sources 'tests/*_test.c*' ':!:tests/bench' 'bench/backend/cuda/*.cu' | include >"$scratch/c.cu"

@@ -61,6 +61,13 @@ if(LAYOUTBENCH_CUDA)
   set_target_properties(built_for_sm75 PROPERTIES CUDA_ARCHITECTURES 75-real)
   layoutbench_own_target(built_for_sm75)
 
+  # Benchmarks of the library beside plain CUDA, which are built on request.
+  foreach(check views copies)
+    add_executable(check_${check} EXCLUDE_FROM_ALL ../scripts/checks/${check}.cu)
+    target_link_libraries(check_${check} PRIVATE layoutbench::layouts)
+    layoutbench_own_target(check_${check})
+  endforeach()
+
   # Keeps the PTX of the real kernels, for the tests that read it.
   file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/ptx")
   set_source_files_properties(../kernels/workloads/drift.cu ../kernels/workloads/lookup.cu

@@ -13,6 +13,8 @@ LAYERS = [
     ["layouts/detail/basics.hpp", "layouts/error.hpp", "layouts/shape.hpp"],
     ["layouts/detail/record/*", "layouts/record.hpp"],
     ["layouts/detail/address/*"],
+    ["layouts/detail/access/*"],
+    ["layouts/detail/view/*"],
     ["layouts/detail/memory/*"],
     ["layouts/detail/copy/*"],
     ["layouts/*.hpp", "layouts.hpp", "all_layouts.hpp"],

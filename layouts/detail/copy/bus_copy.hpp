@@ -8,10 +8,10 @@
 // A graph may be replayed at any time, so it gets no scratch: there the conversion kernel reads or
 // writes pinned memory itself. That is a little slower, and also serves when all scratch is in use.
 
-#include <layoutbench/layouts/detail/copy/copy_ends.hpp>
 #include <layoutbench/layouts/detail/copy/device_copy.hpp>
 #include <layoutbench/layouts/detail/copy/relay.hpp>
 #include <layoutbench/layouts/detail/copy/ring.hpp>
+#include <layoutbench/layouts/detail/copy/where.hpp>
 #include <layoutbench/layouts/detail/copy/wire.hpp>
 
 namespace layoutbench::detail {

@@ -3,11 +3,9 @@
 // What `copy` takes as an end.
 
 #include <layoutbench/layouts/buffer.hpp>
+#include <layoutbench/layouts/detail/copy/where.hpp>
 
 namespace layoutbench::detail {
-
-/// What the type of an end says about its memory.
-enum class Where { host, pinned, device, unknown };
 
 /// A `thrust::device_vector` hands out its memory through a pointer class.
 template <class Range>
@@ -70,16 +68,5 @@ struct CopyEnd<View<R, Layout>> {
 
 template <class R, class Layout>
 struct CopyEnd<const View<R, Layout>> : CopyEnd<View<R, Layout>> {};
-
-inline void require_apart(const Mapping& a, const Mapping& b) {
-  const auto before = [](const Region& first, const Region& second) {
-    return reinterpret_cast<std::uintptr_t>(first.base) + first.span_bytes() <=
-           reinterpret_cast<std::uintptr_t>(second.base);
-  };
-  // Regions after the first are allocations that only the views of one buffer share.
-  if (!before(a.regions[0], b.regions[0]) && !before(b.regions[0], a.regions[0])) {
-    throw Error("the two ends of this copy overlap in memory; copy through a third place");
-  }
-}
 
 }  // namespace layoutbench::detail
