@@ -3,7 +3,7 @@
 // Finds the numbers inside a type that nobody has described, from what C++ can tell about it.
 
 #include <layoutbench/bench/model/lane.hpp>
-#include <layoutbench/kernels/body/local.hpp>
+#include <layoutbench/layouts/detail/access/local.hpp>
 #include <vector>
 
 namespace layoutbench::detail {

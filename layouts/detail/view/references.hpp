@@ -117,8 +117,7 @@ class StructReference : public MemberReferences<T, First, Spot>::Type {
   StructReference(const StructReference&) = default;
   ~StructReference() = default;
 
-  // NOLINTBEGIN(google-explicit-constructor, misc-unconventional-assign-operator,
-  // *-self-assignment)
+  // NOLINTNEXTLINE(google-explicit-constructor)
   LAYOUTBENCH_DETAIL_INLINE operator std::remove_const_t<T>() const {
     return ValueAt<std::remove_const_t<T>, First, Spot>::read(layoutbench_spot_);
   }
@@ -132,9 +131,9 @@ class StructReference : public MemberReferences<T, First, Spot>::Type {
   LAYOUTBENCH_DETAIL_INLINE const StructReference& operator=(const StructReference& other) const {
     return *this = other.operator std::remove_const_t<T>();
   }
-  // NOLINTEND(google-explicit-constructor, misc-unconventional-assign-operator, *-self-assignment)
 
-  LAYOUTBENCH_DETAIL_INLINE friend void swap(const StructReference& a, const StructReference& b) {
+  LAYOUTBENCH_DETAIL_INLINE friend void swap(const StructReference& a,
+                                             const StructReference& b) noexcept {
     const T held = a;
     a = b;
     b = held;
