@@ -150,9 +150,9 @@ TEST_F(Application, CopiesInAnIdleStreamWhileOthersWait) {
 }
 
 TEST_F(Application, CopiesFromMoreThreadsThanThereIsScratchFor) {
-  std::vector<std::jthread> threads;
-  for (std::uint32_t sender = 0; sender < 7; ++sender) {
-    threads.emplace_back([sender] {
+  std::jthread threads[7];
+  for (std::uint32_t sender = 0; sender < std::size(threads); ++sender) {
+    threads[sender] = std::jthread([sender] {
       const OwnedStream stream = make_stream();
       const auto mine = pinned(sender);
       Buffer<Parcel, Soa> buffer(many);

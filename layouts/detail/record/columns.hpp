@@ -10,7 +10,7 @@
 
 struct __half;         // NOLINT(bugprone-reserved-identifier)
 struct __half2;        // NOLINT(bugprone-reserved-identifier)
-struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier)
+struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier, readability-identifier-naming)
 
 namespace layoutbench::detail {
 
