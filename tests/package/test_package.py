@@ -126,10 +126,16 @@ def test_run_sh_names_a_file_that_is_missing():
     assert (done.returncode, done.stderr) == (2, "run.sh: there is no file 'no such.cu'\n")
 
 
-def test_the_checkout_runs_a_users_file_from_any_folder(tmp_path):
+def test_the_checkout_runs_a_users_file_with_its_own_layout_and_its_warning(tmp_path):
     cache_entry("LAYOUTBENCH_CUDA")
-    (tmp_path / "rise.cu").write_text(USER_FILE)
+    own_layout = "using MoreLayouts = layoutbench::Layouts<layoutbench::Aosoa<8>>; using Record"
+    text = USER_FILE.replace("using Record", own_layout) + '#warning "mind the tide"\n'
+    (tmp_path / "rise.cu").write_text(text)
     env = {"LAYOUTBENCH_BUILD": str(BUILD), "LAYOUTBENCH_RESULTS": str(tmp_path)}
     done = succeed(ROOT / "scripts/run.sh", "rise.cu", *SMALL, cwd=tmp_path, env=env)
     assert "rise, 500 records" in done.stdout
     assert (tmp_path / "latest/report.html").exists()
+    assert "mind the tide" in done.stderr
+    assert len(done.stdout.splitlines()) <= 12
+    rows = strict_json((tmp_path / "latest/result.json").read_text())["benchmarks"]
+    assert "aosoa8" in {row["keys"].get("layout") for row in rows if "verified" in row}
