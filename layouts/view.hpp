@@ -147,7 +147,8 @@ class View {
   Index count_ = 0;
   /// Of a grid; 0 for a list.
   Index width_ = 0;
-  [[no_unique_address]] detail::ViewRows<Addresses::by_rows> rows_;
+  // With [[no_unique_address]], nvcc gives the view another size on the device than on the host.
+  detail::ViewRows<Addresses::by_rows> rows_;
 };
 
 namespace detail {

@@ -26,9 +26,9 @@ struct BodyAccess {
     Access<Record, View, Rest<List>, Width>::load(view, at, records);
   }
 
-  template <Index Width = 1, class View>
-  LAYOUTBENCH_DETAIL_INLINE static void store(const View& view,
-                                              const typename Out<View, Width>::Targets& targets,
+  /// `targets` come from `Out::aim`. nvcc on GCC 13 cannot name their type here.
+  template <Index Width = 1, class View, class Targets>
+  LAYOUTBENCH_DETAIL_INLINE static void store(const View& view, const Targets& targets,
                                               const Local<Record>* records,
                                               const Local<Record>* before) {
     Out<View, Width>::store(view, targets, records, before);

@@ -73,6 +73,10 @@ TEST(OverlappingEnds, AreMovedWholeOrRefused) {
 using detail::make_stream;
 using detail::OwnedStream;
 
+// CUDA maps all streams onto 8 hardware queues by default, in which one stream can hold up another.
+// With this many, any wait that is left is the library's.
+[[maybe_unused]] const int queues_set = setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+
 /// More than the scratch holds at once.
 constexpr Index many = 3000017;
 

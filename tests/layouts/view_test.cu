@@ -25,6 +25,10 @@ struct Probe {
 };
 LAYOUTBENCH_RECORD(Probe, place, readings, marks, size, weight);
 
+// The compilers of host and device must both find these.
+static_assert(sizeof(View<Probe, Aos>) == 32 && sizeof(View<Probe, Blocks>) == 48);
+static_assert(sizeof(View<Probe, Soa>().begin()) == 48);
+
 constexpr Index count = 300;
 
 std::vector<Probe> probes() {
