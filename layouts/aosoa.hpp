@@ -15,11 +15,11 @@ struct Aosoa : detail::LayoutBase<Aosoa<Tile>> {
     detail::Scheme<Record> scheme;
     // In a short tile, an array of small columns would leave the next one unaligned.
     if (Tile < detail::vector_bytes) {
-      for (const Index column : scheme.by_falling_alignment()) {
+      for (const Index column : scheme.by_falling_alignment) {
         scheme.start_group().add(column);
       }
     }
-    return scheme.add_rest_singly().cut_into({.records = std::bit_ceil(Tile)});
+    return scheme.add_rest_singly().cut_into(detail::RowKind::dense, std::bit_ceil(Tile));
   }
 };
 

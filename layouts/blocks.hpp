@@ -11,7 +11,7 @@ struct Blocks : detail::LayoutBase<Blocks> {
 
   template <class Record>
   static constexpr auto scheme() {
-    return Soa::scheme<Record>().cut_into({.kind = detail::RowKind::table, .records = 1024});
+    return Soa::scheme<Record>().cut_into(detail::RowKind::table, 1024);
   }
 };
 

@@ -11,7 +11,7 @@ struct Pitched : detail::LayoutBase<Pitched> {
 
   template <class Record>
   static constexpr auto scheme() {
-    return Soa::scheme<Record>().cut_into({.kind = detail::RowKind::pitched, .records = 8192});
+    return Soa::scheme<Record>().cut_into(detail::RowKind::pitched, 8192);
   }
 };
 

@@ -12,9 +12,9 @@ using MemberIn =
     std::conditional_t<std::is_const_v<Record>, const MemberType<Member>, MemberType<Member>>;
 
 /// A `T` in each record: a member or, with a `Count`, element `k` of an array of that many.
-template <class T, Index First, class V, Index Count = 0>
+template <class T, Index First, class Record, class Layout, Index Count = 0>
 struct ColumnSource {
-  V view;
+  View<Record, Layout> view;
   Index k = 0;
 
   LAYOUTBENCH_DETAIL_INLINE decltype(auto) operator[](Index index) const {
@@ -22,8 +22,7 @@ struct ColumnSource {
   }
 
   [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE auto begin() const {
-    using Spot = decltype(ViewAccess::origin(view));
-    if constexpr (has_array_of<std::remove_const_t<T>, typename Spot::Layout, typename Spot::Record,
+    if constexpr (has_array_of<std::remove_const_t<T>, Layout, std::remove_const_t<Record>,
                                First>) {
       return reinterpret_cast<T*>(within(ViewAccess::origin(view)).template address<First>());
     } else {
@@ -63,7 +62,7 @@ LAYOUTBENCH_DETAIL_INLINE void store(const View<Record, Layout>& view, Index ind
 template <auto Member, class Record, class Layout>
 [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE auto column(const View<Record, Layout>& view) {
   constexpr Index first = detail::first_column<std::remove_const_t<Record>, Member>;
-  return detail::ColumnSource<detail::MemberIn<Record, Member>, first, View<Record, Layout>>{view}
+  return detail::ColumnSource<detail::MemberIn<Record, Member>, first, Record, Layout>{view}
       .begin();
 }
 
@@ -75,8 +74,7 @@ template <auto Member, class Record, class Layout>
   constexpr Index first = detail::first_column<std::remove_const_t<Record>, Member>;
   constexpr Index count = std::extent_v<Array>;
   assert(k < count && "the index is past the end of an array member");
-  return detail::ColumnSource<std::remove_extent_t<Array>, first, View<Record, Layout>, count>{view,
-                                                                                               k}
+  return detail::ColumnSource<std::remove_extent_t<Array>, first, Record, Layout, count>{view, k}
       .begin();
 }
 

@@ -49,7 +49,7 @@ inline void require_usable(const RouteInfo& route, const RouteCode& code, Index 
 inline void dispatch(const RouteInfo& route, const RouteCode& code, const FrameInfo& info,
                      const void* frame, Index blocks, unsigned threads, Stream stream) {
   require_usable(route, code, info.bytes, stream);
-  const PerDevice<std::map<const void*, FramePlaces>> all;
+  const PerDevice<std::map<const void*, FramePlaces>> all{};
   FramePlaces& places = (*all)[route.stream_safe ? code.function : nullptr];
   FramePlace& place =
       route.stream_safe || places.empty() ? free_place(places, stream) : places.front();

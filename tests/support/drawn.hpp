@@ -69,8 +69,8 @@ struct Cut : layoutbench::detail::LayoutBase<Cut<Seed>> {
   template <class R>
   static constexpr auto scheme() {
     const auto kind = static_cast<layoutbench::detail::RowKind>(Seed % 3);
-    return Groups<R, Seed + 100>::template scheme<R>().cut_into(
-        {.kind = kind, .records = Index{16} << below(Seed, 21, 4)});
+    return Groups<R, Seed + 100>::template scheme<R>().cut_into(kind,
+                                                                Index{16} << below(Seed, 21, 4));
   }
 };
 

@@ -97,7 +97,7 @@ class Scheme {
   /// A group of the chosen columns, the most aligned first, so that it has no hole.
   constexpr Scheme& add_group(const std::array<bool, count>& chosen) {
     start_group();
-    for (const Index column : by_falling_alignment()) {
+    for (const Index column : by_falling_alignment) {
       if (chosen[column]) {
         add(column);
       }
@@ -143,13 +143,13 @@ class Scheme {
     return start_group();
   }
 
-  constexpr Scheme& cut_into(RowRule rows) {
-    rows_ = rows;
+  constexpr Scheme& cut_into(RowKind kind, Index records) {
+    rows_ = {kind, records};
     return *this;
   }
 
   /// Columns of equal alignment keep their order, so an array's elements stay evenly spaced.
-  static constexpr std::array<Index, count> by_falling_alignment() {
+  static constexpr auto by_falling_alignment = [] {
     std::array<Index, count> order{};
     Index next = 0;
     for (Index alignment = vector_bytes; alignment > 0; alignment /= 2) {
@@ -160,7 +160,7 @@ class Scheme {
       }
     }
     return order;
-  }
+  }();
 
   [[nodiscard]] constexpr bool places_each_column_once() const {
     return std::count(times_placed_.begin(), times_placed_.end(), 1) == count;

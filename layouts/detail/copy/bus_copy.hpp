@@ -60,7 +60,7 @@ class BusCopy {
       convert_pinned(stream);
     } else {
       wait_for(stream, "a copy of pageable memory");
-      const PerDevice<Ring> ring;
+      const PerDevice<Ring> ring{};
       as_it_is&& same_pitch() ? pass_regions(*ring) : convert_through_slots(*ring);
     }
   }
@@ -94,7 +94,7 @@ class BusCopy {
   void convert_pinned(Stream stream) const {
     const Mapping& host = host_.mapping;
     const Wire wire(host, count_, selected_, Relay::chunk_bytes);
-    const PerDevice<Relays> relays;
+    const PerDevice<Relays> relays{};
     for (Relay& relay : *relays) {
       if (relay.is_free_for(stream)) {
         relay.run(wire.chunks(), stream, [&](Index chunk, std::byte* scratch, Stream lane) {
