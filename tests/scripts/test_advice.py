@@ -117,6 +117,14 @@ def test_a_tie_with_a_wider_interval_is_still_advised_if_it_changes_less(builder
     assert only_advice(builder, tmp_path)["use"] == "aos, tuned loop"
 
 
+def test_noisy_rounds_do_not_make_a_slower_choice_a_tie(builder, tmp_path):
+    for choice, time_ns in (("soa symbol tuned", 77e3), ("aos symbol scalar", 78e3)):
+        builder.add(choice_name(choice), 0, rounds=[time_ns, time_ns + 10] * 5)
+    builder.add(choice_name("soa nested scalar"), 0, rounds=[79e3] * 6 + [76e3] * 4)
+    builder.add(choice_name(TODAY), 1e6)
+    assert only_advice(builder, tmp_path)["cells"] == rows("soa symbol tuned")
+
+
 def test_a_steady_tie_stands_in_for_a_disturbed_one(builder, tmp_path):
     builder.add(choice_name("soa argument scalar"), 0, rounds=[1e5] * 8 + [2e6] * 2)
     builder.add(choice_name("split argument scalar"), 1.002e5)

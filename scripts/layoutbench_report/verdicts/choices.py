@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import inf
 
 from ..results.records import BASELINES, Cell
 from ..results.selecting import grouped
@@ -84,19 +85,23 @@ def effort(choice: Choice, baseline: Choice | None) -> tuple[int, ...]:
 
 
 def ties_with_fastest(choices: list[Choice], floor: float) -> list[Choice]:
-    """Those close to the fastest that nothing beats, so that ties cannot form a chain."""
+    """Those close to the fastest that nothing beats, so that ties cannot form a chain.
+
+    One that is slower than a beaten one is out too, or noisy rounds would be an advantage.
+    """
     fastest = quickest(choices)
     close = [choice for choice in choices if is_close(choice.total, fastest.total)]
     others = max(1, len(choices) - 1)
-    return [
-        choice
+    beaten_ns = [
+        choice.time_ns
         for choice in close
-        if not any(
+        if any(
             compare(choice.total, other.total, others, floor).outcome == "slower"
             for other in close
             if other.time_ns < choice.time_ns
         )
     ]
+    return [choice for choice in close if choice.time_ns < min(beaten_ns, default=inf)]
 
 
 def _mix_choices(kernels: list[list[Cell]], floor: float) -> list[Choice]:
