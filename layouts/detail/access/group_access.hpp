@@ -54,13 +54,19 @@ class GroupAccess {
       (take<Columns>(now, r, records), ...);
       ((Columns::always ? void() : take<Columns>(then, r, before)), ...);
     }
-    if constexpr (What == Storing::declared && words() > 1) {
+    constexpr bool several = What == Storing::declared && words() > 1;
+    if constexpr (several && (Columns::always || ...)) {
       now.settle(then);
     }
     if constexpr (whole) {
       store_words<0, Width * Stride, WordBytes, (Columns::always && ...)>(memory, now, then);
     } else {
       store_pieces(memory, now, then, std::make_integer_sequence<Index, pieces<>.count>{});
+    }
+    // Without this, ptxas ends the thread ahead of a last store that may be skipped, which delays
+    // that store. On an H100 it costs wide words 3 to 6%, whereas narrow ones gain from it.
+    if constexpr (several && WordBytes >= 8) {
+      __syncwarp(__activemask());
     }
   }
 

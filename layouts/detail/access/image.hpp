@@ -52,7 +52,7 @@ class Image {
 
   /// Finishes the arithmetic for all that differs from `before`. Stores to parts of one sector take
   /// up to a third longer with arithmetic between them, and the compiler would put it there on some
-  /// routes only. NVVM moves none past the `asm`, and ptxas none past the `__syncwarp`.
+  /// routes only.
   __device__ __forceinline__ void settle(const Image& before) const {
     LAYOUTBENCH_DETAIL_UNROLL
     for (Index k = 0; k < divide_up(Size, 4); ++k) {
