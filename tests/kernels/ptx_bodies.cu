@@ -57,6 +57,16 @@ struct Bounce {
   }
 };
 
+struct Throw {
+  using Record = Ball;
+  using Reads = Fields<&Ball::place, &Ball::mass>;
+  using Writes = Fields<&Ball::speed>;
+
+  LAYOUTBENCH_HD void operator()(Ball& b) const {
+    b.speed = {b.place.x + b.mass, b.place.y + b.mass, b.place.z + b.mass};
+  }
+};
+
 struct Describe {
   using Record = Ball;
   using Reads = Fields<&Ball::place, &Ball::speed, &Ball::mass>;
@@ -81,6 +91,7 @@ void add_all(std::vector<RouteCode>& all) {
 void instantiate(std::vector<RouteCode>& all) {
   add_all<Bend, Soa, Aosoa32, Pitched>(all);
   add_all<Bounce, Aos, Soa, Pitched>(all);
+  add_all<Throw, Aos>(all);
   add_all<Describe, Aos, Soa>(all);
 }
 

@@ -23,7 +23,7 @@ def kernels(tmp_path_factory):
     names = run("c++filt", input="\n".join(name for name, _ in entries)).stdout.splitlines()
     keys = (re.search(NAME, name) for name in names)
     found = {key.groups(): body for key, (_, body) in zip(keys, entries, strict=True) if key}
-    assert len(found) == 48
+    assert len(found) == 54
     return found
 
 
@@ -57,9 +57,9 @@ def test_a_returned_struct_leaves_through_shared_memory(kernels):
             assert ("st.shared" in body) == (key[1] == "Describe"), key
 
 
-def test_no_arithmetic_comes_between_the_stores_to_a_struct(kernels):
+def test_no_arithmetic_comes_between_the_stores_of_written_fields_to_a_struct(kernels):
     for route in ("argument", "symbol"):
-        body = kernels[route, "Bounce", "Aos", "Scalar", "true"]
+        body = kernels[route, "Throw", "Aos", "Scalar", "true"]
         arithmetic, stores = body.split("bar.warp.sync")
         assert "st.global" not in arithmetic
-        assert not re.search(r"\b(add|neg|fma)\S*\.f32", stores)
+        assert (arithmetic.count("add.f32"), stores.count("add.f32")) == (3, 0)
