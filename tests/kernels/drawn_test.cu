@@ -4,6 +4,7 @@
 #include <random>
 
 #include "tests/support/drawn.hpp"
+#include "tests/support/placement.hpp"
 #include "tests/support/spaces.hpp"
 
 #define DESCRIBE(seed) LAYOUTBENCH_RECORD(drawn::Record<seed>, a, b, c, d, e)
@@ -60,24 +61,6 @@ void expect_same_columns(const std::vector<R>& found, const std::vector<R>& expe
           << "record " << i << ", byte " << column.offset_bytes;
     }
   }
-}
-
-void expect_apart_and_aligned(const Mapping& mapping) {
-  std::vector<std::pair<const std::byte*, const std::byte*>> extents;
-  for (Index c = 0; c < mapping.slots.size(); ++c) {
-    const Column& column = mapping.record.columns[c];
-    const Region& region = mapping.regions[mapping.plane_of(c).region];
-    for (Index i = 0; i < mapping.count; ++i) {
-      const std::byte* const start = mapping.address(c, i);
-      ASSERT_EQ(reinterpret_cast<std::uintptr_t>(start) % column.alignment, 0U);
-      ASSERT_TRUE(start >= region.base &&
-                  start + column.bytes <= region.base + region.span_bytes());
-      extents.emplace_back(start, start + column.bytes);
-    }
-  }
-  std::sort(extents.begin(), extents.end());
-  const auto overlap = [](const auto& a, const auto& b) { return a.second > b.first; };
-  EXPECT_EQ(std::adjacent_find(extents.begin(), extents.end(), overlap), extents.end());
 }
 
 /// The same function gives a kernel its addresses.

@@ -3,6 +3,7 @@
 #include <layoutbench/layouts/detail/memory/storage.hpp>
 
 #include "tests/support/cases.hpp"
+#include "tests/support/placement.hpp"
 
 namespace cases {
 namespace {
@@ -49,22 +50,7 @@ TEST(Mapping, PlacesEveryValueAlignedInsideItsRegionAndApart) {
       for (const Shape shape : {Shape(1), Shape(3), Shape(33), Shape::grid(5, 7)}) {
         SCOPED_TRACE(testing::Message() << record.name << ' ' << layout.name << shape.count());
         const Storage storage(layout.map(shape), HostMemory{});
-        const Mapping& mapping = storage.mapping();
-        std::vector<std::pair<const std::byte*, const std::byte*>> extents;
-        for (Index c = 0; c < mapping.slots.size(); ++c) {
-          const Column& column = record.info.columns[c];
-          const Region& region = mapping.regions[mapping.plane_of(c).region];
-          for (Index i = 0; i < shape.count(); ++i) {
-            const std::byte* const start = mapping.address(c, i);
-            ASSERT_EQ(reinterpret_cast<std::uintptr_t>(start) % column.alignment, 0U);
-            ASSERT_TRUE(start >= region.base &&
-                        start + column.bytes <= region.base + region.span_bytes());
-            extents.emplace_back(start, start + column.bytes);
-          }
-        }
-        std::sort(extents.begin(), extents.end());
-        const auto overlap = [](const auto& a, const auto& b) { return a.second > b.first; };
-        EXPECT_EQ(std::adjacent_find(extents.begin(), extents.end(), overlap), extents.end());
+        expect_apart_and_aligned(storage.mapping());
       }
     }
   }
