@@ -61,7 +61,11 @@ class BusCopy {
     } else {
       wait_for(stream, "a copy of pageable memory");
       const PerDevice<Ring> ring{};
-      as_it_is&& same_pitch() ? pass_regions(*ring) : convert_through_slots(*ring);
+      if (as_it_is && same_pitch()) {
+        pass_regions(*ring);
+      } else {
+        convert_through_slots(*ring);
+      }
     }
   }
 
