@@ -2,6 +2,7 @@
 
 #include <benchmark/benchmark.h>
 #include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 // The numbers on the command line that have a syntax of their own.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

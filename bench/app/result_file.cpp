@@ -1,6 +1,7 @@
 #include "bench/app/result_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <fstream>

@@ -2,7 +2,7 @@
 
 #include "bench/app/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/app/calibration.hpp"
 #include "bench/app/console.hpp"

@@ -1,6 +1,6 @@
 #include "bench/check/judge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

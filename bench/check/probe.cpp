@@ -1,6 +1,6 @@
 #include "bench/check/probe.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/backend/recovery.hpp"
 #include "bench/data/values.hpp"

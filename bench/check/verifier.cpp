@@ -1,6 +1,6 @@
 #include "bench/check/verifier.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/backend/recovery.hpp"
 #include "bench/check/guards.hpp"

@@ -1,6 +1,7 @@
 #include "bench/data/values.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "bench/describe/registry.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <deque>
 #include <set>

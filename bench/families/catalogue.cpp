@@ -1,6 +1,7 @@
 #include "bench/families/catalogue.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "bench/families/cross.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -1,6 +1,6 @@
 // The family `kernel`: one launch, cold and warm, in every layout, by every route, on each path.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/families/cross.hpp"
 #include "bench/families/families.hpp"

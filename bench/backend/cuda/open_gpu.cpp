@@ -1,6 +1,6 @@
 #include "bench/backend/cuda/open_gpu.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
 

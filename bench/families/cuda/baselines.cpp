@@ -1,7 +1,7 @@
 // What people use today to turn records of floats into SoA: a transpose in cuBLAS, or a strided
 // `cudaMemcpy2D` for each field.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <climits>
 #include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
