@@ -1,4 +1,4 @@
-"""Every format keeps opening. The files in stored/ are cut from real runs, and never change."""
+"""Every format keeps opening. The files in stored/ are from real runs, and never change."""
 
 import json
 from pathlib import Path
