@@ -67,6 +67,14 @@ def resolution_of(rows: list[Row], backend: str) -> float:
     return 1.001 * sum(weight_of(r, rows) * max(r.get("resolution_ns", 0), floor) for r in rows)
 
 
+def is_choice(keys: Keys) -> bool:
+    """A user cannot adopt a control, a hand-written twin, or one kernel of a program's step."""
+    if keys["family"] == "program":
+        return not keys.keys() & {"control", "twin", "kernel"}
+    is_twin = keys.get("path", "").endswith("_twin")
+    return keys["family"] == "kernel" and "control" not in keys and not is_twin
+
+
 def rivals_of(row: Row, choices: list[Row]) -> list[Row]:
     """The rows that differ from this one only in layout, route and path."""
 
@@ -95,12 +103,7 @@ def check_entry(advised: list[Row], choices: list[Row], backend: str) -> tuple[f
 
 
 def check_advice(result: Row, rows: dict[str, Row], backend: str) -> list[bool]:
-    choices = [
-        row
-        for row in rows.values()
-        if row["keys"]["family"] == "kernel" and "control" not in row["keys"]
-        if not row["keys"].get("path", "").endswith("_twin")
-    ]
+    choices = [row for row in rows.values() if is_choice(row["keys"])]
     outcomes, answered = [], set()
     for workload in result["workloads"]:
         for entry in workload.get("advice", []):
@@ -108,6 +111,10 @@ def check_advice(result: Row, rows: dict[str, Row], backend: str) -> list[bool]:
             answered.add((workload["name"], frozenset(entry["axes"].items())))
             if not entry["cells"]:
                 print(f"none          {name}: {entry['not_ranked']}")
+                continue
+            if not all(is_choice(rows[cell]["keys"]) for cell in entry["cells"]):
+                print(f"MISS          {name}: a user cannot adopt {' '.join(entry['cells'])}")
+                outcomes.append(False)
                 continue
             ratio, good = check_entry([rows[cell] for cell in entry["cells"]], choices, backend)
             print(f"{'ok  ' if good else 'MISS'}  {ratio:6.3f}  {name}: {entry['use']}")

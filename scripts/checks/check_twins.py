@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Checks that the library's kernels, by every route, are within 3% of their hand-written twins."""
+"""Checks that the library's kernels, by every route, are within 3% of their hand-written twins.
+
+A program is held to its twins in aos and in soa, and its advice to the fastest of its twins.
+"""
 
 import argparse
 import json
@@ -7,8 +10,19 @@ import sys
 from pathlib import Path
 from typing import Any
 
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from layoutbench_report.entry import InputError
+from layoutbench_report.report.words import terms, units
+from layoutbench_report.results.records import AOS, BASELINES, SOA, Cell
+from layoutbench_report.results.selecting import grouped
+from layoutbench_report.results.shards import read_results
+from layoutbench_report.verdicts.advice import Advice
+from layoutbench_report.verdicts.judging import judge
+
 MOST = 1.03
 SUFFIX = "_twin"
+HEADINGS = ("program", "n", "aos / twin", "soa / twin", "advice / best twin", "", "advice")
 
 
 def ratios(rows: list[dict[str, Any]]) -> dict[str, list[float]]:
@@ -24,15 +38,78 @@ def ratios(rows: list[dict[str, Any]]) -> dict[str, list[float]]:
     return {name: each for name, each in found.items() if each}
 
 
+def held(cell: Cell | None, twin: Cell | None) -> tuple[str, bool]:
+    """The ratio with the twin's time, and whether it passes. A missing time does not."""
+    if not twin or not twin.measured:
+        return f"twin {twin.status}" if twin else "no twin", False
+    if not cell or not cell.measured:
+        return cell.status if cell else "no cell", False
+    ratio = cell.time_ns / twin.time_ns
+    return f"{ratio:.3f} ({units.duration(twin.time_ns)})", ratio <= MOST
+
+
+def program_row(advice: Advice, cells: list[Cell]) -> tuple[list[str], bool]:
+    """For the cold steps of one size."""
+    twins = {cell.key("layout"): cell for cell in cells if cell.is_twin}
+    own = {
+        c.key("layout"): c for c in cells if c.is_choice and c.key("route") == BASELINES["route"]
+    }
+    checks = [held(own.get(layout), twins.get(layout)) for layout in (AOS, SOA)]
+    advised = advice.advised
+    if advised and advised.total.n != cells[0].n:
+        checks.append(("", True))
+        name = ""
+    else:
+        best = min(twins.values(), key=lambda cell: (not cell.measured, cell.time_ns), default=None)
+        checks.append(held(advised.total if advised else None, best))
+        name = terms.choice_name(advised) if advised else advice.refusal
+    good = all(passes for _, passes in checks) and all(twin.measured for twin in twins.values())
+    start = [terms.title(advice), units.count(cells[0].n)]
+    return [*start, *(text for text, _ in checks), "ok" if good else "MISS", name], good
+
+
+def program_rows(paths: list[Path]) -> list[tuple[list[str], bool]]:
+    """A row for the size that the advice is for, and for any other at which a twin was timed."""
+    rows = []
+    for workload in (w for result in read_results(paths) for w in judge(result).workloads):
+        steps = [c for c in workload.cells if c.family == "program" and not c.is_control]
+        for advice in workload.advice if any(cell.is_twin for cell in steps) else ():
+            cold = (c for c in steps if c.axes == advice.axes and c.key("cache") == "cold")
+            rows += [
+                program_row(advice, cells)
+                for n, cells in grouped(cold, lambda cell: cell.n).items()
+                if not advice.advised
+                or n == advice.advised.total.n
+                or any(cell.is_twin and cell.status != "skipped" for cell in cells)
+            ]
+    return rows
+
+
+def print_table(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(HEADINGS, *rows, strict=True)]
+    for row in (HEADINGS, *rows):
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("result", type=Path, help="a result.json with twins")
-    found = ratios(json.loads(parser.parse_args(argv).result.read_bytes())["benchmarks"])
-    for name, each in found.items():
-        print(f"{min(each):.3f} to {max(each):.3f}  {name}")
-    if not found:
+    parser.add_argument("results", metavar="RESULT.json", type=Path, nargs="+", help="with twins")
+    paths = parser.parse_args(argv).results
+    try:
+        files = [json.loads(path.read_bytes())["benchmarks"] for path in paths]
+        found = [item for rows in files for item in ratios(rows).items()]
+        has_programs = any(row["keys"].get("family") == "program" for r in files for row in r)
+        programs = program_rows(paths) if has_programs else []
+    except (InputError, OSError, ValueError, KeyError, TypeError) as error:
+        parser.error(f"needs result files of this release ({error})")
+    if not found and not programs:
         parser.error("the result has no twin beside a kernel of the library")
-    return int(max(map(max, found.values())) > MOST)
+    for name, each in found:
+        print(f"{min(each):.3f} to {max(each):.3f}  {name}")
+    if programs:
+        print_table([texts for texts, _ in programs])
+    kernels_pass = all(max(each) <= MOST for _, each in found)
+    return 0 if kernels_pass and all(good for _, good in programs) else 1
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ def choice_name(choice, **keys):
 class Builder:
     def __init__(self, seed=1, rounds=10, noise=0.001, **context):
         self.random, self.rounds, self.noise = random.Random(seed), rounds, noise
-        self.rows, self.workloads = [], []
+        self.rows, self.workloads, self.programs = [], [], []
         self.context = {
             "layoutbench_schema": 1,
             "backend": "cuda",
@@ -61,8 +61,8 @@ class Builder:
         times = {"real_time": median, "cpu_time": median, "time_unit": "ns", "rounds": rounds}
         return self._row(name, group, run_type="iteration", verified=1, **times, **fields)
 
-    def skip(self, name, group="g"):
-        self._row(name, group, run_type="aggregate", skipped=True, skip_message="does not fit")
+    def skip(self, name, group="g", message="does not fit"):
+        self._row(name, group, run_type="aggregate", skipped=True, skip_message=message)
 
     def fail(self, name, group="g"):
         self._row(name, group, run_type="aggregate", error_occurred=True, error_message="wrong x")
@@ -90,14 +90,15 @@ class Builder:
                 "record": "Body",
                 "record_bytes": 4 * len(columns),
                 "columns": columns,
-                "layouts": {layout: _mapping(layout, len(columns)) for layout in LAYOUTS},
+                "layouts": {layout: layout_entry(layout, len(columns)) for layout in LAYOUTS},
                 **fields,
             }
         )
         return self
 
     def document(self):
-        return {"context": self.context, "workloads": self.workloads, "benchmarks": self.rows}
+        described = {"workloads": self.workloads, "programs": self.programs}
+        return {"context": self.context, **described, "benchmarks": self.rows}
 
     def write(self, path):
         path.write_text(json.dumps(self.document(), indent=1), encoding="utf-8")
@@ -107,7 +108,7 @@ class Builder:
         return judge(read_results([self.write(folder / "judged.json")])[0])
 
 
-def _mapping(layout, count):
+def layout_entry(layout, count):
     def plane(offset, stride, pitch):
         return {"region": 0, "offset_bytes": offset, "stride_bytes": stride, "pitch_bytes": pitch}
 

@@ -3,6 +3,7 @@ import pytest
 from layoutbench_report.entry import InputError
 from layoutbench_report.report.compare_command import main
 from synthetic import BUS, CEILING, Builder, kernel_name
+from synthetic_programs import Steps
 
 UPLOAD = "transfer/drift/layout:soa/route:argument/direction:h2d/host:pinned/n:1000"
 
@@ -104,3 +105,31 @@ def test_cells_in_one_file_or_without_a_time_are_listed(compare, state, status):
     assert f"Only in new:\n  {kernel_name('split')}" in output
     assert f"{kernel_name('soa')}: measured -> {state}" in output
     assert "2 cells compared" in output
+
+
+def searched(times, **context):
+    return Steps(Builder(**context)).add({"aos": 3, "soa": 2} | times).builder
+
+
+def test_a_search_that_went_another_way_is_no_failure(compare):
+    old, new = searched({"aos,soa": 1, "aos,blocks": 4}), searched({"pitched,soa": 1}, seed=2)
+    status, output = compare(old, new)
+    assert status == 0
+    assert "Only in old:\n  2 cells that a search for layouts may pass by" in output
+    assert "layout:aos,blocks" in compare(old, new, "--all")[1]
+
+
+def test_a_slowdown_cannot_hide_by_turning_the_search_away(compare):
+    status, output = compare(searched({"aos,soa": 1}), searched({"soa,aos": 1.5}))
+    assert status == 1
+    assert "REGRESSION  1.50x" in output
+
+
+@pytest.mark.parametrize("row", [0, 1])
+def test_a_program_without_all_aos_or_all_soa_is_no_pass_unless_filtered(compare, row):
+    old, new = searched({"aos,soa": 1}), searched({"aos,soa": 1})
+    del new.rows[row]
+    with pytest.raises(InputError, match=f"lacks program/pic/layout:{('aos', 'soa')[row]}/"):
+        compare(old, new)
+    new.context["filter"] = "layout:aos,"
+    assert compare(old, new)[0] == 0

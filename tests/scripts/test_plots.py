@@ -11,6 +11,7 @@ from layoutbench_report.report.plots.heat_map import heat_map
 from layoutbench_report.report.plots.overview import overview
 from layoutbench_report.report.plots.sweeps import size_sweep
 from synthetic import Builder, kernel_name
+from synthetic_programs import SORTED, Steps
 
 PAIR = [("aos", "argument"), ("soa", "argument")]
 
@@ -86,6 +87,7 @@ def test_every_kind_is_drawn_and_names_the_host_backend(tmp_path):
     families.add_conversions(builder, "drift")
     families.add_steps(builder, "drift")
     families.add_bus_and_launches(builder)
+    Steps(builder).add(SORTED).add(SORTED, "/kernel:Push")
     plots = gallery.draw_plots(builder.judge(tmp_path), "")
     assert {plot.kind for plot in plots} == {gallery.OVERVIEW, *gallery.KINDS}
     assert all(b"host backend (CPU)" in plot.svg for plot in plots)

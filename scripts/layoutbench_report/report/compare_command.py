@@ -14,6 +14,9 @@ from ..verdicts.differences import (
     check_comparable,
     context_changes,
     differences,
+    is_certain,
+    missing_starts,
+    moved_bests,
 )
 from .words import units
 
@@ -33,7 +36,10 @@ def _line(found: Difference) -> str:
     relative = units.times(found.relative) if found.relative else "-"
     times = f"{units.duration(found.old.time_ns)} -> {units.duration(found.new.time_ns)}"
     ratio = units.times(found.ratio)
-    return f"{label:<10}  {ratio:<21}  {relative:<21}  {times:<18}  {found.new.name}"
+    name = found.new.name
+    if found.old.name != name:
+        name += f" (the fastest step; in the old run {found.old.name})"
+    return f"{label:<10}  {ratio:<21}  {relative:<21}  {times:<18}  {name}"
 
 
 def _state(cell: Cell) -> str:
@@ -59,8 +65,14 @@ def _print_circumstances(old: Result, new: Result, most: int | None) -> None:
     _print_section("The runs differ in", [f"{key}: {a} -> {b}" for key, (a, b) in changes])
     for side, own, other in (("old", old, new), ("new", new, old)):
         shared = {cell.name for cell in other.cells}
-        alone = [cell.name for cell in own.cells if cell.name not in shared]
-        _print_section(f"Only in {side}", alone, most)
+        groups = {cell.group for cell in other.cells}
+        alone = [cell for cell in own.cells if cell.name not in shared]
+        searched = [c for c in alone if most and not is_certain(c) and c.group in groups]
+        names = [cell.name for cell in alone if cell not in searched]
+        if searched:
+            count = units.plural(len(searched), "cell")
+            names.insert(0, f"{count} that a search for layouts may pass by; --all lists them")
+        _print_section(f"Only in {side}", names, most)
 
 
 def main(argv: list[str]) -> int:
@@ -85,7 +97,7 @@ def main(argv: list[str]) -> int:
     old, new = read_result(arguments.old), read_result(arguments.new)
     check_comparable(old, new)
     pairs = cell_pairs(old, new)
-    found = differences(pairs, arguments.threshold / 100)
+    found = differences(pairs + moved_bests(old, new), arguments.threshold / 100)
     broken = [b for a, b in pairs if a.measured and b.status == "failed"]
     if not found and not broken:
         raise InputError(f"{arguments.old} and {arguments.new} have no measured cell in common")
@@ -118,5 +130,10 @@ def main(argv: list[str]) -> int:
         raise InputError(
             f"not a pass: {' and '.join(killed)} stopped before all cells were measured; finish "
             "with --resume"
+        )
+    if (missing := missing_starts(old, new)) and not regressions:
+        raise InputError(
+            f"not a pass: {arguments.new} lacks {units.listed([c.name for c in missing], most=3)}, "
+            "where every search starts; measure again"
         )
     return 1 if regressions else 0

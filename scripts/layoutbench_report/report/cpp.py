@@ -2,11 +2,14 @@
 
 import re
 
+from ..results.programs import Program
 from ..results.records import Cell, Variant
 from ..verdicts.advice import Advice
 
 # What for_each takes when it is given no option.
 DEFAULTS = {"route": "argument", "path": "tuned"}
+INCLUDE = "// After #include <layoutbench/for_each.hpp>:"
+WIDTH = 100
 
 
 def _identifier(name: str) -> str:
@@ -16,6 +19,18 @@ def _identifier(name: str) -> str:
 
 def _pascal_case(name: str) -> str:
     return "".join(word[:1].upper() + word[1:] for word in _identifier(name).split("_"))
+
+
+def _alias(record_type: str) -> str:
+    return f"{_pascal_case(record_type.partition('<')[0].rpartition('::')[2])}Layout"
+
+
+def _call(start: str, arguments: list[str]) -> str:
+    for gap in ("", "\n    "):
+        call = f"{start}({gap}{', '.join(arguments)});"
+        if len(call.rpartition("\n")[2]) <= WIDTH:
+            return call
+    return f"{start}(\n    " + ",\n    ".join(arguments) + ");"
 
 
 def _options(cell: Cell, variant: Variant) -> list[str]:
@@ -36,15 +51,47 @@ def _launch(cell: Cell, variant: Variant) -> str:
     kernel_type = variant.kernel_type or _pascal_case(kernel or "your_kernel")
     arguments = ["data", f"{prefix}params" if variant.has_params else "{}"]
     arguments += [f"{prefix}results"] * variant.returns + ["stream"]
-    start = f"layoutbench::for_each<{', '.join([kernel_type, *_options(cell, variant)])}>("
-    end = f"{', '.join(arguments)});"
-    return start + end if len(start + end) <= 100 else f"{start}\n    {end}"
+    start = f"layoutbench::for_each<{', '.join([kernel_type, *_options(cell, variant)])}>"
+    return _call(start, arguments)
+
+
+def _launcher(step: Cell, program: Program) -> str:
+    if not program.takes_on:
+        return "stream"
+    route = step.key("route")
+    option = f"layoutbench::routes::{_pascal_case(route)}" * (route != DEFAULTS["route"])
+    return f"layoutbench::On<{option}>{{stream}}"
+
+
+def _program_lines(step: Cell, program: Program) -> str | None:
+    chosen = list(zip(program.records, step.layouts, strict=True))
+    if any(layout not in record.layout_types for record, layout in chosen):
+        return None
+    names = [_alias(record.cpp_type) for record in program.records]
+    aliases = [name + f"{i}" * (names.count(name) > 1) for i, name in enumerate(names, 1)]
+    lines = [INCLUDE] + [
+        f"using {alias} = {record.layout_types[layout]};"
+        for alias, (record, layout) in zip(aliases, chosen, strict=True)
+    ]
+    lines.append(f"// `program` is your {program.cpp_type}. Numbers follow its Collections.")
+    arguments = []
+    for k, collection in enumerate(program.collections, 1):
+        if collection.record is None:
+            arguments.append(f"layoutbench::Span<{collection.cpp_type}>(pointer{k}, count{k})")
+            continue
+        types = f"{program.records[collection.record].cpp_type}, {aliases[collection.record]}"
+        lines.append(f"layoutbench::Buffer<{types}> data{k}(host_records{k}.size());")
+        lines.append(f"layoutbench::copy(host_records{k}, data{k}, stream);")
+        arguments.append(f"data{k}.view()")
+    return "\n".join([*lines, _call("program.step", [*arguments, _launcher(step, program)])])
 
 
 def adopting_lines(advice: Advice, variants: list[Variant]) -> str | None:
     """Statements for the body of a function. None if the result does not name the types."""
     if not advice.advised:
         return None
+    if program := advice.advised.total.program:
+        return _program_lines(advice.advised.total, program)
     launches = []
     for cell in advice.advised.cells:
         variant = next((v for v in variants if v.describes(cell)), None)
@@ -53,11 +100,11 @@ def adopting_lines(advice: Advice, variants: list[Variant]) -> str | None:
         launches.append((cell, variant))
     # Layouts such as `split` follow the kernel, and those of a mix are the same for all of them.
     first = launches[0][1]
-    alias = f"{_pascal_case(first.record_type.partition('<')[0].rpartition('::')[2])}Layout"
+    alias = _alias(first.record_type)
     size = "layoutbench::Shape::grid(width, height)" if any(v.grid for _, v in launches) else "n"
     return "\n".join(
         [
-            "// After #include <layoutbench/for_each.hpp>:",
+            INCLUDE,
             f"using {alias} = {first.layouts[advice.advised.layout].cpp_type};",
             f"layoutbench::Buffer<{first.record_type}, {alias}> data({size});",
             "layoutbench::copy(host_records, data, stream);",

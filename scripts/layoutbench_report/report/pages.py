@@ -12,7 +12,7 @@ from .cpp import adopting_lines
 from .plots.choice_bars import shown_choices
 from .plots.gallery import KINDS, MOST_FIGURES, OVERVIEW, Plot
 from .words import terms
-from .words.answers import HEADINGS, Answer, all_answers
+from .words.answers import Answer, all_answers, headings
 from .words.details import break_even, stream_remark
 from .words.findings import Finding, findings
 from .words.notes import remarks, warnings
@@ -58,6 +58,8 @@ class Opening:
     label: str
     warnings: list[str]
     meanings: dict[str, str]
+    baseline: str
+    headings: tuple[str, ...]
     answers: list[Answer]
     # The picture of all workloads; or, for a user's file, each workload's choices and lines.
     overview: Plot | None
@@ -100,6 +102,8 @@ def _opening(verdicts: Verdicts, plots: list[Plot], entries: dict[str, Entry]) -
         label=verdicts.result.label,
         warnings=warnings(verdicts),
         meanings=terms.meanings(verdicts.advice, [] if overview else drawn),
+        baseline=terms.baseline_meaning(verdicts.advice),
+        headings=headings(verdicts),
         answers=all_answers(verdicts),
         overview=overview,
         leads={} if overview else leads,
@@ -121,6 +125,7 @@ def render_pages(all_verdicts: list[Verdicts], plots: list[list[Plot]]) -> dict[
     results = [verdicts.result for verdicts in all_verdicts]
     columns = {k: v for k, v in TABLE_HEADINGS.items() if k != "result" or len(results) > 1}
     entries = list(map(_entries, all_verdicts, plots))
+    has_programs = any(advice.is_program for own in all_verdicts for advice in own.advice)
     context = {
         "all_verdicts": all_verdicts,
         "openings": list(map(_opening, all_verdicts, plots, entries)),
@@ -131,8 +136,7 @@ def render_pages(all_verdicts: list[Verdicts], plots: list[list[Plot]]) -> dict[
             for name in found
         },
         "remarks": remarks,
-        "headings": HEADINGS,
-        "glossary": terms.GLOSSARY,
+        "glossary": terms.GLOSSARY | (terms.PROGRAM_GLOSSARY if has_programs else {}),
         "kinds": list(KINDS),
         "plot_limit": MOST_FIGURES if any(len(p) >= MOST_FIGURES for p in plots) else None,
         "columns": columns,

@@ -4,7 +4,7 @@ import textwrap
 
 from ..verdicts.judging import Verdicts
 from .words import terms, units
-from .words.answers import HEADINGS, Answer, all_answers, folded
+from .words.answers import Answer, all_answers, folded, headings
 from .words.findings import conversion_findings
 from .words.notes import cell_counts, warnings
 
@@ -20,7 +20,7 @@ def _heading(verdicts: Verdicts) -> str:
     if not sizes:
         return f"{verdicts.result.label}. {cell_counts(verdicts.result)}"
     size = f"{units.count(min(sizes))} records" if len(sizes) == 1 else "at its largest size"
-    subject = min(workloads) if len(workloads) == 1 else "Each workload"
+    subject = min(workloads) if len(workloads) == 1 else f"Each {headings(verdicts)[0]}"
     return f"{subject}, {size}, on {verdicts.result.label}. Gains are over an array of structs."
 
 
@@ -30,11 +30,11 @@ def _at_most(lines: list[str], count: int, noun: str) -> list[str]:
     return [*lines[: count - 1], f"The report has {len(lines) - count + 1} more {noun}."]
 
 
-def _table(answers: list[Answer], line_count: int) -> list[str]:
+def _table(heading: tuple[str, ...], answers: list[Answer], line_count: int) -> list[str]:
     if len(answers) >= line_count:
         answers = folded(answers)
-    rows = [HEADINGS, *(answer.texts for answer in answers)]
-    widths = [max(len(row[i]) for row in rows[:line_count]) for i in range(len(HEADINGS))]
+    rows = [heading, *(answer.texts for answer in answers)]
+    widths = [max(len(row[i]) for row in rows[:line_count]) for i in range(len(heading))]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     return _at_most(lines, line_count, "rows")
 
@@ -60,6 +60,6 @@ def terminal_lines(verdicts: Verdicts) -> list[str]:
     # The answers matter more than the key, which the page repeats.
     if len(head) + len(folded(answers)) + 1 + len(key) > room:
         key = []
-    table = _table(answers, room - len(head) - len(key))
+    table = _table(headings(verdicts), answers, room - len(head) - len(key))
     gap = [""] * (len(head) + len(table) + len(key) + 2 <= room)
     return [*head, *gap, *table, *gap, *key]

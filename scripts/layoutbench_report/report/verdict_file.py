@@ -5,10 +5,12 @@ import math
 from dataclasses import asdict
 from typing import Any
 
+from ..results.records import Cell
 from ..verdicts.advice import Advice
 from ..verdicts.break_even import Step
 from ..verdicts.choices import Choice
 from ..verdicts.contests import Contest
+from ..verdicts.effects import Effect, kernel_parts
 from ..verdicts.judging import Verdicts, Workload
 from ..verdicts.stats import Comparison
 from .cpp import adopting_lines
@@ -67,6 +69,26 @@ def _names(choice: Choice | None) -> list[str]:
     return [cell.row_name for cell in choice.cells] if choice else []
 
 
+def _effect(effect: Effect | None) -> dict[str, Any]:
+    if not effect:
+        return {"matters": None}
+    cells = [cell.row_name for cell in effect.pair]
+    compared = {"against": effect.rival, "cells": cells, **_comparison(effect.comparison)}
+    return {"matters": effect.matters, **compared}
+
+
+def _program_advice(workload: Workload, advice: Advice, step: Cell) -> dict[str, Any]:
+    effects = {effect.record: effect for effect in advice.effects}
+    return {
+        "records": [
+            {"record": name, "layout": layout, **_effect(effects.get(name))}
+            for name, layout in zip(step.record_names, step.layouts, strict=True)
+        ],
+        "route": {"route": step.key("route"), **_effect(effects.get(""))},
+        "kernels": {name: c.row_name for name, c in kernel_parts(step, workload.cells).items()},
+    }
+
+
 def _advice(workload: Workload, advice: Advice) -> dict[str, Any]:
     gain = _comparison(advice.gain) if advice.gain else {}
     said = answer(workload, advice)
@@ -74,7 +96,7 @@ def _advice(workload: Workload, advice: Advice) -> dict[str, Any]:
         "break_even_launches": workload.payback(advice, advice.baseline),
         "break_even_launches_over_best_aos": workload.payback(advice, advice.best_aos),
     }
-    return {
+    entry = {
         "axes": dict(advice.axes),
         "cells": _names(advice.advised),
         "baseline_cells": _names(advice.baseline),
@@ -86,6 +108,9 @@ def _advice(workload: Workload, advice: Advice) -> dict[str, Any]:
         "not_ranked": advice.refusal or None,
         **{key: found.launches for key, found in paybacks.items() if found},
     }
+    if advice.is_program and advice.advised:
+        entry |= _program_advice(workload, advice, advice.advised.total)
+    return entry
 
 
 def _workload(workload: Workload) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from ..entry import InputError
+from .programs import Program, read_program
 from .records import Cell, Result, Run
 from .rows import read_cell, read_variant
 from .values import Json, boolean, integer, mapping, number, sequence, text
@@ -66,7 +67,7 @@ def _read_run(path: Path, context: Json) -> Run:
     )
 
 
-def _read_cells(rows: list[Json], run: Run) -> tuple[Cell, ...]:
+def _read_cells(rows: list[Json], run: Run, programs: dict[str, Program]) -> tuple[Cell, ...]:
     def is_statistic(row: Json) -> bool:
         has_reason = row.get("skipped") or row.get("error_occurred")
         return row.get("run_type") == "aggregate" and not has_reason
@@ -78,7 +79,7 @@ def _read_cells(rows: list[Json], run: Run) -> tuple[Cell, ...]:
         if is_statistic(row):
             continue
         try:
-            cell = read_cell(row, run)
+            cell = read_cell(row, run, programs)
         except ValueError as error:
             raise ValueError(f"{text(row.get('name', 'a row')):.200}: {error}") from None
         if cells.setdefault(cell.name, cell) is not cell:
@@ -97,8 +98,11 @@ def _read(path: Path) -> Result:
     rows = [mapping(row, "benchmarks") for row in sequence(document["benchmarks"], "benchmarks")]
     entries = sequence(document.get("workloads") or [], "workloads")
     variants = tuple(read_variant(mapping(entry, "workloads")) for entry in entries)
+    entries = sequence(document.get("programs") or [], "programs")
+    # What the report needs of a program is the same for each value of its axes.
+    programs = {p.name: p for p in (read_program(mapping(entry, "programs")) for entry in entries)}
     label = f"host backend (CPU): {run.gpu}" if run.backend == "host" else run.gpu
-    return Result(label, (run,), _read_cells(rows, run), variants)
+    return Result(label, (run,), _read_cells(rows, run, programs), variants)
 
 
 def read_result(path: Path) -> Result:

@@ -5,11 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from .programs import Program
+
 Axes = tuple[tuple[str, str], ...]
 
+AOS, SOA = "aos", "soa"
 # What a user has before changing anything, and so what gains are stated against.
-BASELINES = {"layout": "aos", "route": "argument", "path": "scalar"}
+BASELINES = {"layout": AOS, "route": "argument", "path": "scalar"}
 MATRIX_KEYS = frozenset({"layout", "route", "path", "cache", "n", "part", "launches"})
+PROGRAM_KEYS = MATRIX_KEYS | {"kernel", "twin"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +59,10 @@ class Cell:
     loop: str = ""
     stream_safe: bool = True
     flags: frozenset[str] = frozenset()
+    # The description of the program that the row is of, whatever its family.
+    program: Program | None = None
+    # For a measured step of a program, the layout of each record type.
+    layouts: tuple[str, ...] = ()
 
     def key(self, name: str) -> str:
         return self.keys.get(name, "")
@@ -69,17 +77,49 @@ class Cell:
 
     @cached_property
     def axes(self) -> Axes:
-        """The workload's own keys, for a `kernel` or `step` cell."""
-        return tuple(item for item in self.keys.items() if item[0] not in MATRIX_KEYS)
+        """The workload's own keys, for a `kernel`, `program` or `step` cell."""
+        ours = PROGRAM_KEYS if self.family == "program" else MATRIX_KEYS
+        return tuple(item for item in self.keys.items() if item[0] not in ours)
+
+    def has_axes(self, axes: Axes) -> bool:
+        """For any family. An axis that is named like one of the row's own keys has a prefix."""
+        return all(self.keys.get(f"axis:{key}", self.key(key)) == value for key, value in axes)
+
+    @property
+    def record_names(self) -> list[str]:
+        return [record.name for record in self.program.records] if self.program else []
 
     @property
     def measured(self) -> bool:
         return self.status == "measured"
 
     @property
+    def is_empty(self) -> bool:
+        """Whether it was skipped since its collection has no records, and so takes no time."""
+        return self.status == "skipped" and "is empty" in self.message
+
+    @property
+    def is_twin(self) -> bool:
+        if self.family == "program":
+            return "twin" in self.keys
+        return self.key("path").endswith("_twin")
+
+    @property
+    def is_part(self) -> bool:
+        """One kernel within the step of a program."""
+        return self.family == "program" and "kernel" in self.keys
+
+    @property
     def is_choice(self) -> bool:
-        """Controls and hand-written twins check the suite; a user cannot adopt them."""
-        return not self.is_control and not self.key("path").endswith("_twin")
+        """Whether a user can adopt it. Controls and hand-written twins only check the suite."""
+        is_whole = self.family in ("kernel", "program") and not self.is_part
+        return is_whole and not self.is_control and not self.is_twin
+
+    @property
+    def is_searched(self) -> bool:
+        """Whether a run measures it only if its search among several record types leads there."""
+        several = self.family == "program" and len(self.record_names) > 1
+        return several and self.key("layout") not in (AOS, SOA)
 
     @property
     def bytes_per_second(self) -> float | None:

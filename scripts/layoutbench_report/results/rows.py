@@ -1,8 +1,10 @@
 """Turns the entries of `benchmarks` and `workloads` into records."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from .keys import read_keys
+from .programs import Program
 from .records import Cell, Column, LayoutMap, Placement, Run, Variant
 from .values import Json, boolean, integer, mapping, number, sequence, text
 
@@ -27,8 +29,21 @@ def _named_cell(row: Json, run: Run) -> Cell:
     return Cell(run, name, family, workload, keys, group, is_control, "failed", row_name)
 
 
-def read_cell(row: Json, run: Run) -> Cell:
+def _layouts(row: Json, cell: Cell) -> tuple[str, ...]:
+    if cell.family != "program":
+        return ()
+    if not cell.program:
+        raise ValueError(f"`programs` does not describe {cell.workload}")
+    layouts = tuple(map(text, sequence(row.get("layouts"), "layouts")))
+    if not layouts or len(layouts) != len(cell.program.records):
+        raise ValueError("`layouts` needs one name for each record type of the program")
+    return layouts
+
+
+def read_cell(row: Json, run: Run, programs: Mapping[str, Program]) -> Cell:
     cell = _named_cell(row, run)
+    if cell.family == "program" or "collection" in cell.keys:
+        cell = replace(cell, program=programs.get(cell.workload))
     if row.get("error_occurred"):
         return replace(cell, message=text(row.get("error_message", "")))
     if row.get("skipped"):
@@ -69,6 +84,7 @@ def read_cell(row: Json, run: Run) -> Cell:
         loop=text(row.get("loop", "")),
         stream_safe=boolean(row, "stream_safe", cell.key("route") not in SHARED_ROUTES),
         flags=frozenset(flags),
+        layouts=_layouts(row, cell),
     )
 
 

@@ -1,6 +1,5 @@
 """Groups cells, and picks the size and the route that speak for a workload."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import TypeVar
 
@@ -30,9 +29,16 @@ def large_size(cell_counts: Mapping[int, int]) -> int | None:
     return max((n for n, count in cell_counts.items() if count > most / 2), default=None)
 
 
+def _breadth(cells: list[Cell]) -> int:
+    """How much these cells compare. The length of a program's search does not add to that."""
+    tried = {(*placed, cell.is_searched) for cell in cells for placed in enumerate(cell.layouts)}
+    return len(tried or cells)
+
+
 def at_largest_size(cells: list[Cell]) -> list[Cell]:
     """Of the sizes at which the most routes were tried: a sweep on one route must not decide."""
-    counts = Counter(cell.n for cell in cells if cell.measured)
+    by_size = grouped((cell for cell in cells if cell.measured), lambda cell: cell.n)
+    counts = {n: _breadth(own) for n, own in by_size.items()}
     routes = {n: len({cell.key("route") for cell in cells if cell.n == n}) for n in counts}
     n = large_size({n: counts[n] for n in counts if routes[n] == max(routes.values())})
     return [cell for cell in cells if cell.n == n]

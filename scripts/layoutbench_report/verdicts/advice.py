@@ -1,8 +1,8 @@
-"""One answer for each workload and value of its axes: the fastest choice that was measured."""
+"""One answer for each workload or program and value of its axes: the fastest choice measured."""
 
 from dataclasses import dataclass, field, replace
 
-from ..results.records import BASELINES, Axes, Cell
+from ..results.records import AOS, Axes, Cell
 from ..results.selecting import at_largest_size, grouped
 from .choices import (
     Choice,
@@ -15,6 +15,7 @@ from .choices import (
     weight,
 )
 from .controls import Noise
+from .effects import Effect, find_effects
 from .stats import CLOSE_GAP, Comparison, compare
 
 # A gain counts only if it is this many times the gap of a control that differs beside it.
@@ -41,6 +42,17 @@ class Advice:
     # The advised choice had the lowest time, but the rounds do not show that it is faster.
     too_noisy: bool = False
     by_layout: dict[str, Choice] = field(default_factory=dict)
+    # For a program, what each record type and the route change.
+    effects: list[Effect] = field(default_factory=list)
+
+    @property
+    def is_program(self) -> bool:
+        return any(cell.family == "program" for cell in self.cells)
+
+    @property
+    def varies_records(self) -> bool:
+        """Whether the advice is a layout for each of several record types."""
+        return bool(self.advised and len(self.advised.total.layouts) > 1)
 
     @property
     def hidden_gain(self) -> float:
@@ -50,11 +62,14 @@ class Advice:
             return 1.0
         return compare(self.baseline.total, quickest(others).total).ratio.high
 
+    def best_in(self, layout: str) -> Choice | None:
+        own = [choice for choice in self.choices if choice.layout == layout]
+        return quickest(own) if own else None
+
     @property
     def best_aos(self) -> Choice | None:
         """The fastest choice that needs no new layout."""
-        plain = [choice for choice in self.choices if choice.layout == BASELINES["layout"]]
-        return quickest(plain) if plain else None
+        return self.best_in(AOS)
 
 
 def _agrees(gain: Comparison, baseline: Choice, choice: Choice) -> bool:
@@ -91,7 +106,10 @@ def _decide(advice: Advice, kernels: list[list[Cell]], noise: Noise) -> Advice:
         baseline=baseline,
         gain=gain,
         too_noisy=too_noisy,
-        by_layout=layouts_beside(advised, choices),
+        by_layout=layouts_beside(
+            advised, [c for c in choices if c == advised or not c.total.is_searched]
+        ),
+        effects=find_effects(advised.total, kernels[0], floor),
     )
 
 
@@ -129,7 +147,7 @@ def _advise(advice: Advice, names: list[str], noise: Noise) -> Advice:
 def advise(workload: str, cells: list[Cell], mix: list[str], noise: Noise) -> list[Advice]:
     """At the largest size, with a cold cache. `mix` names the kernels, if there are several."""
     by_axes = grouped(
-        (cell for cell in cells if cell.family == "kernel" and cell.is_choice),
+        (cell for cell in cells if cell.is_choice),
         lambda cell: tuple(item for item in cell.axes if item[0] != "kernel"),
     )
 

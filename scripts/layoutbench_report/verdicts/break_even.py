@@ -4,15 +4,13 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from ..results.records import BASELINES, Axes, Cell
+from ..results.records import AOS, Axes, Cell
 from ..results.selecting import grouped
 from .advice import Advice
 from .choices import Choice
 from .contests import Contest
 from .controls import Noise
 from .stats import Outcome, compare, is_close, pairs_among
-
-AOS = BASELINES["layout"]
 
 
 @dataclass(frozen=True)
@@ -72,30 +70,47 @@ def _payback(launch: Cell, aos: Cell, is_faster: bool, moves: list[Cell]) -> Pay
     return Payback(launch.key("layout"), cost_ns, launch.time_ns, aos.time_ns, launches)
 
 
-def _round_trips(cells: list[Cell], n: int) -> dict[str, list[Cell]]:
-    """By layout, the library's conversions from aos and back at this size."""
+def _collection_layouts(launch: Cell) -> dict[str, str]:
+    """By the `collection` key of its rows, which a workload's only collection lacks."""
+    if not launch.program:
+        return {"": launch.key("layout")}
+    return {
+        str(number): launch.layouts[collection.record]
+        for number, collection in enumerate(launch.program.collections, 1)
+        if collection.record is not None
+    }
+
+
+def _round_trip(launch: Cell, cells: list[Cell]) -> list[Cell]:
+    """The library's conversions from aos and back of all that `launch` has in another layout.
+
+    Empty unless each of them has a time.
+    """
     moves = {
-        (cell.key("from"), cell.key("to")): cell
+        (cell.key("collection"), cell.key("from"), cell.key("to")): cell
         for cell in cells
         if cell.family == "convert" and cell.key("method") == "library"
-        if cell.n == n and cell.measured and not cell.is_control
+        if cell.n == launch.n and (cell.measured or cell.is_empty) and not cell.is_control
+        if not launch.program or cell.has_axes(launch.axes)
     }
-    return {
-        layout: [there, moves[layout, AOS]]
-        for (source, layout), there in moves.items()
-        if source == AOS != layout and (layout, AOS) in moves
-    }
+    needed = [
+        (collection, *ends)
+        for collection, layout in _collection_layouts(launch).items()
+        if layout != AOS
+        for ends in ((AOS, layout), (layout, AOS))
+    ]
+    return [moves[key] for key in needed] if moves.keys() >= set(needed) else []
 
 
 def device_paybacks(contest: Contest, cells: list[Cell]) -> list[Payback]:
     """From `convert` cells at the contest's size: there and back, against staying in aos."""
     if AOS not in contest.standings:
         return []
-    trips, aos = _round_trips(cells, contest.cell.n), contest.entrants[AOS]
+    aos = contest.entrants[AOS]
     return [
-        _payback(cell, aos, contest.beats(name, AOS), trips[name])
+        _payback(cell, aos, contest.beats(name, AOS), trip)
         for name, cell in contest.entrants.items()
-        if name in trips
+        if (trip := _round_trip(cell, cells))
     ]
 
 
@@ -103,16 +118,16 @@ def advice_paybacks(advice: Advice, aos: Choice | None, cells: list[Cell]) -> di
     """For the advised choice and each layout beside it, against staying with `aos`."""
     if not advice.advised or not aos or advice.too_noisy:
         return {}
-    trips, others = _round_trips(cells, aos.total.n), max(1, len(advice.choices) - 1)
+    others = max(1, len(advice.choices) - 1)
 
     def is_faster(cell: Cell) -> bool:
         # A large saving that noise leaves in doubt is no ground for "does not pay".
         return not is_close(aos.total, cell) or compare(cell, aos.total, others).outcome == "faster"
 
     return {
-        name: _payback(c.total, aos.total, is_faster(c.total), trips[name])
+        name: _payback(c.total, aos.total, is_faster(c.total), trip)
         for name, c in (advice.by_layout | {advice.advised.layout: advice.advised}).items()
-        if name in trips
+        if (trip := _round_trip(c.total, cells))
     }
 
 

@@ -1,10 +1,10 @@
-"""What a user can adopt: one layout, with a route and a path for each kernel."""
+"""What a user can adopt: a layout for each record type, and a route and a path for each kernel."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 
-from ..results.records import BASELINES, Cell
+from ..results.records import AOS, BASELINES, SOA, Cell
 from ..results.selecting import grouped
 from .stats import compare, is_close
 
@@ -73,6 +73,14 @@ def baseline_cell(cells: list[Cell]) -> Cell | None:
 
 def effort(choice: Choice, baseline: Choice | None) -> tuple[int, ...]:
     """Orders choices by how much a user must change. A layout is more work than a route."""
+    if layouts := choice.total.layouts:
+        route = baseline.total.key("route") if baseline else BASELINES["route"]
+        return (
+            sum(name != AOS for name in layouts),
+            choice.total.key("route") != route,
+            not choice.total.stream_safe,
+            sum(name not in (AOS, SOA) for name in layouts),
+        )
     altered = [
         sum(
             cell.key(dimension) != (baseline.cells[i].key(dimension) if baseline else usual)

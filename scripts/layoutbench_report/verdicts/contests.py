@@ -103,9 +103,12 @@ def rank(contest: Contest, refusal: str, floor: float) -> Contest:
 
 
 def kernel_contests(cells: list[Cell], noise: Noise) -> list[Contest]:
-    """Layouts on the main route, routes for each layout, and paths for each layout."""
+    """Layouts on the main route, routes for each layout, and paths for each layout.
+
+    A program's mixed layouts stay out: they were not timed at every size or on every route.
+    """
     contests = []
-    choices = [cell for cell in cells if cell.family == "kernel" and cell.is_choice]
+    choices = [cell for cell in cells if cell.is_choice and not cell.is_searched]
     for peers in grouped(choices, lambda c: (c.run, c.group, c.axes, c.n, c.key("cache"))).values():
         main = on_main_route(peers)
         lineups = {

@@ -1,10 +1,12 @@
 """What changed, cell by cell, between two runs."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal
 
 from ..entry import InputError
-from ..results.records import Cell, Result
+from ..results.records import AOS, BASELINES, SOA, Cell, Result
+from ..results.selecting import grouped
 from .stats import Interval, compare
 
 # These differ between any two runs, and say nothing about either machine.
@@ -59,6 +61,52 @@ def _difference(old: Cell, new: Cell, count: int, threshold: float) -> Differenc
 def cell_pairs(old: Result, new: Result) -> list[tuple[Cell, Cell]]:
     before = {cell.name: cell for cell in old.cells}
     return [(before[cell.name], cell) for cell in new.cells if cell.name in before]
+
+
+def _setting(cell: Cell) -> Hashable:
+    return cell.workload, cell.axes, cell.n, cell.key("cache")
+
+
+def _shared_searches(old: Result, new: Result) -> list[tuple[list[Cell], list[Cell]]]:
+    """The old and the new steps of a program, wherever both runs set out to measure the same."""
+    if any(old.runs[0].context.get(k) != new.runs[0].context.get(k) for k in ("preset", "filter")):
+        return []
+    before, after = (
+        grouped((c for c in result.cells if c.family == "program" and c.is_choice), _setting)
+        for result in (old, new)
+    )
+    return [(cells, after[setting]) for setting, cells in before.items() if setting in after]
+
+
+def is_certain(cell: Cell) -> bool:
+    """Whether a run has this cell whichever way its search for a program's layouts goes."""
+    is_start = cell.key("layout") in (AOS, SOA) and cell.key("route") == BASELINES["route"]
+    return cell.family != "program" or is_start
+
+
+def missing_starts(old: Result, new: Result) -> list[Cell]:
+    """The steps with every record in aos, or in soa, that only the old run has."""
+    return [
+        cell
+        for before, after in _shared_searches(old, new)
+        for cell in before
+        if cell.measured and is_certain(cell) and all(cell.name != other.name for other in after)
+    ]
+
+
+def moved_bests(old: Result, new: Result) -> list[tuple[Cell, Cell]]:
+    """A program's fastest step in each run, where the new search did not reach the old one.
+
+    Otherwise a slowdown that turned the search away would hide itself.
+    """
+    pairs = []
+    for before, after in _shared_searches(old, new):
+        timed = [[cell for cell in cells if cell.measured] for cells in (before, after)]
+        if all(timed):
+            was, now = (min(cells, key=lambda cell: cell.time_ns) for cells in timed)
+            if all(cell.name != was.name for cell in after):
+                pairs.append((was, now))
+    return pairs
 
 
 def differences(pairs: list[tuple[Cell, Cell]], threshold: float) -> list[Difference]:

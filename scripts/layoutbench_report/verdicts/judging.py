@@ -1,6 +1,6 @@
 """Everything that a result says, computed once for the terminal, the page and the files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..results.records import Cell, Result, Variant
 from ..results.selecting import grouped
@@ -33,6 +33,10 @@ class Workload:
     # The generic kernel against each hand-written one, by the twin's name.
     twins: dict[str, Comparison]
 
+    @property
+    def is_program(self) -> bool:
+        return any(advice.is_program for advice in self.advice)
+
     def payback(self, advice: Advice, aos: Choice | None) -> Payback | None:
         """When converting to the advised layout pays, if its conversions were timed."""
         layout = advice.advised.layout if advice.advised else ""
@@ -56,14 +60,21 @@ class Verdicts:
         return built_in or sum(bool(workload.advice) for workload in self.workloads) > FEW_WORKLOADS
 
 
+def _without_twin(twin: Cell) -> Cell:
+    """With the keys of the library's cell that this twin imitates."""
+    if twin.family == "program":
+        return replace(twin, keys={key: v for key, v in twin.keys.items() if key != "twin"})
+    return replace(twin, keys={**twin.keys, "path": twin.key("path").removesuffix("_twin")})
+
+
 def _twins(cells: list[Cell], noise: Noise) -> dict[str, Comparison]:
     timed = (c for c in cells if c.measured and not c.is_control and not noise.refusal(c))
     usable = {cell.identity(): cell for cell in timed}
     return {
         twin.name: compare(generic, twin, floor=noise.floor(twin))
         for twin in usable.values()
-        if not twin.is_choice
-        if (generic := usable.get(twin.identity(path=twin.key("path").removesuffix("_twin"))))
+        if twin.is_twin
+        if (generic := usable.get(_without_twin(twin).identity()))
     }
 
 
@@ -73,7 +84,8 @@ def _judge_workload(
     held = kernel_contests(cells, noise)
     contests = {d: [c for c in held if c.dimension == d] for d in ("layout", "route", "path")}
     headlines = headline_contests(contests["layout"])
-    named = [c.key("kernel") for c in cells] + [v.axes.get("kernel", "") for v in variants]
+    named = [cell.key("kernel") for cell in cells if not cell.is_part]
+    named += [variant.axes.get("kernel", "") for variant in variants]
     kernels = list(dict.fromkeys(filter(None, named)))
     mixes = rank_mixes(contests["layout"], set(kernels))
     largest = headline_contests([mix.contest for mix in mixes])

@@ -3,6 +3,7 @@
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...results.records import BASELINES, SOA
 from ...results.selecting import grouped
 from ...verdicts.advice import Advice
 from ...verdicts.choices import Choice, quickest
@@ -13,10 +14,23 @@ from .palette import BLUE, VERMILION
 from .sheet import narrow_sheet, shortened, spread
 
 MOST_PANELS, MOST_BARS = 5, 14
+# Of a program's many combinations, the rest is in its other figures.
+MOST_COMBINATIONS = 8
 BAR_HEIGHT = 0.34
 OTHER_COLOUR = "#c3c9ce"
 # Routes that stay within this factor of the advised one would only repeat its bar.
 SLOWER_ROUTE = 1.05
+
+
+def _combinations(advice: Advice) -> list[Choice]:
+    """All in soa, each advised layout or route undone alone, and then the fastest of the rest."""
+    undone = [e.pair[0] for e in advice.effects if e.record or e.advised != BASELINES["route"]]
+    by_layout = grouped(advice.choices, lambda choice: choice.layout).values()
+    rest = sorted(map(quickest, by_layout), key=lambda choice: choice.time_ns)
+    named = filter(None, [advice.advised, advice.baseline, advice.best_in(SOA)])
+    needed = dict.fromkeys([*named, *(Choice((cell,)) for cell in undone)])
+    rest = [choice for choice in rest if all(choice.layout != c.layout for c in needed)]
+    return [*needed, *rest][: max(len(needed), MOST_COMBINATIONS)]
 
 
 def shown_choices(advice: Advice) -> list[Choice]:
@@ -24,6 +38,8 @@ def shown_choices(advice: Advice) -> list[Choice]:
     advised = advice.advised
     if not advised:
         return []
+    if advice.varies_records:
+        return sorted(_combinations(advice), key=lambda choice: choice.time_ns)
     own = (choice for choice in advice.choices if choice.layout == advised.layout)
     routes = map(quickest, grouped(own, lambda choice: choice.values("route")).values())
     named = [advised, *filter(None, [advice.baseline])]
@@ -42,7 +58,7 @@ def _draw(axes: Axes, advice: Advice, choices: list[Choice]) -> None:
         is_advised = choice == advice.advised and not advice.too_noisy
         roles = ["what you have"] * (choice == advice.baseline) + ["advised"] * is_advised
         colour = BLUE if is_advised else VERMILION if roles else OTHER_COLOUR
-        name = terms.choice_name(choice, terms.explained_layout(choice.layout))
+        name = terms.bar_name(choice)
         label = f"{' and '.join(roles)}: {name}" if roles else name
         weight = "bold" if roles else "normal"
         axes.barh(y + 0.22, choice.time_ns / longest_ns, 0.4, color=colour)
@@ -52,6 +68,8 @@ def _draw(axes: Axes, advice: Advice, choices: list[Choice]) -> None:
     axes.set(xlim=(0, 1.15), ylim=(len(choices) - 0.45, -0.5))
     axes.set_axis_off()
     size = f"{terms.title(advice)}, {units.count(choices[0].total.n)} records"
+    if advice.varies_records and len(choices) < len(advice.choices):
+        size += f", {len(choices)} of {len(advice.choices)} choices"
     axes.set_title(size + ", too noisy to say" * advice.too_noisy, loc="left", pad=4)
 
 
@@ -60,8 +78,7 @@ def choice_bars(verdicts: Verdicts, workload: Workload) -> Figure | None:
     shown = {advice: shown_choices(advice) for advice in spread(ranked, MOST_PANELS)}
     if not shown:
         return None
-    unit = "time step" if len(ranked[0].choices[0].cells) > 1 else "launch"
-    title = f"Time of one {unit}; shorter is faster"
+    title = f"Time of one {terms.unit_of_work(ranked[0].choices[0])}; shorter is faster"
     if len(shown) < len(ranked):
         title += f" ({len(shown)} of {len(ranked)} settings)"
     heights = [BAR_HEIGHT * len(choices) for choices in shown.values()]

@@ -12,11 +12,14 @@ from .heat_map import heat_map
 from .moves import conversions, route_costs, transfers
 from .overview import overview
 from .paybacks import break_even
+from .program_parts import kernel_times, record_effects
 from .sheet import STYLE, render
 from .sweeps import layouts_along_axes, routes_along_axes, size_sweep
 
 KINDS = {
     "choices": choice_bars,
+    "records": record_effects,
+    "kernels": kernel_times,
     "heatmap": heat_map,
     "sizes": size_sweep,
     "axes": layouts_along_axes,

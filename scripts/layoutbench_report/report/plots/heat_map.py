@@ -18,7 +18,7 @@ ROW_HEIGHT = 0.25
 def _label(cell: Cell) -> str:
     if not cell.measured:
         return cell.status
-    return units.digits(reading(cell)) + " (!)" * ("above_pin_rate" in cell.flags)
+    return units.digits(reading(cell, unit_of(cell))) + " (!)" * ("above_pin_rate" in cell.flags)
 
 
 def _draw(axes: Axes, cells: list[Cell], layouts: list[str], routes: list[str]) -> None:
@@ -42,7 +42,10 @@ def _draw(axes: Axes, cells: list[Cell], layouts: list[str], routes: list[str]) 
 
 
 def heat_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
-    kernels = [cell for cell in workload.cells if cell.family == "kernel" and cell.is_choice]
+    # With several record types, few of the combinations are timed on more than one route.
+    if any(advice.varies_records for advice in workload.advice):
+        return None
+    kernels = [cell for cell in workload.cells if cell.is_choice]
     # A route that never applies, such as texture with no table, would only be an empty column.
     tried = {cell.key("route") for cell in kernels if cell.status != "skipped"}
     kernels = [cell for cell in kernels if cell.key("route") in tried]

@@ -1,17 +1,36 @@
 """Transfers, conversions and the costs of routes."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from matplotlib.figure import Figure
 
 from ...results.records import BASELINES, Cell
 from ...results.selecting import at_largest_size, grouped, on_main_route
 from ...verdicts.judging import Verdicts, Workload
-from ..words import units
+from ..words import terms, units
 from .charts import chart
 from .panels import Panel, panel_along, panel_of
 
 
 def _family(workload: Workload, family: str) -> list[Cell]:
     return [cell for cell in workload.cells if cell.family == family and not cell.is_control]
+
+
+def _by_collection(
+    cells: list[Cell], draw: Callable[[list[Cell]], list[Panel | None]]
+) -> list[Panel | None]:
+    """A program has the panels once for each collection and value of its axes."""
+    return [
+        replace(panel, title=f"{name}: {panel.title}") if name and panel else panel
+        for name, own in grouped(cells, terms.collection_name).items()
+        for panel in draw(own)
+    ]
+
+
+def _size(cell: Cell) -> str:
+    """A program's `n` is not the length of each collection."""
+    return f"n = {units.count(cell.n)}" if cell.program else f"{units.count(cell.n)} records"
 
 
 def _by_setting(cells: list[Cell], x_key: str, series_key: str) -> list[Panel | None]:
@@ -29,7 +48,7 @@ def _layout_transfers(cells: list[Cell]) -> list[Panel | None]:
     panels = [
         panel_of(
             line,
-            f"{direction}, {units.count(line[0].n)} records",
+            f"{direction}, {_size(line[0])}",
             "layout",
             "host",
             lambda cell: cell.key("layout") or cell.key("method"),
@@ -46,13 +65,13 @@ def _layout_transfers(cells: list[Cell]) -> list[Panel | None]:
 
 def transfers(verdicts: Verdicts, workload: Workload) -> Figure | None:
     cells = _family(workload, "transfer")
-    panels = _layout_transfers([cell for cell in cells if cell.n])
+    panels = _by_collection([cell for cell in cells if cell.n], _layout_transfers)
     for x_key in ("pieces", "width"):
         panels += _by_setting([c for c in cells if not c.n and c.key(x_key)], x_key, "method")
     return chart(verdicts.result, f"{workload.name}: transfers", panels)
 
 
-def conversions(verdicts: Verdicts, workload: Workload) -> Figure | None:
+def _conversions(all_cells: list[Cell]) -> list[Panel | None]:
     def fixed_end(cell: Cell) -> str:
         plain = "host_aos" if cell.bus_direction else BASELINES["layout"]
         return "to" if cell.key("to") == plain != cell.key("from") else "from"
@@ -61,11 +80,16 @@ def conversions(verdicts: Verdicts, workload: Workload) -> Figure | None:
         return fixed_end(cell), cell.key(fixed_end(cell)), cell.key("host")
 
     panels = []
-    for (end, layout, host), cells in grouped(_family(workload, "convert"), setting).items():
+    for (end, layout, host), cells in grouped(all_cells, setting).items():
         large = at_largest_size(cells)
         if large:
-            title = f"{end} {layout}, {host or 'read + written'}, {units.count(large[0].n)} records"
+            title = f"{end} {layout}, {host or 'read + written'}, {_size(large[0])}"
             panels.append(panel_along(large, title, "from" if end == "to" else "to", "method"))
+    return panels
+
+
+def conversions(verdicts: Verdicts, workload: Workload) -> Figure | None:
+    panels = _by_collection(_family(workload, "convert"), _conversions)
     return chart(verdicts.result, f"{workload.name}: conversions", panels)
 
 

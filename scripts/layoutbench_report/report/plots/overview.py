@@ -1,11 +1,13 @@
 """One picture of all workloads and layouts."""
 
 import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from ...verdicts.advice import Advice
 from ...verdicts.judging import Verdicts
 from ..words import terms, units
 from .sheet import CHARACTER, narrow_sheet, shortened, spread
@@ -16,13 +18,35 @@ ROW_HEIGHT, LAYOUT_WIDTH = 0.235, 0.36
 DARKEST = 8.0
 
 
+@dataclass(frozen=True)
+class Row:
+    title: str
+    times_ns: dict[str, float]
+    advised: str
+
+
+def _rows(advice: Advice) -> list[Row]:
+    """One, or one for each record type of a program that has several."""
+    title = terms.title(advice)
+    if advice.varies_records:
+        rows = [
+            Row(f"{title}: {e.record}", {name: c.time_ns for name, c in e.line.items()}, e.advised)
+            for e in advice.effects
+            if e.record
+        ]
+    else:
+        times_ns = {name: choice.time_ns for name, choice in advice.by_layout.items()}
+        rows = [Row(title, times_ns, advice.advised.layout)] if advice.advised else []
+    return [replace(row, advised="") for row in rows] if advice.too_noisy else rows
+
+
 def overview(verdicts: Verdicts) -> Figure | None:
-    ranked = [advice for advice in verdicts.advice if advice.by_layout]
+    ranked = [row for advice in verdicts.advice for row in _rows(advice)]
     shown = spread(ranked, MOST_ROWS)
     if len(shown) < 2:
         return None
-    layouts = list(dict.fromkeys(name for advice in shown for name in advice.by_layout))
-    titles = [shortened(terms.title(advice), 30) for advice in shown]
+    layouts = list(dict.fromkeys(name for row in shown for name in row.times_ns))
+    titles = [shortened(row.title, 30) for row in shown]
     headings = [f"{shortened(name, 24)}\n{terms.layout_meaning(name)}".strip() for name in layouts]
     left = 0.15 + CHARACTER * 0.9 * max(map(len, titles))
     above = 0.15 + CHARACTER * 0.9 * max(len(line) for h in headings for line in h.splitlines())
@@ -39,16 +63,16 @@ def overview(verdicts: Verdicts) -> Figure | None:
         footnote="Boxed: the advice. Blank: not timed with the best way to pass the parameters.",
     )
     shades = np.full((len(shown), len(layouts)), np.nan)
-    for y, advice in enumerate(shown):
-        fastest_ns = min(choice.time_ns for choice in advice.by_layout.values())
-        for name, choice in advice.by_layout.items():
-            x, slowdown = layouts.index(name), choice.time_ns / fastest_ns
+    for y, row in enumerate(shown):
+        fastest_ns = min(row.times_ns.values())
+        for name, time_ns in row.times_ns.items():
+            x, slowdown = layouts.index(name), time_ns / fastest_ns
             shades[y, x] = math.log(slowdown, DARKEST)
             label = "1" if slowdown < 1.005 else units.factor(slowdown).removesuffix("x")
             colour = "white" if shades[y, x] > 0.6 else "black"
             axes.text(x, y, label, ha="center", va="center", color=colour, size=8.5)
-        if advice.advised and not advice.too_noisy:
-            corner = (layouts.index(advice.advised.layout) - 0.48, y - 0.46)
+        if row.advised:
+            corner = (layouts.index(row.advised) - 0.48, y - 0.46)
             axes.add_patch(Rectangle(corner, 0.96, 0.92, fill=False, linewidth=1.3, clip_on=False))
     axes.imshow(shades, cmap="OrRd", vmin=0, vmax=1, aspect="auto", interpolation="none")
     axes.set_xticks(range(len(layouts)), headings, rotation=90, size=8.5, ma="left")

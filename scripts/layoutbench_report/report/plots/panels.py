@@ -11,6 +11,7 @@ from ...verdicts.stats import Interval, typical_time
 Points = dict[str, Interval]
 
 RECORDS = "records"
+TIME, RECORD_RATE = "time, us", "M records/s"
 # Far below the ceiling, drawing it would flatten the differences that the panel is there to show.
 NEAR_CEILING = 0.1
 
@@ -43,22 +44,23 @@ def unit_of(cell: Cell) -> str:
         return "G interactions/s"
     if cell.family == "convert" and cell.moved_bytes:
         return "GB/s, padding included"
-    return "useful GB/s" if cell.useful_bytes and cell.family != "launch" else "time, us"
+    return "useful GB/s" if cell.useful_bytes and cell.family != "launch" else TIME
 
 
-def reading(cell: Cell) -> float:
-    """In `unit_of(cell)`."""
-    if unit_of(cell) == "time, us":
+def reading(cell: Cell, unit: str) -> float:
+    if unit == TIME:
         return cell.time_ns / 1e3
+    if unit == RECORD_RATE:
+        return cell.n / cell.time_ns * 1e3
     return (cell.items_per_second or cell.rated_bytes_per_second or 0) / 1e9
 
 
-def _point(cell: Cell) -> Interval:
-    value, time = reading(cell), typical_time(cell.rounds_ns)
+def point(cell: Cell, unit: str) -> Interval:
+    value, time = reading(cell, unit), typical_time(cell.rounds_ns)
     if math.isinf(time.high):
         return Interval(value, value, value)
     low, high = time.low / cell.time_ns, time.high / cell.time_ns
-    if unit_of(cell) != "time, us":
+    if unit != TIME:
         low, high = 1 / high, 1 / low
     return Interval(value, value * min(low, 1), value * max(high, 1))
 
@@ -71,8 +73,11 @@ def panel_of(
         return None
     unit = unit_of(shown[0])
     shown = [cell for cell in shown if unit_of(cell) == unit]
+    # A program has no count of bytes, and its times at small sizes would all lie on the axis.
+    if x_label == RECORDS and shown[0].family == "program":
+        unit = RECORD_RATE
     series = {
-        name: {x_of(cell): _point(cell) for cell in line}
+        name: {x_of(cell): point(cell, unit) for cell in line}
         for name, line in grouped(shown, lambda cell: cell.key(series_key)).items()
     }
     panel = Panel(title, x_label, unit, ordered(map(x_of, cells)), series, series_key == "layout")

@@ -6,7 +6,7 @@ from ...results.selecting import grouped
 from ...verdicts.break_even import Payback, Step, advice_paybacks
 from ...verdicts.judging import Verdicts, Workload
 from ...verdicts.stats import Interval
-from ..words import sentences, units
+from ..words import sentences, terms, units
 from .charts import chart
 from .panels import Panel, Points
 
@@ -60,7 +60,7 @@ def break_even(verdicts: Verdicts, workload: Workload) -> Figure | None:
             cell = advice.baseline.total
             parts = [f"from {sentences.source(cell)}", units.keyed(advice.axes)]
             title = ", ".join(filter(None, [*parts, f"{units.count(cell.n)} records"]))
-            unit = "time steps" if len(advice.baseline.cells) > 1 else "launches"
+            unit = units.plural_of(terms.unit_of_work(advice.baseline))
             panels.append(_panel(title, unit, list(paybacks.values())))
     for by_kernel in grouped(workload.steps, lambda step: step.kernel).values():
         settings = grouped(by_kernel, lambda step: (step.n, step.route)).values()

@@ -11,7 +11,7 @@ from .panels import Panel, panel_along
 
 
 def _kernels(workload: Workload) -> list[Cell]:
-    return [cell for cell in workload.cells if cell.family == "kernel" and cell.is_choice]
+    return [cell for cell in workload.cells if cell.is_choice and not cell.is_searched]
 
 
 def _along(axis: str, cells: list[Cell], series_key: str, note: str = "") -> list[Panel]:

@@ -8,7 +8,6 @@ from ...verdicts.judging import Verdicts, Workload
 from . import terms, units
 from .causes import cause
 
-HEADINGS = ("workload", "use", "gain", "because")
 KEEP = "keep what you have"
 # A gain whose interval reaches this far above it is only "about" that large.
 ROUGH = 1.1
@@ -25,6 +24,11 @@ class Answer:
     @property
     def texts(self) -> tuple[str, str, str, str]:
         return self.title, self.use, self.gain, self.because
+
+
+def headings(verdicts: Verdicts) -> tuple[str, str, str, str]:
+    only_programs = all(advice.is_program for advice in verdicts.advice)
+    return "program" if only_programs else "workload", "use", "gain", "because"
 
 
 def _use(advice: Advice) -> str:
@@ -45,7 +49,7 @@ def _gain(advice: Advice) -> str:
 
 
 def answer(workload: Workload, advice: Advice) -> Answer:
-    because = cause(advice, workload.variants)
+    because = cause(advice, workload)
     gain = _gain(advice)
     if gain and advice.baseline and terms.departures(advice.baseline):
         because += f" (over {terms.choice_name(advice.baseline)})"

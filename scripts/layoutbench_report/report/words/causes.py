@@ -3,7 +3,8 @@
 from ...results.records import Cell, Variant
 from ...verdicts.advice import Advice
 from ...verdicts.choices import Choice, quickest, weight
-from . import terms, units
+from ...verdicts.judging import Workload
+from . import programs, terms, units
 from .reasons import LAUNCH_BOUND_NS, served_by_cache
 
 # These routes keep the parameters in a constant bank, which serves one address at a time.
@@ -117,6 +118,8 @@ def _why_keep(advice: Advice, baseline: Choice) -> str:
         return f"at {units.duration(baseline.time_ns)}, the launch is most of the time"
     if advice.hidden_gain > NOTABLE_GAIN:
         return f"nothing is clearly faster, but noise could hide {units.factor(advice.hidden_gain)}"
+    if any(effect.matters for effect in advice.effects if effect.record):
+        return "; ".join(programs.what_matters(advice))
     return "nothing is measurably faster"
 
 
@@ -127,7 +130,7 @@ def _why_noisy(advice: Advice, advised: Choice, baseline: Choice) -> str:
     return f"{terms.choice_name(advised)} looks {looks} faster; run again"
 
 
-def cause(advice: Advice, variants: list[Variant]) -> str:
+def cause(advice: Advice, workload: Workload) -> str:
     """The change that the gain depends on most, and how far the user gets without a new layout."""
     advised, baseline = advice.advised, advice.baseline
     if not advised:
@@ -138,6 +141,8 @@ def cause(advice: Advice, variants: list[Variant]) -> str:
         return _why_noisy(advice, advised, baseline)
     if advised == baseline:
         return _why_keep(advice, baseline)
+    if advice.is_program:
+        return programs.why_change(advice, advised.total, baseline.total, workload.cells)
     rivals = {
         dimension: _without(dimension, advice, advised, baseline)
         for dimension in ("layout", "path", "route")
@@ -150,7 +155,7 @@ def cause(advice: Advice, variants: list[Variant]) -> str:
             return "small gains add up" if len(rivals) > 1 else "a small gain, with no clear cause"
         # No one change is needed, since another would bring the same gain.
         main, rival = list(rivals)[-1], baseline
-    found = _main_cause(main, rival, advised, variants)
+    found = _main_cause(main, rival, advised, workload.variants)
     if "layout" not in rivals:
         return found
     in_aos = rivals["layout"].time_ns

@@ -4,6 +4,7 @@ from ...verdicts.advice import Advice
 from ...verdicts.choices import Choice
 from ...verdicts.judging import Workload
 from . import sentences, terms, units
+from .programs import program_details
 
 
 def _times(advice: Advice, advised: Choice) -> str:
@@ -22,6 +23,9 @@ def _ties(advice: Advice, advised: Choice) -> str:
     layouts = list(dict.fromkeys(c.layout for c in advice.tied if c.layout != advised.layout))
     if not layouts or advice.too_noisy:
         return ""
+    if advice.varies_records:
+        names = dict.fromkeys(terms.choice_name(c) for c in advice.tied if c.layout in layouts)
+        return f"These tie with it: {units.listed([f'({name})' for name in names], most=5)}."
     return f"Layouts that tie with it: {units.listed(layouts)}."
 
 
@@ -39,8 +43,7 @@ def break_even(workload: Workload, advice: Advice) -> str:
     found = workload.payback(advice, advice.baseline)
     if not found or not advice.advised or advice.too_noisy:
         return ""
-    unit = "time step" if len(advice.advised.cells) > 1 else "launch"
-    line = sentences.payback(found, advice.advised.total, unit)
+    line = sentences.payback(found, advice.advised.total, terms.unit_of_work(advice.advised))
     best = advice.best_aos
     fair = workload.payback(advice, best)
     if best and fair and fair.launches != found.launches:
@@ -69,7 +72,11 @@ def advice_details(workload: Workload, advice: Advice) -> list[str]:
         if step.payback.layout == advised.layout and step.axes == cell.axes
     ]
     largest = max((step.n for step in steps), default=0)
-    lines = [_times(advice, advised), _ties(advice, advised), _other_layouts(advice, advised)]
+    lines = [_times(advice, advised), _ties(advice, advised)]
+    if advice.is_program:
+        lines += program_details(advice, advised, workload.cells)
+    else:
+        lines.append(_other_layouts(advice, advised))
     lines.append(break_even(workload, advice))
     lines += [sentences.step(step) for step in steps if step.n == largest]
     return list(filter(None, [*lines, stream_remark(advice)]))

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from ...results.records import BASELINES
+from ...results.records import BASELINES, Cell
 from ...results.selecting import at_largest_size, grouped
 from ...verdicts.contests import Contest
 from ...verdicts.judging import Workload
-from . import sentences, units
+from ...verdicts.stats import compare
+from . import sentences, terms, units
 from .answers import workload_answers
 from .details import advice_details
 from .reasons import Reason, bound, explain
@@ -21,7 +22,9 @@ class Finding:
 
 
 def reason(contest: Contest) -> Reason | None:
-    """For the gap that the headline states, if it states one."""
+    """For the gap that the headline states, if it states one. A program has no model to ask."""
+    if contest.cell.family == "program":
+        return None
     if not contest.losers or not contest.beats(contest.choice, contest.rival):
         return None
     return explain(contest.entrants[contest.rival], contest.entrants[contest.choice])
@@ -94,36 +97,62 @@ def _mixes(workload: Workload) -> list[Finding]:
 
 def _changes(workload: Workload) -> list[Finding]:
     lines = [sentences.change(change, BASELINES[change.dimension]) for change in workload.changes]
-    return [Finding(f"{workload.name}, where the winner changes:", lines)] if lines else []
+    alike = " with all records in one layout" * any(a.varies_records for a in workload.advice)
+    return [Finding(f"{workload.name}, where the winner changes{alike}:", lines)] if lines else []
 
 
-def conversion_findings(workload: Workload) -> list[Finding]:
-    """The range of rates of library conversions."""
-    cells = [
-        cell
-        for cell in workload.cells
-        if cell.family == "convert" and cell.key("method") == "library" and not cell.bus_direction
-        if cell.measured and cell.bytes_per_second and not cell.run.profile
-    ]
+def _conversion_range(subject: str, cells: list[Cell]) -> Finding:
     cells = sorted(at_largest_size(cells), key=lambda cell: cell.rated_bytes_per_second or 0)
-    if not cells:
-        return []
     ends = [
         f"{sentences.speed(cell)} ({cell.key('from')} -> {cell.key('to')})"
         for cell in dict.fromkeys([cells[0], cells[-1]])
     ]
-    headline = f"{workload.name}, {units.count(cells[0].n)} records: conversions run at"
-    return [Finding(f"{headline} {' to '.join(ends)}.")]
+    size = terms.collection_name(cells[0]) or f"{units.count(cells[0].n)} records"
+    return Finding(f"{subject}, {size}: conversions run at {' to '.join(ends)}.")
+
+
+def conversion_findings(workload: Workload) -> list[Finding]:
+    """The range of rates of library conversions, for each collection."""
+    cells = (
+        cell
+        for cell in workload.cells
+        if cell.family == "convert" and cell.key("method") == "library" and not cell.bus_direction
+        if cell.measured and cell.bytes_per_second and not cell.run.profile
+    )
+    collections = grouped(cells, terms.collection_name).values()
+    return [_conversion_range(workload.name, own) for own in collections]
+
+
+def _against_best_twin(workload: Workload) -> list[str]:
+    lines = []
+    for advice in workload.advice:
+        twins = [
+            cell
+            for cell in workload.cells
+            if cell.is_twin and cell.measured and not cell.is_control and advice.advised
+            if (cell.axes, cell.n) == (advice.axes, advice.advised.total.n)
+            if cell.key("cache") == advice.advised.total.key("cache")
+        ]
+        if twins and advice.advised and advice.is_program:
+            best = min(twins, key=lambda cell: cell.time_ns)
+            ratio = units.times(compare(advice.advised.total, best).ratio)
+            lines.append(f"{terms.title(advice)}: the advice over the fastest by hand, {ratio}")
+    return lines
 
 
 def _twins(workload: Workload) -> list[Finding]:
-    cells = at_largest_size([cell for cell in workload.cells if cell.name in workload.twins])
+    twins = [cell for cell in workload.cells if cell.name in workload.twins]
+    # The sizes of a program may follow its axes.
+    settings = grouped(twins, lambda cell: cell.axes if workload.is_program else ()).values()
+    cells = [cell for own in settings for cell in at_largest_size(own)]
     lines = [
         f"{cell.name}: {units.times(workload.twins[cell.name].ratio)}, "
         f"{workload.twins[cell.name].outcome}"
         for cell in cells
     ]
-    headline = f"{workload.name}, time of the generic kernel over a hand-written one:"
+    lines += _against_best_twin(workload)
+    work = "step" if workload.is_program else "kernel"
+    headline = f"{workload.name}, time of the generic {work} over a hand-written one:"
     return [Finding(headline, lines)] if lines else []
 
 
@@ -139,7 +168,9 @@ def _advice(workload: Workload) -> list[Finding]:
 
 def findings(workload: Workload) -> list[Finding]:
     """The advice, and then the rankings that change one thing at a time."""
-    variants = grouped(workload.headlines, lambda contest: contest.cell.axes).values()
+    # The advice for a program has its own details, which change one thing at a time.
+    headlines = [] if workload.is_program else workload.headlines
+    variants = grouped(headlines, lambda contest: contest.cell.axes).values()
     rankings = _mixes(workload) + [_variant(workload, contests) for contests in variants]
     rest = _changes(workload) + conversion_findings(workload) + _twins(workload)
     return _advice(workload) + rankings + rest

@@ -57,7 +57,7 @@ def _control_notes(result: Result, noise: Noise) -> list[str]:
     sizes = Counter(
         (cell.run, cell.group)
         for cell in result.cells
-        if cell.family == "kernel" and len(cell.rounds_ns) > 1
+        if cell.family in ("kernel", "program") and len(cell.rounds_ns) > 1
     )
     for control in noise.controls:
         del sizes[control.cell.run, control.cell.group]

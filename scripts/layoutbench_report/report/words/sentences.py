@@ -1,6 +1,7 @@
 """Puts contests, changes and break-evens into words."""
 
-from ...results.records import Cell
+from ...results.records import AOS, Cell
+from ...results.selecting import grouped
 from ...verdicts.break_even import Payback, Step
 from ...verdicts.changes import Change, Stretch
 from ...verdicts.contests import Contest
@@ -110,7 +111,13 @@ def source(cell: Cell) -> str:
 
 def payback(found: Payback, cell: Cell, unit: str) -> str:
     after = f"pays after {units.plural(found.launches, unit)}" if found.launches else "does not pay"
-    return f"From {source(cell)}, converting to {found.layout} and back {after}."
+    changed = grouped(
+        (item for item in zip(cell.record_names, cell.layouts, strict=True) if item[1] != AOS),
+        lambda item: item[1],
+    )
+    moves = [f"{units.listed([name for name, _ in own])} to {to}" for to, own in changed.items()]
+    what = ", ".join(moves) or f"to {found.layout}"
+    return f"From {source(cell)}, converting {what} and back {after}."
 
 
 def step(found: Step) -> str:

@@ -1,11 +1,12 @@
 """Names of layouts, routes and paths in plain words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from ...results.records import BASELINES
+from ...results.records import BASELINES, Cell
 from ...verdicts.advice import Advice
 from ...verdicts.choices import Choice
+from ...verdicts.effects import Effect
 from . import units
 
 LAYOUTS = {
@@ -45,6 +46,12 @@ GLOSSARY = {
     "h2d, d2h": "From host to device, and back.",
     "mix": "Several kernels on one record, each with its launches in a time step.",
 }
+PROGRAM_GLOSSARY = {
+    "program": "Your own kernels on one or more collections. A step is one call of all of them.",
+    "aos,soa": "In the name of a program's cell, the layout of each record type in order. One "
+    "name alone is the layout of all.",
+    "twin": "The same step written by hand on plain pointers. It is compared, and never advised.",
+}
 # Axes of the built-in workloads whose values are sizes in bytes.
 BYTE_AXES = {("md", "params")}
 
@@ -75,25 +82,78 @@ def departures(choice: Choice) -> dict[tuple[str, str], list[str]]:
     return found
 
 
-def choice_name(choice: Choice, layout: str = "") -> str:
-    """The layout, and any route or path but the plain one. `layout` replaces the layout's name."""
-    parts = [layout or choice.layout]
+def _record_layouts(cell: Cell) -> list[str]:
+    return list(map(" ".join, zip(cell.record_names, cell.layouts, strict=True)))
+
+
+def held_fixed(effect: Effect) -> str:
+    """What the cells of its line share: `with Particle aos, by symbol`."""
+    cell = effect.line[effect.advised]
+    layouts = zip(cell.record_names, _record_layouts(cell), strict=True)
+    parts = [layout for name, layout in layouts if name != effect.record]
+    if effect.record and cell.key("route") != BASELINES["route"]:
+        parts.append(phrase("route", cell.key("route")))
+    return f"with {', '.join(parts)}" if parts else ""
+
+
+def collection_name(cell: Cell) -> str:
+    """For a conversion or transfer of a program: `Cell #2 order:sorted`."""
+    if not cell.program:
+        return ""
+    types = {str(k): c.cpp_type for k, c in enumerate(cell.program.collections, 1)}
+    keys = list(cell.keys.items())
+    axes = keys[list(cell.keys).index("collection") + 1 :]
+    name = f"{types.get(cell.key('collection'), 'collection')} #{cell.key('collection')}"
+    return f"{name} {units.keyed(item for item in axes if item[0] != 'n')}".strip()
+
+
+def choice_name(choice: Choice, layouts: str = "") -> str:
+    """The layouts, and any route or path but the plain one. `layouts` replaces their names."""
+    parts = [layouts or ", ".join(_record_layouts(choice.total)) or choice.layout]
     for (dimension, name), kernels in departures(choice).items():
         only = f" in {units.listed(kernels)}" if len(kernels) < len(choice.cells) else ""
         parts.append(phrase(dimension, name) + only)
     return ", ".join(parts)
 
 
-def meanings(all_advice: list[Advice], also: Iterable[Choice] = ()) -> dict[str, str]:
-    """What the terms in these answers stand for, with the routes and paths of `also`."""
+def bar_name(choice: Choice) -> str:
+    """One layout is explained. Of many, the most common is named once, so that the label fits."""
+    cell = choice.total
+    if len(cell.layouts) < 2:
+        return choice_name(choice, explained_layout(choice.layout))
+    common = max(cell.layouts, key=cell.layouts.count)
+    if len(cell.layouts) == 2 or cell.layouts.count(common) == 1:
+        return choice_name(choice)
+    named = zip(_record_layouts(cell), cell.layouts, strict=True)
+    others = [name for name, layout in named if layout != common]
+    return choice_name(choice, ", ".join([*others, f"{'the rest' if others else 'all'} {common}"]))
+
+
+def unit_of_work(choice: Choice) -> str:
+    """What the time of this choice is the time of."""
+    return "step" if choice.total.layouts else "time step" if len(choice.cells) > 1 else "launch"
+
+
+def baseline_meaning(all_advice: list[Advice]) -> str:
+    only_programs = all(advice.is_program for advice in all_advice)
+    return "aos for every record type" if only_programs else f"aos, {PATHS['scalar']}"
+
+
+def meanings(all_advice: list[Advice], also: Sequence[Choice] = ()) -> dict[str, str]:
+    """What the terms in these answers stand for, and those in the bars of `also`."""
     layouts = {"aos": LAYOUTS["aos"]}
     others = {key for choice in also for key in departures(choice)}
     for advice in all_advice:
         if advice.advised:
-            layouts[advice.advised.layout] = layout_meaning(advice.advised.layout)
+            names = [*advice.advised.total.layouts] or [advice.advised.layout]
+            names += [effect.rival for effect in advice.effects if effect.record]
+            layouts |= {name: layout_meaning(name) for name in names}
             others |= set(departures(advice.advised))
         if advice.baseline:
             others |= set(departures(advice.baseline))
+    # The bar of a single record type explains its layout itself.
+    for several in (choice.total.layouts for choice in also if len(choice.total.layouts) > 1):
+        layouts |= {name: layout_meaning(name) for name in several}
     return {name: meaning for name, meaning in layouts.items() if meaning} | {
         phrase(dimension, name): meaning
         for dimension, known in (("route", ROUTES), ("path", PATHS))

@@ -48,8 +48,12 @@ def times(ratio: Interval) -> str:
     return f"{ratio.value:.{places}f}x [{ratio.low:.{places}f}, {ratio.high:.{places}f}]"
 
 
+def plural_of(noun: str) -> str:
+    return noun + ("es" if noun.endswith("ch") else "s")
+
+
 def plural(number: int, noun: str) -> str:
-    return f"{number} {noun}" + ("" if number == 1 else "es" if noun.endswith("ch") else "s")
+    return f"{number} {noun if number == 1 else plural_of(noun)}"
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:

@@ -1,0 +1,54 @@
+"""The parts of a program: what each record type changes, and the time of each kernel."""
+
+from matplotlib.figure import Figure
+
+from ...verdicts.advice import Advice
+from ...verdicts.effects import Effect, kernel_parts
+from ...verdicts.judging import Verdicts, Workload
+from ..words import terms
+from .charts import chart
+from .panels import TIME, Panel, point
+from .sheet import shortened
+
+MOST_TITLE = 72
+
+
+def _effect_panel(advice: Advice, effect: Effect) -> Panel:
+    title = ", ".join(filter(None, [terms.title(advice), terms.held_fixed(effect)]))
+    others = {value: point(cell, TIME) for value, cell in effect.line.items()}
+    advised = {effect.advised: others.pop(effect.advised)}
+    return Panel(
+        shortened(f"{effect.record or 'Route'} ({title})", MOST_TITLE),
+        "layout" if effect.record else "route",
+        TIME,
+        xs=list(effect.line),
+        series={"advised": advised, "other": others},
+        series_are_layouts=False,
+    )
+
+
+def record_effects(verdicts: Verdicts, workload: Workload) -> Figure | None:
+    panels = [
+        _effect_panel(advice, effect)
+        for advice in workload.advice
+        if advice.varies_records and not advice.too_noisy
+        for effect in advice.effects
+    ]
+    return chart(verdicts.result, f"{workload.name}: time of a step, one change at a time", panels)
+
+
+def _kernel_panel(workload: Workload, advice: Advice) -> Panel | None:
+    roles = {"advised": None if advice.too_noisy else advice.advised}
+    roles["what you have"] = advice.baseline
+    series = {
+        role: {shortened(name, 24): point(cell, TIME) for name, cell in parts.items()}
+        for role, choice in roles.items()
+        if choice and (parts := kernel_parts(choice.total, workload.cells))
+    }
+    names = list(dict.fromkeys(name for points in series.values() for name in points))
+    return Panel(terms.title(advice), "kernel", TIME, names, series, False) if names else None
+
+
+def kernel_times(verdicts: Verdicts, workload: Workload) -> Figure | None:
+    panels = [_kernel_panel(workload, advice) for advice in workload.advice]
+    return chart(verdicts.result, f"{workload.name}: time of each kernel in a step", panels)

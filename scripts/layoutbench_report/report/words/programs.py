@@ -1,0 +1,111 @@
+"""What decides the time of a program, in words. Only what was timed is said."""
+
+from ...results.records import AOS, BASELINES, SOA, Cell
+from ...verdicts.advice import Advice
+from ...verdicts.choices import Choice
+from ...verdicts.effects import MATTERS, Effect, kernel_parts
+from ...verdicts.stats import compare
+from . import terms, units
+
+MOST_CLAUSES = 3
+
+
+def _subject(effect: Effect, value: str) -> str:
+    return f"{effect.record} as {value}" if effect.record else terms.phrase("route", value)
+
+
+def _is_changed(effect: Effect) -> bool:
+    return effect.advised != (AOS if effect.record else BASELINES["route"])
+
+
+def _percent(gap: float) -> str:
+    return "under 1%" if gap < 0.01 else f"{gap:.0%}"
+
+
+def _clause(effect: Effect, decides: bool) -> str:
+    ratio = effect.comparison.ratio
+    if effect.matters is None:
+        return f"noise hides what {effect.record or 'the route'} changes"
+    if effect.matters and ratio.value > 1 and not _is_changed(effect):
+        return f"{_subject(effect, effect.rival)} takes {units.factor(ratio.value)} as long"
+    if effect.matters and ratio.value > 1:
+        if decides:
+            return f"{effect.record or 'the route'} decides, {units.factor(ratio.value)}"
+        return f"{_subject(effect, effect.advised)} gains {units.factor(ratio.value)}"
+    if effect.record and effect.spread < MATTERS:
+        return f"{effect.record}'s layout changes {_percent(effect.spread)}"
+    value = effect.advised if _is_changed(effect) else effect.rival
+    return f"{_subject(effect, value)} changes {_percent(ratio.gap)}"
+
+
+def _main_kernel(advised: Cell, baseline: Cell, cells: list[Cell]) -> str:
+    """The body that saves most of the time that the whole step saves, if there is one."""
+    after, before = kernel_parts(advised, cells), kernel_parts(baseline, cells)
+    savings = {name: before[name].time_ns - after[name].time_ns for name in after if name in before}
+    if len(savings) < 2 or max(savings.values()) <= (baseline.time_ns - advised.time_ns) / 2:
+        return ""
+    return f"most of the gain is in {max(savings, key=lambda name: savings[name])}"
+
+
+def what_matters(advice: Advice) -> list[str]:
+    """A clause for each record type, and for a route that is advised: the largest gain first."""
+    effects = [effect for effect in advice.effects if effect.record or _is_changed(effect)]
+    effects.sort(key=lambda e: (not (e.matters and _is_changed(e)), -e.comparison.ratio.gap))
+    gains = sum(effect.matters is not False and _is_changed(effect) for effect in effects)
+    clauses = [_clause(effect, decides=gains == 1) for effect in effects]
+    if len(clauses) <= MOST_CLAUSES:
+        return clauses
+    return [*clauses[: MOST_CLAUSES - 1], f"{len(clauses) - MOST_CLAUSES + 1} more in the report"]
+
+
+def why_change(advice: Advice, advised: Cell, baseline: Cell, cells: list[Cell]) -> str:
+    clauses = what_matters(advice)
+    if not clauses:
+        return "no record type was changed alone"
+    if len(clauses) == 1:
+        clauses.append(_main_kernel(advised, baseline, cells))
+    return "; ".join(filter(None, clauses))
+
+
+def _effect_line(effect: Effect) -> str:
+    times = ", ".join(f"{value} {units.duration(c.time_ns)}" for value, c in effect.line.items())
+    heading = f"Times {terms.held_fixed(effect)}".strip()
+    return (
+        f"Changing only {effect.record or 'the route'}, {effect.rival} takes "
+        f"{units.times(effect.comparison.ratio)} the time of {effect.advised}. "
+        f"{heading}: {times}."
+    )
+
+
+def _against_all_soa(advice: Advice, advised: Choice) -> str:
+    soa = advice.best_in(SOA)
+    if not soa or advised.layout == SOA or len(advised.total.layouts) == 1:
+        return ""
+    ratio = compare(soa.total, advised.total, len(advice.choices) - 1).ratio
+    return f"With every record in soa, a step takes {units.times(ratio)} as long."
+
+
+def _kernel_lines(advice: Advice, advised: Choice, cells: list[Cell]) -> list[str]:
+    baseline = advice.baseline if advice.baseline != advised else None
+    before = kernel_parts(baseline.total, cells) if baseline else {}
+    return [
+        f"{name} takes {units.duration(part.time_ns)} of the advised step"
+        + (
+            f", and {units.duration(before[name].time_ns)} with what you have"
+            if name in before
+            else ""
+        )
+        + "."
+        for name, part in kernel_parts(advised.total, cells).items()
+    ]
+
+
+def program_details(advice: Advice, advised: Choice, cells: list[Cell]) -> list[str]:
+    varied = {effect.record for effect in advice.effects}
+    alone = [name for name in advised.total.record_names if name not in varied]
+    return [
+        _against_all_soa(advice, advised),
+        *map(_effect_line, advice.effects),
+        f"No timed cell near the advice differs only in {units.listed(alone)}." * bool(alone),
+        *_kernel_lines(advice, advised, cells),
+    ]
