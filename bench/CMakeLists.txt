@@ -38,6 +38,9 @@ if(LAYOUTBENCH_CUDA)
   target_sources(layoutbench_bench PRIVATE ${sources} ${kernels})
   set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(layoutbench_bench PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  # A program's step may hand lambdas to `on`, Thrust or CUB.
+  target_compile_options(layoutbench_bench INTERFACE
+    "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda>")
 else()
   target_sources(layoutbench_bench PRIVATE backend/cuda/no_cuda.cpp families/cuda/no_cuda.cpp)
 endif()

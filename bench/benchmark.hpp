@@ -1,6 +1,9 @@
 #pragma once
 
+#include <layoutbench/bench/describe/program.hpp>
 #include <layoutbench/bench/describe/workload.hpp>
+#include <layoutbench/kernels/atomic_add.hpp>
+#include <layoutbench/layouts/view_parts.hpp>
 
 namespace layoutbench {
 
@@ -77,10 +80,21 @@ bool register_literal() {
   return register_workloads(workload_factory<W>, name.text);
 }
 
+template <class Program, Literal Name>
+bool register_program() {
+  static constexpr auto name = Name;
+  return register_workloads(program_factory<Program>, name.text);
+}
+
 }  // namespace detail
 }  // namespace layoutbench
 
-/// Adds a workload or a `Mix` to the program: `LAYOUTBENCH_WORKLOAD(Drift, "drift");`.
+/// Adds a program to the benchmark: `LAYOUTBENCH_PROGRAM(Pic, "pic");`.
+#define LAYOUTBENCH_PROGRAM(...)                                              \
+  [[maybe_unused]] static const bool LAYOUTBENCH_DETAIL_UNIQUE(__COUNTER__) = \
+      ::layoutbench::detail::register_program<__VA_ARGS__>()
+
+/// Adds a workload or a `Mix` to the benchmark: `LAYOUTBENCH_WORKLOAD(Drift, "drift");`.
 #define LAYOUTBENCH_WORKLOAD(Type, name, ...)                                         \
   [[maybe_unused]] static const bool LAYOUTBENCH_DETAIL_UNIQUE(__COUNTER__) =         \
       LAYOUTBENCH_DETAIL_CHOOSE(                                                      \

@@ -14,7 +14,7 @@ namespace layoutbench {
 
 namespace detail {
 
-class Problem;
+struct SideArrays;
 
 /// The finaliser of SplitMix64: every bit of the input changes about half of the output's.
 LAYOUTBENCH_HD constexpr std::uint64_t scramble(std::uint64_t bits) {
@@ -68,7 +68,7 @@ struct Tolerance {
   double relative = 0;
 };
 
-/// What `prepare` knows of the cell, and where it gets its side arrays.
+/// What `prepare` or `fill` knows of the cell, and where it gets its side arrays.
 class Setup {
  public:
   Setup(Shape shape, detail::Choices choices, std::uint64_t seed)
@@ -89,8 +89,8 @@ class Setup {
     throw Error("the workload has no axis '" + key + "'; add it to axes()");
   }
 
-  /// Gives `array`, a member of the parameters, `size` elements for the caller to fill. The library
-  /// owns them and copies them to the device.
+  /// Gives `array`, a member of the parameters or of a program, `size` elements for the caller to
+  /// fill. The library owns them and copies them to the device.
   template <class T>
   std::span<T> allocate(Array<T>& array, Index size) {
     const auto elements = std::make_shared<std::vector<T>>(size);
@@ -100,7 +100,7 @@ class Setup {
   }
 
  private:
-  friend detail::Problem;
+  friend detail::SideArrays;
 
   struct SideArray {
     const void* pointer_in_params;

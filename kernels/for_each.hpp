@@ -1,12 +1,10 @@
 #pragma once
 
+#include <layoutbench/kernels/atomic_add.hpp>
+#include <layoutbench/kernels/on.hpp>
 #include <layoutbench/kernels/paths/kernel.hpp>
+#include <layoutbench/kernels/span.hpp>
 #include <layoutbench/layouts.hpp>
-#include <layoutbench/route_names.hpp>
-#ifdef __CUDACC__
-#include <layoutbench/all_routes.hpp>
-#include <layoutbench/kernels/routes/dispatch.hpp>
-#endif
 
 namespace layoutbench {
 
@@ -51,17 +49,14 @@ struct ForEachOptions<First, Rest...> {
 #ifdef __CUDACC__
 template <class K, class Route>
 void launch_by(const typename K::KernelFrame& frame, Index blocks, Stream stream) {
-  const RouteCode code = Route::template code<K>();
-  if constexpr (Route::info.uploads) {
-    dispatch(Route::info, code, frame_info<typename K::View, typename K::Params>(), &frame, blocks,
-             K::threads, stream);
-  } else {
-    static_assert(sizeof(frame) <= argument_limit_bytes,
-                  "for_each passes Params as a kernel argument, which is limited to 32,764 "
-                  "bytes; give it routes::DeviceStruct, or move large tables into an Array");
-    void* arguments[] = {const_cast<typename K::KernelFrame*>(&frame)};
-    launch_kernel(code.function, blocks, K::threads, arguments, stream);
-  }
+  static_assert(Route::info.uploads || sizeof(frame) <= argument_limit_bytes,
+                "for_each passes Params as a kernel argument, which is limited to 32,764 "
+                "bytes; give it routes::DeviceStruct, or move large tables into an Array");
+  dispatch(Route::info, Route::template code<K>(),
+           frame_info<typename K::View, typename K::Params>(), &frame, stream,
+           [&](const void* kernel, void** arguments) {
+             launch_kernel(kernel, blocks, K::threads, arguments, stream);
+           });
 }
 #endif
 

@@ -155,6 +155,11 @@ namespace detail {
 
 struct ViewAccess {
   template <class Record, class Layout>
+  static View<Record, Layout> over(const Mapping& mapping) {
+    return {mapping, Shape(mapping.count)};
+  }
+
+  template <class Record, class Layout>
   LAYOUTBENCH_DETAIL_INLINE static auto spot(const View<Record, Layout>& view, Index index) {
     return view.spot(index);
   }

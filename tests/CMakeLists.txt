@@ -32,6 +32,10 @@ add_executable(bodies
 target_link_libraries(bodies PRIVATE layoutbench::bench)
 layoutbench_own_target(bodies)
 
+add_executable(steps programs/steps.cu)
+target_link_libraries(steps PRIVATE layoutbench::bench)
+layoutbench_own_target(steps)
+
 foreach(program faults records)
   add_library(${program}_code OBJECT programs/${program}.cu)
   target_link_libraries(${program}_code PUBLIC layoutbench::bench)

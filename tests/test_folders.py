@@ -24,7 +24,7 @@ LAYERS = [
     ["kernels/paths/*"],
     ["kernels/routes/*", "all_routes.hpp", "route_names.hpp"],
     ["kernels/*.hpp", "for_each.hpp"],
-    ["bench/setup.hpp"],
+    ["bench/setup.hpp", "bench/program.hpp"],
     ["bench/model/*"],
     ["bench/describe/*"],
     ["bench/benchmark.hpp", "benchmark.hpp"],

@@ -139,7 +139,7 @@ void Console::print(const std::vector<Row>& rows) {
       fmt::print(stderr, "FAILED {}: {}\n", row.key.name(), row.message);
     }
   }
-  if (for_all != nullptr && for_all->key.family == "kernel" && is_news(*for_all)) {
+  if (for_all != nullptr && for_all->key.runs_users_code() && is_news(*for_all)) {
     fmt::print(stderr, "Skipped {}: {}\n", for_all->group.name(), for_all->message);
   }
   if (format_ != "console") {

@@ -74,6 +74,9 @@ void ResultFile::load() {
     for (const Json& workload : file.at("workloads")) {
       describe(one_line(workload));
     }
+    for (const Json& program : file.value("programs", Json::array())) {
+      describe(one_line(program));
+    }
     for (const Json& row : file.at("benchmarks")) {
       add_json(row);
     }
@@ -104,7 +107,7 @@ void ResultFile::add_json(const Json& json) {
   names_.insert(json.at("name").get<std::string>());
   const Row row = row_outline(json);
   ++counts_[row.outcome];
-  if (row.key.family == "kernel") {
+  if (row.key.runs_users_code()) {
     kernel_outcomes_.emplace(row.key.workload, row.outcome);
   }
   rows_.push_back(one_line(json));
@@ -112,19 +115,23 @@ void ResultFile::add_json(const Json& json) {
 
 void ResultFile::describe(const std::string& workload_json) {
   const Json workload = Json::parse(workload_json);
-  workloads_[one_line(workload.at("name")) + one_line(workload.at("axes"))] = workload_json;
+  auto& entries = workload.contains("program_type") ? programs_ : workloads_;
+  entries[one_line(workload.at("name")) + one_line(workload.at("axes"))] = workload_json;
 }
 
 std::string ResultFile::text() const {
-  std::vector<std::string_view> workloads;
-  workloads.reserve(workloads_.size());
-  for (const auto& entry : workloads_) {
-    workloads.emplace_back(entry.second);
-  }
+  const auto lines = [](const std::map<std::string, std::string>& entries) {
+    std::string text;
+    for (const auto& entry : entries) {
+      text += (text.empty() ? "" : ",\n") + entry.second;
+    }
+    return text;
+  };
   return fmt::format(
-      "{{\n\"context\": {},\n\"workloads\": [\n{}\n],\n\"benchmarks\": [\n{}\n]\n}}\n",
-      context_->dump(2, ' ', false, Json::error_handler_t::replace), fmt::join(workloads, ",\n"),
-      fmt::join(rows_, ",\n"));
+      "{{\n\"context\": {},\n\"workloads\": [\n{}\n],\n\"programs\": [\n{}\n],\n"
+      "\"benchmarks\": [\n{}\n]\n}}\n",
+      context_->dump(2, ' ', false, Json::error_handler_t::replace), lines(workloads_),
+      lines(programs_), fmt::join(rows_, ",\n"));
 }
 
 void ResultFile::save() const {

@@ -34,7 +34,7 @@ class ResultFile {
   [[nodiscard]] const std::vector<std::string>& rows() const { return rows_; }
 
   void add(const Row& row);
-  /// Adds an entry to `workloads`, or replaces the one with the same name and axes.
+  /// Adds an entry to `workloads` or `programs`, or replaces the one with the same name and axes.
   void describe(const std::string& workload_json);
   [[nodiscard]] std::string text() const;
   void save() const;
@@ -46,6 +46,7 @@ class ResultFile {
   std::filesystem::path path_;
   std::unique_ptr<Json> context_;
   std::map<std::string, std::string> workloads_;
+  std::map<std::string, std::string> programs_;
   std::vector<std::string> rows_;
   std::set<std::string> names_;
   std::map<Row::Outcome, Index> counts_;

@@ -17,6 +17,9 @@ namespace {
 std::unique_ptr<Backend> open_requested(const Options& options) {
   BackendRequest request = options.backend;
   request.bare = options.plan.profile;
+  // A step may use the default stream, as `thrust::device` does.
+  request.joins_default_stream = std::ranges::any_of(
+      all_variants(), [](const Variant& variant) { return variant.info->program != nullptr; });
   try {
     return open_backend(request);
   } catch (const Error& error) {

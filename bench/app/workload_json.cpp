@@ -1,5 +1,6 @@
 #include "bench/app/workload_json.hpp"
 
+#include <layoutbench/bench/model/program_info.hpp>
 #include <nlohmann/json.hpp>
 
 #include "bench/app/result_file.hpp"
@@ -22,38 +23,67 @@ Json layout_json(const LayoutInfo& layout, Shape shape) {
   return json;
 }
 
+void add_record(Json& json, const WorkloadInfo& info, Shape shape) {
+  json["record"] = info.record_name;
+  json["record_bytes"] = info.record.bytes;
+  json["record_type"] = info.record_type;
+  for (Index c = 0; c < info.record.columns.size(); ++c) {
+    const Column& column = info.record.columns[c];
+    json["columns"].push_back({{"name", info.column_names[c]},
+                               {"member", info.member_names[column.member]},
+                               {"bytes", column.bytes}});
+  }
+  for (const LayoutInfo& layout : info.layouts) {
+    json["layouts"][layout.name] = layout_json(layout, shape);
+  }
+}
+
+void add_workload(Json& json, const WorkloadInfo& info, Shape shape) {
+  json["kernel_type"] = info.kernel_type;
+  json["grid"] = info.width != nullptr;
+  json["has_params"] = info.has_params;
+  if (!info.result_type.empty()) {
+    json["returns"] = info.result_type;
+  }
+  add_record(json, info, shape);
+  for (Index c = 0; c < info.record.columns.size(); ++c) {
+    const auto in = [c](const Selection& list) { return std::ranges::binary_search(list, c); };
+    json["columns"][c]["access"] = in(info.reads)     ? "read"
+                                   : in(info.updates) ? "update"
+                                   : in(info.writes)  ? "write"
+                                                      : "none";
+  }
+}
+
+void add_program(Json& json, const ProgramInfo& program, Shape shape) {
+  json["program_type"] = program.type;
+  json["takes"] = program.takes_on ? "on" : "stream";
+  for (const CollectionInfo& collection : program.collections) {
+    Json entry{{"type", collection.type},
+               {"unordered", collection.unordered},
+               {"element_bytes", collection.element.bytes}};
+    if (collection.record) {
+      entry["record"] = *collection.record;
+    }
+    json["collections"].push_back(std::move(entry));
+  }
+  for (const WorkloadInfo& record : program.records) {
+    add_record(json["records"].emplace_back(), record, shape);
+  }
+}
+
 }  // namespace
 
 std::string workload_json(const Variant& variant, Index count) {
   const WorkloadInfo& info = *variant.info;
-  Json json{{"name", info.name},
-            {"axes", Json::object()},
-            {"record", info.record_name},
-            {"record_bytes", info.record.bytes},
-            {"kernel_type", info.kernel_type},
-            {"record_type", info.record_type},
-            {"grid", info.width != nullptr},
-            {"has_params", info.has_params}};
-  if (!info.result_type.empty()) {
-    json["returns"] = info.result_type;
-  }
+  Json json{{"name", info.name}, {"axes", Json::object()}};
   for (const auto& [key, value] : variant.choices) {
     json["axes"][key] = value;
   }
-  for (Index c = 0; c < info.record.columns.size(); ++c) {
-    const Column& column = info.record.columns[c];
-    const auto in = [c](const Selection& list) { return std::ranges::binary_search(list, c); };
-    const char* const access = in(info.reads)     ? "read"
-                               : in(info.updates) ? "update"
-                               : in(info.writes)  ? "write"
-                                                  : "none";
-    json["columns"].push_back({{"name", info.column_names[c]},
-                               {"member", info.member_names[column.member]},
-                               {"bytes", column.bytes},
-                               {"access", access}});
-  }
-  for (const LayoutInfo& layout : info.layouts) {
-    json["layouts"][layout.name] = layout_json(layout, variant.shape(count));
+  if (info.program) {
+    add_program(json, *info.program, count);
+  } else {
+    add_workload(json, info, variant.shape(count));
   }
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

@@ -4,7 +4,7 @@
 
 namespace layoutbench::detail {
 
-/// The entry of a result's `workloads`: the columns, and where each layout puts them.
+/// The entry of a result's `workloads` or `programs`: the columns, and where each layout puts them.
 std::string workload_json(const Variant& variant, Index count);
 
 }  // namespace layoutbench::detail

@@ -81,10 +81,17 @@ class Backend {
   /// The seconds that `work` takes on the device. It may need several tries, and runs `prepare`, if
   /// there is one, before each.
   [[nodiscard]] virtual double time(const Work& work, Cache cache, const Work& prepare) = 0;
+  /// The same for only those parts of `work` that lie between a pair of marks.
+  [[nodiscard]] virtual double time_marked(const Work& work, Cache cache, const Work& prepare) = 0;
   /// The seconds on the host's clock until `work` is done on the device.
   [[nodiscard]] double time_until_done(const Work& work);
-  /// Queues work inside either kind of timing, and leaves it out of the time.
-  virtual void untimed(const Work& work) = 0;
+  /// Queues the start or the end of a part that `time` and `time_until_done` leave out.
+  virtual void mark() = 0;
+  void untimed(const Work& work) {
+    mark();
+    work();
+    mark();
+  }
   /// The smallest difference that `time` can show in each of so many launches.
   [[nodiscard]] virtual double resolution_seconds(Index launches) const = 0;
   /// What may have spoilt the samples since the last call, as the flags of a row.
@@ -107,6 +114,8 @@ struct BackendRequest {
   int device = 0;
   /// No gate and no flush, which would only clutter a profile.
   bool bare = false;
+  /// Whether work in CUDA's default stream is ordered with the backend's, and so timed with it.
+  bool joins_default_stream = false;
 };
 
 /// Throws `Error` for a GPU that was asked for and is missing, or is present and unusable.

@@ -29,21 +29,10 @@ void Problem::prepare_params(Backend& backend) {
   info().prepare(params_.data(), setup_);
   // `prepare` may have sent values to the workload's own `__constant__` variables.
   backend.synchronize_device();
-  for (const Setup::SideArray& array : setup_.arrays_) {
-    const Index offset = reinterpret_cast<std::uintptr_t>(array.pointer_in_params) -
-                         reinterpret_cast<std::uintptr_t>(params_.data());
-    if (offset >= info().params_bytes) {
-      throw Error("setup.allocate takes an Array that is a member of Params, not a copy of one");
-    }
-    const Bytes on_backend(std::max<Index>(array.bytes, 1), backend.memory());
-    if (array.bytes > 0) {
-      backend.copy_bytes(on_backend.data(), array.elements.get(), array.bytes);
-    }
-    const std::byte* const address = on_backend.data();
-    std::memcpy(params_.data() + offset, &address, sizeof(address));
-    side_arrays_.push_back(on_backend);
+  side_arrays_ = {backend, setup_, {params_.data(), info().params_bytes}};
+  for (const Bytes& copy : side_arrays_.copies) {
     collections_.push_back(
-        {.role = Collection::Role::side_array, .record = {1, {}}, .count = array.bytes});
+        {.role = Collection::Role::side_array, .record = {1, {}}, .count = copy.size()});
   }
 }
 

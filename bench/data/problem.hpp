@@ -1,8 +1,6 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/memory/bytes.hpp>
-
-#include "bench/backend/backend.hpp"
+#include "bench/data/side_arrays.hpp"
 #include "bench/describe/registry.hpp"
 #include "bench/model/collection.hpp"
 
@@ -31,7 +29,7 @@ class Problem {
   [[nodiscard]] std::span<const Collection> collections() const { return collections_; }
   /// Those before the side arrays. They have an element for each record, and a launch writes them.
   [[nodiscard]] std::span<const Collection> outputs() const {
-    return collections().first(collections_.size() - side_arrays_.size());
+    return collections().first(collections_.size() - side_arrays_.copies.size());
   }
   [[nodiscard]] const Collection& records() const { return collections_[0]; }
 
@@ -53,7 +51,7 @@ class Problem {
   std::vector<Collection> collections_;
   Setup setup_;
   Bytes params_;
-  std::vector<Bytes> side_arrays_;
+  SideArrays side_arrays_;
 };
 
 }  // namespace layoutbench::detail

@@ -19,9 +19,10 @@ class Slab final : public Memory {
 
   /// Takes back all regions.
   void clear() { used_bytes_ = 0; }
+  void skip(Index bytes) { used_bytes_ += bytes; }
   void leave_gap(Random& random);
 
-  /// A pitched region must have been allocated before, and keeps that pitch. The bytes stay as they
+  /// A pitched region must have its pitch already. The bytes stay as they
   /// are, since inputs are about to replace them.
   [[nodiscard]] Allocation allocate(Region& region, std::byte fill) const override;
   void write(void* to, const void* from, Index bytes) const override;

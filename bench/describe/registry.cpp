@@ -39,6 +39,10 @@ void validate(const WorkloadInfo& info) {
   require_word(info.name, info.name);
   for (const Axis& axis : info.axes) {
     require_word(info.name, axis.key);
+    if (info.program && (axis.key == "kernel" || axis.key == "collection" || axis.key == "twin")) {
+      throw UsageError(fmt::format("program '{}': the key '{}' is taken; give the axis another",
+                                   info.name, axis.key));
+    }
     if (taken.contains(axis.key) || axis.values.empty()) {
       throw UsageError(fmt::format("workload '{}': axis '{}' needs values, and a key other than {}",
                                    info.name, axis.key, fmt::join(taken, ", ")));

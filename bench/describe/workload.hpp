@@ -73,14 +73,11 @@ void describe_inputs(WorkloadInfo& info) {
   }
 }
 
-/// The members that say what to measure, and how to judge it.
+/// The members that say what to measure and how to judge it, in a workload or a program.
 template <class W>
-void describe_options(WorkloadInfo& info) {
+void describe_selection(WorkloadInfo& info) {
   if constexpr (requires { W::tolerance; }) {
     info.tolerance = W::tolerance;
-  }
-  if constexpr (requires { W::useful_bytes; }) {
-    info.useful_bytes_per_record = W::useful_bytes;
   }
   if constexpr (requires { &W::axes; }) {
     info.axes = W::axes();
@@ -90,6 +87,14 @@ void describe_options(WorkloadInfo& info) {
   }
   if constexpr (requires { W::max_records; }) {
     info.max_records = W::max_records;
+  }
+}
+
+template <class W>
+void describe_options(WorkloadInfo& info) {
+  describe_selection<W>(info);
+  if constexpr (requires { W::useful_bytes; }) {
+    info.useful_bytes_per_record = W::useful_bytes;
   }
   if constexpr (requires { W::brief; }) {
     info.brief = W::brief;

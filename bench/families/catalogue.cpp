@@ -93,6 +93,14 @@ void Catalogue::add(Group group) {
   if (compares) {
     add_control(group);
   }
+  if (group.follow_up) {
+    group.follow_up = [all = group.follow_up, text = plan_.filter](Backend& backend, auto pilots) {
+      std::vector<Cell> cells = all(backend, pilots);
+      Filter filter(text);
+      std::erase_if(cells, [&](const Cell& c) { return !filter.matches(c.key.benchmark_name()); });
+      return cells;
+    };
+  }
   if (!group.cells.empty()) {
     groups_.push_back(std::move(group));
   }
@@ -134,11 +142,16 @@ bool register_family(void (*add_groups)(Catalogue&), Needs needs) {
 std::vector<Group> select_groups(const Plan& plan, const DeviceInfo& device) {
   if (all_variants().empty()) {
     throw UsageError(
-        "there is no workload; end the file with LAYOUTBENCH_WORKLOAD(Type, \"name\");");
+        "there is no workload; end the file with LAYOUTBENCH_PROGRAM(Type, \"name\"); or with "
+        "LAYOUTBENCH_WORKLOAD(Type, \"name\");");
   }
   Catalogue catalogue(plan, device);
   catalogue.add(ceiling_group(catalogue));
   for (const Variant& variant : all_variants()) {
+    if (variant.info->program) {
+      add_program_groups(catalogue, variant);
+      continue;
+    }
     add_kernel_groups(catalogue, variant);
     if (variant.primary) {
       add_convert_groups(catalogue, variant, reach_if(!variant.info->brief, Reach::quick));

@@ -25,11 +25,6 @@ double fastest(std::span<const Pilot> pilots, Wanted wanted) {
   return seconds;
 }
 
-bool leads(const Pilot& pilot, double other_seconds) {
-  return least_lead * pilot.seconds < other_seconds &&
-         pilot.seconds + pilot.resolution_seconds < other_seconds;
-}
-
 bool route_contends(const Pilot& pilot, std::span<const Pilot> pilots) {
   const std::string_view own = pilot.key.value("layout");
   const auto on_main_route = [&](auto layout, auto route) {
@@ -58,10 +53,22 @@ std::string obstacle_of(const LayoutInfo& layout, const KernelInfo& kernel) {
   return obstacle == nullptr ? "" : fmt::format(fmt::runtime(obstacle), layout.frame.bytes);
 }
 
+std::string size_obstacle(const WorkloadInfo& info, Index count) {
+  if (count > info.max_records) {
+    return fmt::format("the workload takes at most {} records", info.max_records);
+  }
+  return info.pairwise && count == 1 ? "one record makes no pair" : "";
+}
+
 bool is_main_layout(std::string_view layout) { return layout == "aos" || layout == "soa"; }
 
 bool is_main_route(const KernelInfo& kernel) {
   return std::string_view(kernel.route.name) == main_route;
+}
+
+bool leads(const Pilot& pilot, double other_seconds) {
+  return least_lead * pilot.seconds < other_seconds &&
+         pilot.seconds + pilot.resolution_seconds < other_seconds;
 }
 
 bool might_win(const Key& cell, std::span<const Pilot> pilots) {

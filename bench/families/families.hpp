@@ -7,16 +7,33 @@
 
 namespace layoutbench::detail {
 
+/// The records that a group of conversions or transfers moves: a workload's, or one collection of a
+/// program.
+struct Cargo {
+  const WorkloadInfo& info;
+  /// The end of the keys of the group and its cells.
+  Key::Parts parts;
+  /// About so many, for the progress line.
+  Index bytes;
+  SharedArena arena;
+};
+
+Cargo workload_cargo(const Catalogue& catalogue, const Variant& variant, Index count);
+
 Group ceiling_group(Catalogue& catalogue);
 void add_kernel_groups(Catalogue& catalogue, const Variant& variant);
+/// The family `program`, and the conversions and transfers of each collection.
+void add_program_groups(Catalogue& catalogue, const Variant& variant);
 /// Conversions on the device, between `aos` and every other layout.
+Group convert_group(const Catalogue& catalogue, const Cargo& cargo, Reach reach);
 void add_convert_groups(Catalogue& catalogue, const Variant& variant, Reach reach);
 
 // These need CUDA.
 void add_bus_ceilings(Catalogue& catalogue, Group& group);
 /// The families `transfer` and `step`, and conversions across the bus.
 void add_bus_groups(Catalogue& catalogue, const Variant& variant);
-void add_conversion_baselines(Group& group, const SharedArena& arena, const Variant& variant);
+void add_collection_bus_groups(Catalogue& catalogue, const Cargo& cargo);
+void add_conversion_baselines(Group& group, const Cargo& cargo);
 
 /// What one miss fetches from DRAM: the largest stride at which a pass over a buffer still takes as
 /// long as one that touches every sector.

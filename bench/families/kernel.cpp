@@ -1,7 +1,5 @@
 // The family `kernel`: one launch, cold and warm, in every layout, by every route, on each path.
 
-#include <fmt/format.h>
-
 #include "bench/families/cross.hpp"
 #include "bench/families/families.hpp"
 #include "bench/measure/kernel_trial.hpp"
@@ -24,13 +22,6 @@ Reach reach_of(const Variant& variant, Size size, const LayoutInfo& layout,
       return reach_if(!brief || is_main_route(kernel) || is_main_layout(layout.name), Reach::quick,
                       reach_if(variant.primary, Reach::full));
   }
-}
-
-std::string size_obstacle(const WorkloadInfo& info, Index count) {
-  if (count > info.max_records) {
-    return fmt::format("the workload takes at most {} records", info.max_records);
-  }
-  return info.pairwise && count == 1 ? "one record makes no pair" : "";
 }
 
 void add_cells(Group& group, const DeviceInfo& device, const Variant& variant, Size size,

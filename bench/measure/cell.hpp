@@ -67,10 +67,12 @@ struct Group {
   /// Cells that join the others if `calls_up` says that one of them might be the fastest.
   std::vector<Cell> reserve{};
   std::function<bool(const Key& cell, std::span<const Pilot> pilots)> calls_up{};
+  /// More cells, which are known only once the others have run.
+  std::function<std::vector<Cell>(Backend&, std::span<const Pilot> pilots)> follow_up{};
   /// Runs before each round but the first.
   std::function<void(Backend&)> between_rounds{};
 
-  /// For a group of kernels, what the result's `workloads` should describe.
+  /// For a group of kernels or steps, what the result's `workloads` or `programs` should describe.
   std::optional<Variant> variant{};
   Index count = 0;
 };

@@ -73,6 +73,14 @@ class GroupRun {
     }
   }
 
+  void follow_up() {
+    if (group_.follow_up) {
+      for (const Cell& cell : group_.follow_up(backend_, pilots_)) {
+        enter(cell);
+      }
+    }
+  }
+
   [[nodiscard]] bool wants_round() const {
     const auto unsteady = [](const Entry& entry) { return is_unsteady(entry.row); };
     return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.row.measured(); }) &&
@@ -176,6 +184,7 @@ std::vector<Row> measure_group(const Group& group, Backend& backend, const Plan&
     report(static_cast<double>(c + 1) / static_cast<double>(group.cells.size()));
   }
   run.call_up_reserve();
+  run.follow_up();
   while (run.wants_round()) {
     report(static_cast<double>(run.run_next_round() + 1));
   }

@@ -6,7 +6,8 @@ namespace layoutbench::detail {
 
 /// Checks the cells of a group, then times them in rounds through Google Benchmark: each cell once
 /// a round, in an order drawn from the seed. The rows are those of its cells, and then of any that
-/// were called up from its reserve. `progress` hears what share of the group is done.
+/// were called up from its reserve or follow them up. `progress` hears what share of the group is
+/// done.
 std::vector<Row> measure_group(const Group& group, Backend& backend, const Plan& plan,
                                const std::function<void(double)>& progress = {});
 

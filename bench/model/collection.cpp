@@ -1,9 +1,9 @@
 #include "bench/model/collection.hpp"
 
 namespace layoutbench::detail {
-namespace {
 
-std::vector<std::vector<Lane>> by_column(const RecordInfo& record, const std::vector<Lane>& lanes) {
+std::vector<std::vector<Lane>> lanes_by_column(const RecordInfo& record,
+                                               const std::vector<Lane>& lanes) {
   std::vector<std::vector<Lane>> all;
   for (const Column& column : record.columns) {
     std::ranges::copy_if(lanes, std::back_inserter(all.emplace_back()), [&](const Lane& lane) {
@@ -13,8 +13,6 @@ std::vector<std::vector<Lane>> by_column(const RecordInfo& record, const std::ve
   }
   return all;
 }
-
-}  // namespace
 
 Index Collection::bytes_of(const Selection& selected) const {
   Index sum = 0;
@@ -34,7 +32,7 @@ std::vector<Collection> collections_of(const WorkloadInfo& info, Index count) {
   std::vector<Collection> all{{.role = Collection::Role::records,
                                .record = info.record,
                                .count = count,
-                               .lanes = by_column(info.record, info.lanes),
+                               .lanes = lanes_by_column(info.record, info.lanes),
                                .reads = info.reads,
                                .updates = info.updates,
                                .writes = info.writes}};
@@ -47,7 +45,7 @@ std::vector<Collection> collections_of(const WorkloadInfo& info, Index count) {
          .record = info.result,
          .count = count,
          .column_names = std::vector<std::string>(info.result.columns.size(), "the result"),
-         .lanes = by_column(info.result, info.result_lanes),
+         .lanes = lanes_by_column(info.result, info.result_lanes),
          .writes = all_columns(info.result)});
   }
   return all;

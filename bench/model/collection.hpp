@@ -27,6 +27,9 @@ struct Collection {
   static Selection merged(const Selection& a, const Selection& b);
 };
 
+std::vector<std::vector<Lane>> lanes_by_column(const RecordInfo& record,
+                                               const std::vector<Lane>& lanes);
+
 /// The records of a workload, and then its results if it has any.
 std::vector<Collection> collections_of(const WorkloadInfo& info, Index count);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/layouts/error.hpp>
+#include <layoutbench/kernels/routes/channel.hpp>
 
 namespace layoutbench::detail {
 
@@ -11,9 +11,6 @@ class UsageError : public Error {
 };
 
 /// A cell cannot run here, through no fault of its own. The library's `TooLarge` skips it too.
-class Skip : public Error {
- public:
-  using Error::Error;
-};
+using Skip = Unsupported;
 
 }  // namespace layoutbench::detail

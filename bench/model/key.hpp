@@ -19,6 +19,9 @@ struct Key {
   /// Empty if there is no such part.
   [[nodiscard]] std::string_view value(std::string_view part) const;
 
+  /// Whether it times a workload's kernel or a program's step, and not a copy.
+  [[nodiscard]] bool runs_users_code() const { return family == "kernel" || family == "program"; }
+
   /// `family/workload/part:value/...`. A part with no value stands alone.
   [[nodiscard]] std::string name() const;
   /// The name as Google Benchmark reports it.

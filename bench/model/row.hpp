@@ -10,7 +10,7 @@ namespace layoutbench::detail {
 
 /// What a row says beside its times.
 struct Facts {
-  using Value = std::variant<Index, double, bool, std::string>;
+  using Value = std::variant<Index, double, bool, std::string, std::vector<std::string>>;
 
   double useful_bytes = 0;
   /// Interactions in one run of an all-pairs kernel.

@@ -49,6 +49,8 @@ struct TwinInfo {
   unsigned threads;
 };
 
+struct ProgramInfo;
+
 struct WorkloadInfo {
   std::string name;
   /// C++ spellings that work in the user's file. `result_type` is empty if the body returns none.
@@ -95,6 +97,10 @@ struct WorkloadInfo {
   /// Launches per time step, for a kernel of a mix.
   std::optional<double> weight;
   std::vector<TwinInfo> twins;
+
+  /// Set for a program. The rest then holds only its name, axes, sizes and tolerance, and its first
+  /// record type, whose bytes set the usual sizes.
+  std::shared_ptr<const ProgramInfo> program;
 
   [[nodiscard]] bool reads_others() const { return reads_around || pairwise; }
 };

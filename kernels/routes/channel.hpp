@@ -1,10 +1,17 @@
 #pragma once
 
 #include <layoutbench/kernels/body/frame.hpp>
+#include <layoutbench/layouts/error.hpp>
 #include <memory>
 #include <vector>
 
 namespace layoutbench::detail {
+
+/// A launch cannot be made by this route or on this backend. A benchmark skips its cell.
+class Unsupported : public Error {
+ public:
+  using Error::Error;
+};
 
 /// Where the parts of a `Frame` lie, for code that is not a template.
 struct FrameInfo {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Launches one kernel by a route that uploads its frame, for callers in any thread and stream.
+// Launches one kernel by its route, for callers in any thread and stream.
 
 #include <cstring>
 #include <layoutbench/kernels/routes/channel.hpp>
@@ -31,24 +31,43 @@ inline FramePlace& free_place(FramePlaces& places, Stream stream) {
 
 inline void require_usable(const RouteInfo& route, const RouteCode& code, Index frame_bytes,
                            Stream stream) {
-  const std::string cannot = std::string("for_each cannot take the route '") + route.name + "': ";
+  const auto cannot = [&] { return std::string("cannot take the route '") + route.name + "': "; };
   if (code.obstacle != nullptr) {
     std::string reason = code.obstacle;
     if (const Index gap = reason.find("{}"); gap != std::string::npos) {
       reason.replace(gap, 2, std::to_string(frame_bytes));
     }
-    throw Error(cannot + reason + "; routes::DeviceStruct takes any parameters");
+    throw Unsupported(cannot() + reason + "; routes::DeviceStruct takes any parameters");
   }
-  if (is_capturing(stream)) {
-    throw Error(cannot + "the stream is being captured, and a graph would not keep the uploaded " +
+  if (route.uploads && is_capturing(stream)) {
+    throw Error(cannot() +
+                "the stream is being captured, and a graph would not keep the uploaded " +
                 "parameters; use routes::Argument or routes::GridConstant there");
   }
 }
 
-/// Where a route has one variable for all streams, their launches take turns.
-inline void dispatch(const RouteInfo& route, const RouteCode& code, const FrameInfo& info,
-                     const void* frame, Index blocks, unsigned threads, Stream stream) {
+/// The caller cannot name the kernel, and so cannot raise its limit of shared memory.
+inline void launch_blocks(const void* kernel, dim3 blocks, dim3 threads, Index shared_bytes,
+                          void** arguments, Stream stream) {
+  if (shared_bytes > 0) {
+    LAYOUTBENCH_DETAIL_CUDA(cudaFuncSetAttribute(
+        kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared_bytes)));
+  }
+  LAYOUTBENCH_DETAIL_CUDA(
+      cudaLaunchKernel(kernel, blocks, threads, arguments, shared_bytes, stream));
+}
+
+/// Calls `launch(kernel, arguments)` once the frame is on its way. Where a route has one variable
+/// for all streams, their launches take turns.
+template <class Launch>
+void dispatch(const RouteInfo& route, const RouteCode& code, const FrameInfo& info,
+              const void* frame, Stream stream, const Launch& launch) {
   require_usable(route, code, info.bytes, stream);
+  if (!route.uploads) {
+    void* arguments[] = {const_cast<void*>(frame)};
+    launch(code.function, arguments);
+    return;
+  }
   const PerDevice<std::map<const void*, FramePlaces>> all{};
   FramePlaces& places = (*all)[route.stream_safe ? code.function : nullptr];
   FramePlace& place =
@@ -61,7 +80,7 @@ inline void dispatch(const RouteInfo& route, const RouteCode& code, const FrameI
   LAYOUTBENCH_DETAIL_CUDA(cudaStreamWaitEvent(stream, place.free.get()));
   std::memcpy(place.channel->frame(), frame, info.bytes);
   place.channel->upload(stream);
-  launch_kernel(code.function, blocks, threads, place.channel->arguments(), stream);
+  launch(code.function, place.channel->arguments());
   LAYOUTBENCH_DETAIL_CUDA(cudaEventRecord(place.free.get(), stream));
 }
 

@@ -15,6 +15,8 @@ class CudaBackend final : public Backend {
  public:
   CudaBackend(DeviceInfo info, const BackendRequest& request)
       : info_(std::move(info)),
+        stream_(
+            make_stream(request.joins_default_stream ? cudaStreamDefault : cudaStreamNonBlocking)),
         timer_(stream_.get(), info_.l2_bytes, request.bare),
         monitor_(request.device) {}
 
@@ -84,7 +86,11 @@ class CudaBackend final : public Backend {
     return timer_.time(work, cache, prepare);
   }
 
-  void untimed(const Work& work) override { timer_.untimed(work); }
+  [[nodiscard]] double time_marked(const Work& work, Cache cache, const Work& prepare) override {
+    return timer_.time_marked(work, cache, prepare);
+  }
+
+  void mark() override { timer_.mark(); }
 
   [[nodiscard]] double resolution_seconds(Index launches) const override {
     constexpr double event_seconds = 0.5e-6;
@@ -132,7 +138,7 @@ class CudaBackend final : public Backend {
 
   DeviceInfo info_;
   DeviceMemory memory_;
-  OwnedStream stream_ = make_stream();
+  OwnedStream stream_;
   Timer timer_;
   Monitor monitor_;
   Bytes count_{sizeof(Counter), memory_};

@@ -24,6 +24,17 @@ Timer::Timer(Stream stream, Index l2_bytes, bool bare)
       gate_(sizeof(GateState), PinnedMemory{}) {}
 
 double Timer::time(const Work& work, Cache cache, const Work& prepare) {
+  run(work, cache, prepare);
+  const double seconds = seconds_between(start_, stop_);
+  return seconds - take_untimed_seconds();
+}
+
+double Timer::time_marked(const Work& work, Cache cache, const Work& prepare) {
+  run(work, cache, prepare);
+  return marked_seconds();
+}
+
+void Timer::run(const Work& work, Cache cache, const Work& prepare) {
   constexpr Index timeout_nanoseconds = 100000000;
   auto* const gate = reinterpret_cast<GateState*>(gate_.data());
   const bool gated = !bare_ && !ungated();
@@ -54,11 +65,10 @@ double Timer::time(const Work& work, Cache cache, const Work& prepare) {
           "CUDA_LAUNCH_BLOCKING or a profiler). Their times include the launch, and are flagged.\n",
           stderr);
     }
-    return time(work, cache, prepare);
+    run(work, cache, prepare);
+    return;
   }
   timeouts_ = gated ? 0 : timeouts_;
-  const double seconds = seconds_between(start_, stop_);
-  return seconds - take_untimed_seconds();
 }
 
 void Timer::mark() {
@@ -68,17 +78,16 @@ void Timer::mark() {
   LAYOUTBENCH_DETAIL_CUDA(cudaEventRecord(marks_[marked_++].get(), stream_));
 }
 
-void Timer::untimed(const Work& work) {
-  mark();
-  work();
-  mark();
-}
-
-double Timer::take_untimed_seconds() {
+double Timer::marked_seconds() const {
   double seconds = 0;
   for (Index m = 0; m + 1 < marked_; m += 2) {
     seconds += seconds_between(marks_[m], marks_[m + 1]);
   }
+  return seconds;
+}
+
+double Timer::take_untimed_seconds() {
+  const double seconds = marked_seconds();
   const Index pauses = std::exchange(marked_, 0) / 2;
   const bool corrects = pauses > 0 && !bare_ && !ungated();
   return seconds + (corrects ? static_cast<double>(pauses) * pause_seconds() : 0);
@@ -95,7 +104,9 @@ double Timer::pause_seconds() {
         nothing();
         for (int p = 0; p < pauses; ++p) {
           if (paused) {
-            untimed(nothing);
+            mark();
+            nothing();
+            mark();
           }
           nothing();
         }

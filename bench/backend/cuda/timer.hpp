@@ -15,9 +15,9 @@ class Timer {
   Timer(Stream stream, Index l2_bytes, bool bare);
 
   [[nodiscard]] double time(const Work& work, Cache cache, const Work& prepare);
-  /// Puts two more events around the work, and `time` takes off what lies between them and what
-  /// they cost.
-  void untimed(const Work& work);
+  [[nodiscard]] double time_marked(const Work& work, Cache cache, const Work& prepare);
+  /// Queues one more event. `time` takes off what lies between each two, and what they cost.
+  void mark();
   [[nodiscard]] double take_untimed_seconds();
   /// Whether the gate had to be given up.
   [[nodiscard]] bool ungated() const { return timeouts_ >= most_timeouts; }
@@ -26,7 +26,8 @@ class Timer {
  private:
   static constexpr int most_timeouts = 3;
 
-  void mark();
+  void run(const Work& work, Cache cache, const Work& prepare);
+  [[nodiscard]] double marked_seconds() const;
   /// How much longer the kernels around it take for a piece of untimed work.
   [[nodiscard]] double pause_seconds();
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <chrono>
 #include <fstream>
 #include <layoutbench/layouts/detail/memory/bytes.hpp>
 #include <map>
@@ -125,7 +126,24 @@ class HostBackend final : public Backend {
     return time_until_done(work);
   }
 
-  void untimed(const Work& work) override { untimed_seconds_ += host_seconds(work); }
+  [[nodiscard]] double time_marked(const Work& work, Cache cache, const Work& prepare) override {
+    double seconds = 0;
+    const auto work_and_note = [&] {
+      work();
+      seconds = untimed_seconds_;
+    };
+    static_cast<void>(time(work_and_note, cache, prepare));
+    return seconds;
+  }
+
+  void mark() override {
+    const auto now = std::chrono::steady_clock::now();
+    if (const auto start = std::exchange(open_mark_, std::nullopt)) {
+      untimed_seconds_ += std::chrono::duration<double>(now - *start).count();
+    } else {
+      open_mark_ = now;
+    }
+  }
 
   [[nodiscard]] double resolution_seconds(Index launches) const override {
     return 50e-9 / static_cast<double>(launches);
@@ -139,6 +157,7 @@ class HostBackend final : public Backend {
 
  private:
   [[nodiscard]] double take_untimed_seconds() override {
+    open_mark_.reset();
     return std::exchange(untimed_seconds_, 0);
   }
 
@@ -158,6 +177,7 @@ class HostBackend final : public Backend {
   bool bare_;
   std::map<const WorkloadInfo*, bool> device_only_;
   double untimed_seconds_ = 0;
+  std::optional<std::chrono::steady_clock::time_point> open_mark_;
   Index count_ = 0;
 };
 

@@ -70,8 +70,8 @@ Mover strided_copies(Arena& arena) {
 
 }  // namespace
 
-void add_conversion_baselines(Group& group, const SharedArena& arena, const Variant& variant) {
-  const WorkloadInfo& info = *variant.info;
+void add_conversion_baselines(Group& group, const Cargo& cargo) {
+  const WorkloadInfo& info = cargo.info;
   const auto is_float = [](const Column& c) { return c.kind == Kind::float32 && c.bytes == 4; };
   const auto& columns = info.record.columns;
   const auto before = [](const Column& a, const Column& b) {
@@ -87,7 +87,7 @@ void add_conversion_baselines(Group& group, const SharedArena& arena, const Vari
        {std::pair{"cublas", &cublas_transpose}, std::pair{"memcpy2d", &strided_copies}}) {
     for (const Move& move : {Move{aos, soa, make}, Move{soa, aos, make}}) {
       group.cells.push_back(
-          {conversion_key(group, move, method), Reach::full, move_trial(arena, move)});
+          {conversion_key(group, move, method), Reach::full, move_trial(cargo.arena, move)});
     }
   }
 }

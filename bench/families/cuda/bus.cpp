@@ -3,6 +3,8 @@
 #include <layoutbench/layouts/detail/copy/copy_regions.hpp>
 #include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 
+#include "bench/families/cross.hpp"
+
 namespace layoutbench::detail {
 
 const Memory& pinned_memory() {
@@ -41,6 +43,17 @@ void add_bus_ceilings(Catalogue& catalogue, Group& group) {
   }
 }
 
+void add_collection_bus_groups(Catalogue& catalogue, const Cargo& cargo) {
+  // A collection moves at its real size, so each cell takes far longer than a workload's.
+  const auto reach = [](const LayoutInfo& layout, bool pinned) {
+    const bool main_layout = is_main_layout(layout.name);
+    return reach_if(pinned && main_layout, Reach::quick,
+                    reach_if(pinned || main_layout, Reach::full));
+  };
+  add_collection_transfer_group(catalogue, cargo, reach);
+  add_bus_convert_group(catalogue, cargo, reach);
+}
+
 void add_bus_groups(Catalogue& catalogue, const Variant& variant) {
   for (const Size size : catalogue.sizes(variant, catalogue.transfer_bytes())) {
     if (size.count > variant.info->max_records) {
@@ -50,7 +63,9 @@ void add_bus_groups(Catalogue& catalogue, const Variant& variant) {
       add_transfer_group(catalogue, variant, size);
     }
     if (variant.primary && size.compared()) {
-      add_bus_convert_group(catalogue, variant, size.count);
+      add_bus_convert_group(
+          catalogue, workload_cargo(catalogue, variant, size.count),
+          [&](const LayoutInfo&, bool) { return reach_if(!variant.info->brief, Reach::quick); });
     }
     if ((variant.primary || variant.info->weight) && size.compared()) {
       add_step_group(catalogue, variant, size.count);

@@ -21,7 +21,11 @@ Move bus_move(std::string_view direction, Site host, Site device);
 Mover plain_memcpy(Arena& arena);
 
 void add_transfer_group(Catalogue& catalogue, const Variant& variant, Size size);
-void add_bus_convert_group(Catalogue& catalogue, const Variant& variant, Index count);
+/// Which presets hold the cells of a layout in pinned or pageable memory.
+using BusReach = const std::function<Reach(const LayoutInfo& layout, bool pinned)>&;
+
+void add_collection_transfer_group(Catalogue& catalogue, const Cargo& cargo, BusReach reach);
+void add_bus_convert_group(Catalogue& catalogue, const Cargo& cargo, BusReach reach);
 void add_step_group(Catalogue& catalogue, const Variant& variant, Index count);
 
 }  // namespace layoutbench::detail

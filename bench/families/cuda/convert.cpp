@@ -4,12 +4,11 @@
 
 namespace layoutbench::detail {
 
-void add_bus_convert_group(Catalogue& catalogue, const Variant& variant, Index count) {
-  const WorkloadInfo& info = *variant.info;
+void add_bus_convert_group(Catalogue& catalogue, const Cargo& cargo, BusReach reach) {
+  const WorkloadInfo& info = cargo.info;
   const LayoutInfo& aos = find_layout(info, "aos");
-  Group group = bus_group({"convert", info.name, {{"host_aos", ""}, count_part(count)}},
-                          count * info.record.bytes);
-  const SharedArena arena = share_arena(variant, count, catalogue.plan().seed);
+  Group group =
+      bus_group(Key{"convert", info.name, {{"host_aos", ""}}}.with(cargo.parts), cargo.bytes);
   for (const bool pinned : {true, false}) {
     for (const std::string_view direction : directions) {
       const auto add = [&](const LayoutInfo& layout, const char* method) {
@@ -22,9 +21,9 @@ void add_bus_convert_group(Catalogue& catalogue, const Variant& variant, Index c
                       {{"from", up ? "host_aos" : layout.name},
                        {"to", up ? layout.name : "host_aos"},
                        {"method", method},
-                       {"host", pinned ? "pinned" : "pageable"},
-                       count_part(count)}};
-        group.cells.push_back({key, reach_if(!info.brief, Reach::quick), move_trial(arena, move)});
+                       {"host", pinned ? "pinned" : "pageable"}}};
+        group.cells.push_back(
+            {key.with(cargo.parts), reach(layout, pinned), move_trial(cargo.arena, move)});
       };
       add(aos, "memcpy");
       for (const LayoutInfo& layout : info.layouts) {

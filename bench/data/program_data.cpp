@@ -1,0 +1,91 @@
+#include "bench/data/program_data.hpp"
+
+#include "bench/backend/recovery.hpp"
+
+namespace layoutbench::detail {
+namespace {
+
+/// The inputs, the reference's results, and the data of the cell that is running.
+constexpr Index copies_on_backend = 3;
+
+}  // namespace
+
+Placed::Placed(std::vector<Mapping> wanted, const Memory& memory) {
+  for (Mapping& mapping : wanted) {
+    mappings_.push_back(storages_.emplace_back(std::move(mapping), memory).mapping());
+  }
+}
+
+ProgramData::ProgramData(Backend& backend, const Variant& variant, Index count, Index seed)
+    : backend_(backend), info_(*variant.info->program) {
+  // Only `fill` knows the real lengths, and by then the host may have killed the process.
+  const Index likely_bytes = count * variant.info->record.bytes;
+  require_host_room(likely_bytes);
+
+  const Suspect suspect = Suspect::shared_step("in fill, the program");
+  Setup setup(count, variant.choices, seed);
+  object_ = info_.make();
+  std::vector<Filled> filled = info_.fill(object_.get(), setup);
+  // `fill` may have sent values to the program's own `__constant__` variables.
+  backend.synchronize_device();
+  side_arrays_ = {backend, setup, {static_cast<std::byte*>(object_.get()), info_.object_bytes}};
+
+  Index bytes = 0;
+  for (Index c = 0; c < filled.size(); ++c) {
+    bytes += filled[c].count * info_.collections[c].element.bytes;
+  }
+  backend.require_room(copies_on_backend * bytes);
+  for (Index c = 0; c < filled.size(); ++c) {
+    const RecordInfo& element = info_.collections[c].element;
+    const Mapping& input =
+        inputs_
+            .emplace_back(struct_mapping(element, filled[c].count, element.bytes), backend.memory())
+            .mapping();
+    if (input.count > 0) {
+      backend.copy_bytes(input.regions[0].base, filled[c].elements, input.bytes());
+    }
+    filled[c].owner.reset();
+  }
+}
+
+std::vector<Index> ProgramData::lengths() const {
+  std::vector<Index> all(inputs_.size());
+  for (Index c = 0; c < all.size(); ++c) {
+    all[c] = input(c).count;
+  }
+  return all;
+}
+
+std::vector<Mapping> ProgramData::map(const Assignment& layouts) const {
+  std::vector<Mapping> all;
+  for (Index c = 0; c < inputs_.size(); ++c) {
+    for (Region& region : all.emplace_back(info_.map(c, layouts, input(c).count)).regions) {
+      region.pitch_bytes = host_pitch_bytes(region);
+    }
+  }
+  return all;
+}
+
+Placed ProgramData::place(const Assignment& layouts, const Memory& memory) const {
+  Placed data(map(layouts), memory);
+  for (Index c = 0; c < inputs_.size(); ++c) {
+    restore(data, c);
+  }
+  return data;
+}
+
+void ProgramData::restore(const Placed& data, Index collection) const {
+  if (const Mapping& from = input(collection); from.count > 0) {
+    backend_.copy({from, true}, {data[collection], true}, from.count);
+  }
+}
+
+Index total_bytes(std::span<const Mapping> collections) {
+  Index bytes = 0;
+  for (const Mapping& mapping : collections) {
+    bytes += mapping.bytes();
+  }
+  return bytes;
+}
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,173 @@
+#pragma once
+
+// Crosses a program with the layouts of its record types and the routes, and erases the types.
+
+#include <layoutbench/bench/describe/assignments.hpp>
+#include <layoutbench/bench/describe/step.hpp>
+#include <layoutbench/bench/describe/workload.hpp>
+
+namespace layoutbench::detail {
+
+template <class Element>
+inline constexpr Column whole_element[] = {{0, sizeof(Element), alignof(Element), Kind::opaque, 0}};
+
+template <class Program, class Declaration, class Records>
+struct ProgramDescriber;
+
+template <class Program, class... Entries, class... Records>
+struct ProgramDescriber<Program, Collections<Entries...>, TypeList<Records...>> {
+  using RecordList = TypeList<Records...>;
+
+  template <class Last>
+  static constexpr bool step_takes = StepTakes<
+      Program, Last,
+      typename Passed<Program, ElementOf<Entries>, RecordList, 0 * sizeof(Records)...>::Type...>;
+
+  static constexpr bool check() {
+    constexpr bool has_records = sizeof...(Records) > 0 && sizeof...(Records) <= most_record_types;
+    static_assert(has_records,
+                  "a program has from 1 to 6 record types. A type is one if it has a "
+                  "LAYOUTBENCH_RECORD(Type, fields...), and otherwise stays a plain array");
+    constexpr bool has_no_bool = !(std::is_same_v<ElementOf<Entries>, bool> || ...);
+    static_assert(has_no_bool, "std::vector<bool> is no array; use a collection of std::uint8_t");
+    constexpr bool fills =
+        requires(Program program, Setup setup, std::vector<ElementOf<Entries>>... each) {
+      program.fill(setup, each...);
+    };
+    static_assert(fills,
+                  "a program needs 'void fill(layoutbench::Setup&, std::vector<T>&...)', with a "
+                  "vector for each type in its Collections");
+    if constexpr (has_records && has_no_bool && fills) {
+      static_assert(step_takes<Stream>,
+                    "a program needs 'void step(auto..., layoutbench::Stream) const' or 'void "
+                    "step(auto..., const auto& on) const', with an 'auto' for each collection");
+      return step_takes<Stream>;
+    } else {
+      return false;
+    }
+  }
+
+  template <class Entry>
+  static CollectionInfo describe_collection() {
+    using Element = ElementOf<Entry>;
+    CollectionInfo info{type_spelling(typeid(Element)),
+                        {sizeof(Element), whole_element<Element>},
+                        lanes_of<Element>(),
+                        std::nullopt,
+                        Declared<Entry>::unordered};
+    if constexpr (Described<Element>) {
+      info.element = record_info<Element>();
+      info.record = position_in<Element>(RecordList{});
+    }
+    return info;
+  }
+
+  template <class... Elements>
+  static std::vector<Filled> fill_vectors(Program& program, Setup& setup,
+                                          std::shared_ptr<std::vector<Elements>>... vectors) {
+    program.fill(setup, *vectors...);
+    return {Filled{vectors, vectors->data(), vectors->size()}...};
+  }
+
+  static std::vector<Filled> fill(void* program, Setup& setup) {
+    return fill_vectors(*static_cast<Program*>(program), setup,
+                        std::make_shared<std::vector<ElementOf<Entries>>>()...);
+  }
+
+  template <bool EveryRoute, class... Views, class... Routes>
+  static void add_steps(ProgramInfo& info, const Assignment& layouts, TypeList<Views...> /*views*/,
+                        TypeList<Routes...> /*routes*/) {
+    if constexpr (step_takes<AnyOn>) {
+      info.add_step(layouts, "argument", false,
+                    run_step<Program, Watched<OnHost, HostStream>, Views...>);
+      (add_route<Routes, EveryRoute, Views...>(info, layouts), ...);
+    } else {
+      info.add_step(layouts, "argument", file_is_cuda, run_step<Program, Stream, Views...>);
+    }
+  }
+
+  template <class Route, bool EveryRoute, class... Views>
+  static void add_route([[maybe_unused]] ProgramInfo& info,
+                        [[maybe_unused]] const Assignment& layouts) {
+    if constexpr (EveryRoute || std::is_same_v<Route, Argument>) {
+      info.add_step(layouts, Route::info.name, true,
+                    run_step<Program, Watched<On<Route>>, Views...>);
+    }
+  }
+
+  template <bool EveryRoute, Index... Positions>
+  static void add_assignment(ProgramInfo& info) {
+    add_steps<EveryRoute>(
+        info, {Positions...},
+        TypeList<typename Passed<Program, ElementOf<Entries>, RecordList, Positions...>::Type...>{},
+        AllRoutes{});
+  }
+
+  template <class All, std::size_t Which, std::size_t... Type>
+  static void add_compiled(ProgramInfo& info, std::index_sequence<Type...> /*types*/) {
+    add_assignment<All::list[Which].all_routes, All::list[Which].layouts[Type]...>(info);
+  }
+
+  template <class All, std::size_t... Which>
+  static void add_all(ProgramInfo& info, std::index_sequence<Which...> /*each*/) {
+    (add_compiled<All, Which>(info, std::index_sequence_for<Records...>{}), ...);
+  }
+
+  static void add_twins([[maybe_unused]] ProgramInfo& info) {
+    if constexpr (requires { &Program::twins; }) {
+      for (const StepTwin<Program>& twin : Program::twins()) {
+        info.add_twin(twin.layout, file_is_cuda,
+                      [twin](const void* program, std::span<const TwinData> data, Stream stream) {
+                        twin.step(*static_cast<const Program*>(program), data, stream);
+                      });
+      }
+    }
+  }
+
+  static WorkloadInfo describe(const char* name) {
+    const auto info = std::make_shared<ProgramInfo>();
+    info->type = type_spelling(typeid(Program));
+    info->takes_on = step_takes<AnyOn>;
+    info->compiled_by_nvcc = file_is_cuda;
+    const auto no_code = [](auto /*layout*/, LayoutInfo& /*info*/) {};
+    info->records = {
+        describe_data<Records, Fields<>>(name, no_code, RecordLayouts<Program, Records>{})...};
+    info->collections = {describe_collection<Entries>()...};
+    info->object_bytes = sizeof(Program);
+    info->make = []() -> std::shared_ptr<void> { return std::make_shared<Program>(); };
+    info->fill = fill;
+    using All = CompiledFor<position_in<Soa>(AllLayouts{}),
+                            length_of(RecordLayouts<Program, Records>{})...>;
+    add_all<All>(*info, std::make_index_sequence<All::size>{});
+    add_twins(*info);
+
+    WorkloadInfo first = info->records[0];
+    describe_selection<Program>(first);
+    first.program = info;
+    return first;
+  }
+};
+
+template <class Program, class... Entries>
+std::vector<WorkloadInfo> describe_program(const char* name, Collections<Entries...> /*all*/) {
+  using Describer = ProgramDescriber<Program, Collections<Entries...>,
+                                     typename RecordTypes<TypeList<>, ElementOf<Entries>...>::List>;
+  if constexpr (Describer::check()) {
+    return {Describer::describe(name)};
+  } else {
+    return {};
+  }
+}
+
+template <class Program>
+std::vector<WorkloadInfo> program_factory(const char* name) {
+  constexpr bool declares = requires { typename Program::Collections; };
+  static_assert(declares, "a program needs 'using Collections = layoutbench::Collections<T...>;'");
+  if constexpr (declares) {
+    return describe_program<Program>(name, typename Program::Collections{});
+  } else {
+    return {};
+  }
+}
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+// A body with its arguments, as a kernel that any route can launch.
+
+#include <layoutbench/kernels/body/frame.hpp>
+#include <utility>
+
+namespace layoutbench::detail {
+
+template <std::size_t Position, class T>
+struct Packed {
+  T value;
+};
+
+template <class Positions, class... Types>
+struct Pack;
+
+template <std::size_t... Position, class... Types>
+struct Pack<std::index_sequence<Position...>, Types...> : Packed<Position, Types>... {
+  /// `first` is the index, where the body takes one.
+  template <class Body, class... First>
+  LAYOUTBENCH_DETAIL_INLINE void pass_to(const Body& body, First... first) const {
+    body(first..., static_cast<const Packed<Position, Types>&>(*this).value...);
+  }
+};
+
+template <class... Types>
+using PackOf = Pack<std::index_sequence_for<Types...>, Types...>;
+
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+template <class Body>
+inline constexpr bool is_device_lambda = __nv_is_extended_device_lambda_closure_type(Body);
+template <class Body>
+inline constexpr bool is_extended_lambda = is_device_lambda<Body> ||
+                                           __nv_is_extended_host_device_lambda_closure_type(Body);
+#else
+template <class Body>
+inline constexpr bool is_device_lambda = false;
+template <class Body>
+inline constexpr bool is_extended_lambda = false;
+#endif
+
+/// Holds an extended lambda. On the host nvcc gives one another type and size than on the device,
+/// with the same captures at its start, and the two must agree on a frame.
+struct alignas(vector_bytes) LambdaRoom {
+  unsigned char bytes[2048];
+};
+
+/// With `Indexed`, each thread calls `body(i, arguments...)` for its index below the frame's count.
+template <class Body, class Arguments, bool Indexed>
+struct CallKernel {
+  using Workload = Tag<Body>;
+  using View = Arguments;
+  using Params = std::conditional_t<is_extended_lambda<Body>, LambdaRoom, Body>;
+  using KernelFrame = Frame<View, Params>;
+
+  /// No launch bounds, so that it compiles as a `__global__` function of the user's would.
+  static constexpr unsigned threads = 0;
+  static constexpr unsigned min_blocks = 0;
+
+#ifdef __CUDACC__
+  __device__ __forceinline__ static void run(const Arguments& arguments, const Job<Params>& job) {
+    const auto& body = reinterpret_cast<const Body&>(job.params);
+    if constexpr (!Indexed) {
+      arguments.pass_to(body);
+    } else if (const Index i = Index{blockIdx.x} * blockDim.x + threadIdx.x; i < job.sweep.count) {
+      arguments.pass_to(body, i);
+    }
+  }
+#endif
+};
+
+}  // namespace layoutbench::detail

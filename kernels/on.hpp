@@ -1,0 +1,87 @@
+#pragma once
+
+// What a program's `step` launches through, in a benchmark and in an application.
+
+#include <layoutbench/kernels/body/call.hpp>
+#include <layoutbench/kernels/routes/channel.hpp>
+#include <layoutbench/route_names.hpp>
+#ifdef __CUDACC__
+#include <layoutbench/all_routes.hpp>
+#include <layoutbench/kernels/routes/dispatch.hpp>
+#endif
+
+namespace layoutbench {
+
+/// Runs bodies in a loop on the calling thread.
+struct OnHost {
+  Stream stream = nullptr;
+
+  template <class Body, class... Arguments>
+  void for_each([[maybe_unused]] Index count, [[maybe_unused]] const Body& body,
+                [[maybe_unused]] Arguments... arguments) const {
+    if constexpr (detail::is_device_lambda<Body>) {
+      throw detail::Unsupported("the body is a __device__ lambda, which needs a GPU");
+    } else {
+      const detail::PackOf<Arguments...> pack{{arguments}...};
+      for (Index i = 0; i < count; ++i) {
+        pack.pass_to(body, i);
+      }
+    }
+  }
+
+  template <class... Anything>
+  void launch(const Anything&... /*anything*/) const {
+    throw detail::Unsupported("on.launch runs blocks of threads, which needs a GPU");
+  }
+};
+
+#ifdef __CUDACC__
+/// Queues kernels in `stream`. The body and its arguments reach each one by `Route`.
+template <class Route = routes::Argument>
+struct On {
+  static_assert(detail::is_route<Route>, "On takes a route, such as routes::Symbol");
+
+  Stream stream = nullptr;
+
+  /// Calls `body(i, arguments...)` for each `i` below `count`, a thread for each.
+  template <class Body, class... Arguments>
+  void for_each(Index count, const Body& body, Arguments... arguments) const {
+    constexpr unsigned threads = 256;
+    send<true>(count, body, detail::PackOf<Arguments...>{{arguments}...},
+               [&](const void* kernel, void** passed) {
+                 detail::launch_kernel(kernel, detail::divide_up(count, threads), threads, passed,
+                                       stream);
+               });
+  }
+
+  /// Calls `body(arguments...)` in every thread, as `<<<blocks, threads, shared_bytes>>>` would.
+  template <class Body, class... Arguments>
+  void launch(dim3 blocks, dim3 threads, Index shared_bytes, const Body& body,
+              Arguments... arguments) const {
+    send<false>(0, body, detail::PackOf<Arguments...>{{arguments}...},
+                [&](const void* kernel, void** passed) {
+                  detail::launch_blocks(kernel, blocks, threads, shared_bytes, passed, stream);
+                });
+  }
+
+ private:
+  template <bool Indexed, class Body, class Pack, class Launch>
+  void send(Index count, const Body& body, const Pack& pack, const Launch& launch) const {
+    using K = detail::CallKernel<Body, Pack, Indexed>;
+    static_assert(sizeof(Body) <= sizeof(typename K::Params),
+                  "a lambda may capture 2048 bytes; pass the rest as arguments");
+    constexpr detail::FrameInfo info = detail::frame_info<Pack, typename K::Params>();
+    const detail::Task task{.sweep = {.count = count}};
+    detail::Raw<typename K::KernelFrame> frame{};
+    std::memcpy(frame.bytes, &pack, sizeof(pack));
+    std::memcpy(frame.bytes + info.job_offset, &task, sizeof(task));
+    std::memcpy(frame.bytes + info.params_offset, &body, sizeof(body));
+    detail::dispatch(Route::info, Route::template code<K>(), info, &frame, stream, launch);
+  }
+};
+#else
+template <class Route = routes::Argument>
+using On = OnHost;
+#endif
+
+}  // namespace layoutbench
