@@ -2,6 +2,7 @@
 
 // Finds the numbers inside a type that nobody has described, from what C++ can tell about it.
 
+#include <algorithm>
 #include <layoutbench/bench/model/lane.hpp>
 #include <layoutbench/layouts/detail/access/local.hpp>
 #include <vector>

@@ -2,6 +2,7 @@
 
 // Which groups of a layout a warp should move through shared memory.
 
+#include <algorithm>
 #include <layoutbench/kernels/body/traits.hpp>
 #include <layoutbench/layouts/detail/address/scheme.hpp>
 

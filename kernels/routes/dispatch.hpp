@@ -6,6 +6,7 @@
 #include <layoutbench/kernels/routes/channel.hpp>
 #include <layoutbench/layouts/detail/memory/per_device.hpp>
 #include <list>
+#include <map>
 
 namespace layoutbench::detail {
 

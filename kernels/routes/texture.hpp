@@ -88,8 +88,7 @@ struct Texture {
         const cudaTextureDesc plain{};
         LAYOUTBENCH_DETAIL_CUDA(
             cudaCreateTextureObject(&tables_.by_width[w], &resource, &plain, nullptr));
-        owners_.emplace_back(
-            nullptr, [texture = tables_.by_width[w]](void*) { cudaDestroyTextureObject(texture); });
+        owners_[w].reset(tables_.by_width[w]);
       }
     }
 
@@ -103,7 +102,7 @@ struct Texture {
    private:
     Bytes params_{round_up(info().params_bytes, vector_bytes), DeviceMemory{}};
     TextureTables tables_{};
-    std::vector<Allocation> owners_;
+    Owned<cudaTextureObject_t, cudaDestroyTextureObject> owners_[3];
   };
 
   /// Whether nothing but padding follows the first table that is not itself a table.

@@ -65,6 +65,16 @@ LAYOUTBENCH_HD constexpr Index staged_stride(Index stride_bytes) {
   return stride_bytes + (stride_bytes % sector_bytes == 0 ? vector_bytes : 0);
 }
 
+/// How many of the values from `first` to before `last` equal `wanted`.
+template <class Iterator, class Value>
+constexpr Index count_of(Iterator first, Iterator last, Value wanted) {
+  Index sum = 0;
+  for (; first != last; ++first) {
+    sum += *first == wanted ? 1 : 0;
+  }
+  return sum;
+}
+
 template <class... Types>
 struct TypeList {};
 

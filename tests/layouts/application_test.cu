@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <layoutbench/for_each.hpp>
+#include <thread>
 
 #include "tests/support/spaces.hpp"
 #ifdef __CUDACC__
@@ -184,7 +185,7 @@ TEST_F(Application, CopiesDeviceSpansThrustVectorsAndManagedMemory) {
   thrust::device_vector<Parcel> target(1000);
   Parcel* managed = nullptr;
   LAYOUTBENCH_DETAIL_CUDA(cudaMallocManaged(&managed, 1000 * sizeof(Parcel)));
-  const detail::Allocation owner(managed, detail::Destroyer<cudaFree>{});
+  const detail::Owned<void*, cudaFree> owner(managed);
   Buffer<Parcel, Soa> buffer(1000);
   copy(source, buffer);
   copy(buffer, std::span(managed, 1000));

@@ -57,7 +57,7 @@ TYPED_TEST(Buffers, MayBeEmptyOrMovedFrom) {
 /// Refuses its second allocation, and counts those that are alive.
 class FailingMemory final : public detail::HostMemory {
  public:
-  mutable int alive = 0;
+  static inline int alive = 0;
 
  private:
   [[nodiscard]] detail::Allocation reserve(Index bytes) const override {
@@ -65,7 +65,7 @@ class FailingMemory final : public detail::HostMemory {
       throw TooLarge("full");
     }
     ++alive;
-    return {std::malloc(bytes), [this](void* memory) {
+    return {std::malloc(bytes), [](void* memory) {
               std::free(memory);
               --alive;
             }};
@@ -75,7 +75,7 @@ class FailingMemory final : public detail::HostMemory {
 TEST(Storage, FreesWhatItHadWhenAnAllocationFails) {
   const FailingMemory memory{};
   EXPECT_THROW(detail::Storage(Pitched::map<Tagged>(10), memory), TooLarge);
-  EXPECT_EQ(memory.alive, 0);
+  EXPECT_EQ(FailingMemory::alive, 0);
 }
 
 #ifdef __CUDACC__

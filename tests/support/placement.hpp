@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <layoutbench/layouts/detail/address/mapping.hpp>
 
 /// Every value of an allocated mapping is aligned, inside its region, and apart from the others.

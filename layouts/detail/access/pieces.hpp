@@ -77,12 +77,11 @@ constexpr Pieces<Width * Stride> find_pieces(std::span<const Piece> wanted, Inde
       const auto start = uses.begin() + offset;
       Index bytes = widest_word(offset | word_bytes);
       // Halves a word that reaches another column, or whose second half is only padding.
-      while (bytes > 1 && (std::find(start, start + bytes, taken) != start + bytes ||
-                           *std::max_element(start + bytes / 2, start + bytes) == spare)) {
+      while (bytes > 1 && (count_of(start, start + bytes, taken) > 0 ||
+                           count_of(start + bytes / 2, start + bytes, spare) == bytes / 2)) {
         bytes /= 2;
       }
-      found.each[found.count++] = {offset, bytes,
-                                   *std::max_element(start, start + bytes) == forced};
+      found.each[found.count++] = {offset, bytes, count_of(start, start + bytes, forced) > 0};
       offset += bytes - 1;
     }
   }

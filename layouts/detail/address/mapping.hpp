@@ -3,7 +3,6 @@
 // Where each column of each record lies, as data. Every layout has this one form, so copies, checks
 // and the model of memory traffic are written once and are not templates.
 
-#include <algorithm>
 #include <layoutbench/layouts/detail/address/scheme.hpp>
 #include <layoutbench/layouts/shape.hpp>
 #include <vector>

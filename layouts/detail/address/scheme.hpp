@@ -163,7 +163,7 @@ class Scheme {
   }();
 
   [[nodiscard]] constexpr bool places_each_column_once() const {
-    return std::count(times_placed_.begin(), times_placed_.end(), 1) == count;
+    return count_of(times_placed_.begin(), times_placed_.end(), 1) == count;
   }
 
   [[nodiscard]] constexpr SchemeInfo info() const {
@@ -203,9 +203,11 @@ class Scheme {
 
 /// Whether each array of a tile starts where its elements are aligned.
 constexpr bool tiles_are_aligned(const SchemeInfo& scheme) {
-  return std::all_of(scheme.groups.begin(), scheme.groups.end(), [&](const ColumnGroup& group) {
-    return scheme.rows.tile() * group.bytes_before % group.alignment == 0;
-  });
+  bool aligned = true;
+  for (const ColumnGroup& group : scheme.groups) {
+    aligned &= scheme.rows.tile() * group.bytes_before % group.alignment == 0;
+  }
+  return aligned;
 }
 
 template <class Layout, class Record>

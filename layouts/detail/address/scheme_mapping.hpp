@@ -14,7 +14,8 @@ inline Index records_in_row(const RowRule& rows, Shape shape) {
   if (rows.kind == RowKind::dense) {
     return rows.records == 0 ? shape.count() : rows.records;
   }
-  return shape.is_grid() ? shape.width() : std::clamp<Index>(shape.count(), 1, rows.records);
+  return shape.is_grid() ? shape.width()
+                         : std::min(std::max<Index>(shape.count(), 1), rows.records);
 }
 
 /// Elements for which each array of a row has room.

@@ -61,21 +61,23 @@ class ConversionBuilder {
 
   /// Destination planes are written whole, so what the moves do not cover must come from elsewhere.
   void choose_backdrop(const Mapping& to, std::span<const Index> selected) {
-    std::vector<bool> written(to.planes.size());
+    std::vector<Index> kept_columns(to.planes.size());
+    for (const Slot& slot : to.slots) {
+      ++kept_columns[slot.plane];
+    }
     Index uncovered_bytes = 0;
     for (unsigned p = 0; p < job_.to.plane_count; ++p) {
       uncovered_bytes += job_.to.planes[p].stride_bytes;
     }
     for (const Index column : selected) {
-      written[to.slots[column].plane] = true;
+      --kept_columns[to.slots[column].plane];
       uncovered_bytes -= to.record.columns[column].bytes;
     }
-    const auto columns_in_written = std::count_if(
-        to.slots.begin(), to.slots.end(), [&](const Slot& slot) { return written[slot.plane]; });
-    if (static_cast<Index>(columns_in_written) > selected.size()) {
-      job_.backdrop = Backdrop::destination;
-    } else {
-      job_.backdrop = uncovered_bytes > 0 ? Backdrop::zeros : Backdrop::nothing;
+    job_.backdrop = uncovered_bytes > 0 ? Backdrop::zeros : Backdrop::nothing;
+    for (const Index column : selected) {
+      if (kept_columns[to.slots[column].plane] > 0) {
+        job_.backdrop = Backdrop::destination;
+      }
     }
   }
 

@@ -54,7 +54,8 @@ inline void copy_on_host(Window from, Window to, Index count, const Selection& s
     return side.mapping.row_records - side.first % side.mapping.row_records;
   };
   while (count > 0) {
-    const Index run = std::min({count, batch, left_in_row(from), left_in_row(to)});
+    const Index run =
+        std::min(std::min(count, batch), std::min(left_in_row(from), left_in_row(to)));
     for (const Index column : selected) {
       copy_column_run(from, to, column, run);
     }

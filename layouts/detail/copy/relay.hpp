@@ -14,7 +14,7 @@ class Relay {
 
   /// Whether work for `stream` would wait for nothing here but that of `stream` itself.
   [[nodiscard]] bool is_free_for(Stream stream) const {
-    return scratch_ == nullptr || stream == last_stream_ ||
+    return scratch_.get() == nullptr || stream == last_stream_ ||
            (cudaStreamQuery(lanes_[0].get()) == cudaSuccess &&
             cudaStreamQuery(lanes_[1].get()) == cudaSuccess);
   }
@@ -22,7 +22,7 @@ class Relay {
   /// Calls `queue(chunk, scratch, lane)` for each chunk, and orders all that in `stream`.
   template <class Queue>
   void run(Index chunks, Stream stream, Queue queue) {
-    if (scratch_ == nullptr) {
+    if (scratch_.get() == nullptr) {
       lanes_[0] = make_stream();
       lanes_[1] = make_stream();
       marker_ = make_event();

@@ -4,23 +4,14 @@
 // the bus's rate, so several lanes each have a thread, a stream and two pinned slots: the thread
 // works on one slot while the other is on the bus.
 
-#include <sched.h>
-
+#include <layoutbench/layouts/detail/copy/threads.hpp>
 #include <layoutbench/layouts/detail/memory/bytes.hpp>
 #include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
-#include <thread>
 
 namespace layoutbench::detail {
 
 inline constexpr Index ring_slot_bytes = Index{2} << 20U;
 inline constexpr Index ring_max_lanes = 12;
-
-/// The cores that the calling thread, and so any that it starts, may run on.
-inline Index allowed_cores() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                              : ring_max_lanes;
-}
 
 /// Each device has one, since pinning memory takes far longer than copying it. Copies take turns at
 /// it, as each already fills the bus; none comes here before its own stream is idle.
@@ -74,30 +65,14 @@ class Ring {
 
   template <class Work>
   void run_lanes(Index chunks, Work work) {
-    const Index lanes = std::min({chunks, allowed_cores(), ring_max_lanes});
+    const Index lanes = std::min(chunks, std::min(allowed_cores(), ring_max_lanes));
     lanes_.resize(std::max<Index>(lanes_.size(), lanes));
-    std::vector<std::exception_ptr> errors(lanes);
-    const auto run = [&, device = current_device()](Index l) {
-      try {
-        const BesideCaptures beside_captures;
-        LAYOUTBENCH_DETAIL_CUDA(cudaSetDevice(device));
-        work(lanes_[l], l, lanes);
-        LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(lanes_[l].stream.get()));
-      } catch (...) {
-        errors[l] = std::current_exception();
-      }
-    };
-    std::vector<std::jthread> helpers;
-    for (Index l = 1; l < lanes; ++l) {
-      helpers.emplace_back(run, l);
-    }
-    run(0);
-    helpers.clear();
-    for (const std::exception_ptr& error : errors) {
-      if (error) {
-        std::rethrow_exception(error);
-      }
-    }
+    run_in_threads(lanes, [&, device = current_device()](Index l) {
+      const BesideCaptures beside_captures;
+      LAYOUTBENCH_DETAIL_CUDA(cudaSetDevice(device));
+      work(lanes_[l], l, lanes);
+      LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(lanes_[l].stream.get()));
+    });
   }
 
   std::vector<Lane> lanes_;

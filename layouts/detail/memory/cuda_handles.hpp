@@ -3,8 +3,8 @@
 #include <cuda_runtime_api.h>
 
 #include <layoutbench/layouts/detail/basics.hpp>
+#include <layoutbench/layouts/detail/memory/unique.hpp>
 #include <layoutbench/layouts/error.hpp>
-#include <memory>
 #include <string>
 #include <string_view>
 
@@ -35,7 +35,7 @@ struct Destroyer {
 };
 
 template <class Handle, auto Destroy>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>;
+using Owned = Unique<Handle, Destroyer<Destroy>>;
 
 using OwnedStream = Owned<cudaStream_t, cudaStreamDestroy>;
 using OwnedEvent = Owned<cudaEvent_t, cudaEventDestroy>;
@@ -50,6 +50,12 @@ inline OwnedEvent make_event(unsigned flags = cudaEventDisableTiming) {
   cudaEvent_t event = nullptr;
   LAYOUTBENCH_DETAIL_CUDA(cudaEventCreateWithFlags(&event, flags));
   return OwnedEvent(event);
+}
+
+inline int device_count() {
+  int count = 0;
+  LAYOUTBENCH_DETAIL_CUDA(cudaGetDeviceCount(&count));
+  return count;
 }
 
 inline int current_device() {

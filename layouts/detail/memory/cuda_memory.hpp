@@ -56,7 +56,7 @@ class DeviceMemory final : public Memory {
     LAYOUTBENCH_DETAIL_CUDA(allocating);
     region.base = static_cast<std::byte*>(memory);
     region.pitch_bytes = pitch_bytes;
-    return {memory, Destroyer<cudaFree>{}};
+    return {memory, [](void* owned) { cudaFree(owned); }};
   }
 };
 
@@ -69,7 +69,7 @@ class PinnedMemory final : public HostMemory {
       throw TooLarge("cannot pin " + std::to_string(bytes) + " bytes of host memory");
     }
     LAYOUTBENCH_DETAIL_CUDA(pinning);
-    return {memory, Destroyer<cudaFreeHost>{}};
+    return {memory, [](void* owned) { cudaFreeHost(owned); }};
   }
 };
 

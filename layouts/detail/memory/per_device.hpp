@@ -1,8 +1,8 @@
 #pragma once
 
+#include <pthread.h>
+
 #include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
-#include <map>
-#include <mutex>
 
 namespace layoutbench::detail {
 
@@ -16,19 +16,22 @@ class PerDevice {
 
  private:
   struct Entry {
-    std::mutex mutex;
+    pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
     T value;
   };
 
   static Entry& find() {
-    static std::mutex mutex;
-    static auto& all = *new std::map<int, Entry>;
-    const std::lock_guard lock(mutex);
+    static auto* const all = new Entry[device_count()];
     return all[current_device()];
   }
 
+  static pthread_mutex_t* locked(pthread_mutex_t& mutex) {
+    pthread_mutex_lock(&mutex);
+    return &mutex;
+  }
+
   Entry& entry_ = find();
-  std::lock_guard<std::mutex> lock_{entry_.mutex};
+  Owned<pthread_mutex_t*, pthread_mutex_unlock> lock_{locked(entry_.mutex)};
   BesideCaptures beside_captures_;
 };
 

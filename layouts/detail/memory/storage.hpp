@@ -3,12 +3,12 @@
 #include <cstdlib>
 #include <cstring>
 #include <layoutbench/layouts/detail/address/mapping.hpp>
-#include <memory>
+#include <layoutbench/layouts/detail/memory/unique.hpp>
 
 namespace layoutbench::detail {
 
 /// Keeps an allocation alive, and frees it.
-using Allocation = std::shared_ptr<void>;
+using Allocation = Unique<void*, void (*)(void*)>;
 
 /// A place where regions can be allocated.
 class Memory {

@@ -86,7 +86,7 @@ inline constexpr auto columns = [] {
   flatten<T>(0, all.data());
   // In a packed struct a member lies at less than its type's alignment.
   for (Column& each : all) {
-    each.alignment = std::min({each.alignment, Index{alignof(T)}, widest_word(each.offset_bytes)});
+    each.alignment = std::min(each.alignment, widest_word(alignof(T) | each.offset_bytes));
   }
   return all;
 }();

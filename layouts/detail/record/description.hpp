@@ -2,8 +2,7 @@
 
 // What LAYOUTBENCH_RECORD says about a struct.
 
-#include <algorithm>
-#include <array>
+#include <array>  // With std::min, max, equal and fill, for which <algorithm> is slow to compile.
 #include <layoutbench/layouts/detail/basics.hpp>
 #include <layoutbench/layouts/detail/record/aggregate.hpp>
 #include <string_view>
@@ -76,17 +75,20 @@ struct Description {
     return sum;
   }
 
-  [[nodiscard]] constexpr bool starts_at_zero() const {
-    return std::any_of(members.begin(), members.end(),
-                       [](const MemberInfo& each) { return each.offset_bytes == 0; });
+  /// How many listed members hold the byte at this offset.
+  [[nodiscard]] constexpr Index members_at(Index offset_bytes) const {
+    Index sum = 0;
+    for (const MemberInfo& each : members) {
+      sum += each.offset_bytes <= offset_bytes && offset_bytes < each.offset_bytes + each.bytes;
+    }
+    return sum;
   }
+
+  [[nodiscard]] constexpr bool starts_at_zero() const { return members_at(0) > 0; }
 
   /// Whether another listed member shares the bytes of the one at this offset.
   [[nodiscard]] constexpr bool overlaps(Index offset_bytes) const {
-    return std::count_if(members.begin(), members.end(), [&](const MemberInfo& each) {
-             return each.offset_bytes <= offset_bytes &&
-                    offset_bytes < each.offset_bytes + each.bytes;
-           }) > 1;
+    return members_at(offset_bytes) > 1;
   }
 
   /// Whether more bytes follow the member at this offset than alignment explains.

@@ -3,7 +3,6 @@
 // From a list of fields to the columns that it covers.
 
 #include <layoutbench/layouts/detail/record/columns.hpp>
-#include <numeric>
 #include <vector>
 
 namespace layoutbench::detail {
@@ -79,7 +78,7 @@ inline constexpr auto column_mask = [] {
 template <class Record, class List>
 inline constexpr auto selected_columns = [] {
   constexpr auto& mask = column_mask<Record, List>;
-  std::array<Index, std::count(mask.begin(), mask.end(), true)> selected{};
+  std::array<Index, count_of(mask.begin(), mask.end(), true)> selected{};
   Index count = 0;
   for (Index c = 0; c < mask.size(); ++c) {
     if (mask[c]) {
@@ -109,7 +108,9 @@ using Selection = std::vector<Index>;
 
 inline Selection all_columns(const RecordInfo& record) {
   Selection all(record.columns.size());
-  std::iota(all.begin(), all.end(), 0);
+  for (Index c = 0; c < all.size(); ++c) {
+    all[c] = c;
+  }
   return all;
 }
 
