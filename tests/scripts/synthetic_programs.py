@@ -20,6 +20,7 @@ class Steps:
         self.group = f"program/{name}/{self.end}"
         self.records = list(dict.fromkeys(t for t in types if not t.islower()))
         layouts = {layout: layout_entry(layout, 2) for layout in PROGRAM_LAYOUTS}
+        addresses = {"columns": [{"bytes": 4}] * 2, "layouts": layouts}
         builder.programs.append(
             {
                 "name": name,
@@ -31,7 +32,7 @@ class Steps:
                     for t in types
                 ],
                 "records": [
-                    {"record": t.rpartition("::")[2], "record_type": t, "layouts": layouts}
+                    {"record": t.rpartition("::")[2], "record_type": t, **addresses}
                     for t in self.records
                 ],
                 **fields,

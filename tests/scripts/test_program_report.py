@@ -24,7 +24,9 @@ def test_a_program_opens_on_its_choices_and_lines_and_the_rest_is_behind_a_click
     assert {f"plots/pic-{kind}.svg" for kind in (*kinds, "break-even")} <= set(plots)
     bars = texts(folder / "plots/pic-choices.svg")
     assert {"advised: Particle aos, Cell soa", "Particle soa, Cell soa"} < set(bars)
-    assert any(text.startswith("Cell #2 order:sorted") for text in texts(folder / plots[-3]))
+    conversions = texts(folder / "plots/pic-conversions.svg")
+    assert any(text.startswith("Cell #2 order:sorted") for text in conversions)
+    assert {"record:Particle", "record:Cell"} < set(texts(folder / "plots/pic-bytes.svg"))
     for name, mark in (("report.html", "<h2>Details"), ("summary.md", "### Details")):
         opening, _, details = (folder / name).read_text().partition(mark)
         assert "using CellLayout = layoutbench::Soa;" in opening

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..entry import InputError
 from .programs import Program, read_program
 from .records import Cell, Result, Run
-from .rows import read_cell, read_variant
+from .rows import read_cell, read_record_variants, read_variant
 from .values import Json, boolean, integer, mapping, number, sequence, text
 
 SCHEMA = 1
@@ -97,12 +97,15 @@ def _read(path: Path) -> Result:
     run = _read_run(path, context)
     rows = [mapping(row, "benchmarks") for row in sequence(document["benchmarks"], "benchmarks")]
     entries = sequence(document.get("workloads") or [], "workloads")
-    variants = tuple(read_variant(mapping(entry, "workloads")) for entry in entries)
-    entries = sequence(document.get("programs") or [], "programs")
-    # What the report needs of a program is the same for each value of its axes.
-    programs = {p.name: p for p in (read_program(mapping(entry, "programs")) for entry in entries)}
+    variants = [read_variant(mapping(entry, "workloads")) for entry in entries]
+    programs: dict[str, Program] = {}
+    for entry in sequence(document.get("programs") or [], "programs"):
+        program = read_program(mapping(entry, "programs"))
+        # Its types are the same for each value of its axes.
+        if programs.setdefault(program.name, program) is program:
+            variants += read_record_variants(entry, program)
     label = f"host backend (CPU): {run.gpu}" if run.backend == "host" else run.gpu
-    return Result(label, (run,), _read_cells(rows, run, programs), variants)
+    return Result(label, (run,), _read_cells(rows, run, programs), tuple(variants))
 
 
 def read_result(path: Path) -> Result:

@@ -179,7 +179,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Variant:
-    """An entry of `workloads`."""
+    """An entry of `workloads`, or a record type of a program."""
 
     workload: str
     axes: Mapping[str, str]

@@ -105,9 +105,19 @@ def _layout_map(entry: Json, column_count: int) -> LayoutMap:
     return LayoutMap(text(entry.get("type", "")), row_records, tuple(placements))
 
 
+def read_record_variants(entry: Json, program: Program) -> list[Variant]:
+    """The addresses of each record type of a program. Which columns it uses is not declared."""
+    return [
+        read_variant({**record, "name": program.name, "axes": {"record": described.name}})
+        for record, described in zip(entry["records"], program.records, strict=True)
+    ]
+
+
 def read_variant(entry: Json) -> Variant:
     columns = tuple(
-        Column(integer(mapping(c, "columns").get("bytes"), "bytes", low=1), text(c.get("access")))
+        Column(
+            integer(mapping(c, "columns").get("bytes"), "bytes", low=1), text(c.get("access", ""))
+        )
         for c in sequence(entry.get("columns"), "columns")
     )
     return Variant(

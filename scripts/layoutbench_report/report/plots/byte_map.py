@@ -10,11 +10,18 @@ from numpy.typing import NDArray
 from ...results.records import LayoutMap, Variant
 from ...verdicts.judging import Verdicts, Workload
 from ..words import units
-from .palette import BLUE, GREEN, ORANGE
+from .palette import BLUE, GREEN, ORANGE, SKY
 from .sheet import new_sheet, spread
 
-ACCESS_COLOURS = {"read": BLUE, "update": ORANGE, "write": GREEN, "none": "#c8c8c8"}
-ACCESS_LABELS = {"read": "read", "update": "updated", "write": "written", "none": "untouched"}
+ACCESS_COLOURS = {"read": BLUE, "update": ORANGE, "write": GREEN, "none": "#c8c8c8", "": SKY}
+# A program does not declare its accesses.
+ACCESS_LABELS = {
+    "read": "read",
+    "update": "updated",
+    "write": "written",
+    "none": "untouched",
+    "": "fields",
+}
 # Two tiles of the widest tiled layout.
 MOST_RECORDS = 256
 MOST_RECORD_BYTES = 4096
@@ -73,9 +80,9 @@ def byte_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
         workload.variants, key=lambda s: axes_order.get(frozenset(s.axes.items()), 0)
     ):
         if variant.layouts and 0 < _record_bytes(variant) <= MOST_RECORD_BYTES:
-            distinct.setdefault(variant.columns, variant)
+            distinct.setdefault((variant.record_type, variant.columns), variant)
     variants = spread(list(distinct.values()), 3)
-    sizes = [cell.n for cell in workload.cells if cell.family == "kernel" and cell.n]
+    sizes = [cell.n for cell in workload.cells if cell.is_choice and cell.n]
     if not variants or not sizes:
         return None
     # The addresses hold only for as many records as the entry was written for.
@@ -95,7 +102,7 @@ def byte_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
     figure, grid = new_sheet(verdicts.result, title, len(variants), 1, 2.4, legend, left=0.15)
     for axes, variant in zip(grid, variants, strict=True):
         _draw(axes, variant, records, line_bytes)
-        if len(variants) > 1:
+        if len(variants) > 1 or workload.is_program:
             axes.set_xlabel(units.keyed(variant.axes.items()))
             axes.xaxis.set_label_coords(0.5, -0.03)
     return figure
