@@ -28,6 +28,51 @@ layoutbench::copy(data, host_records, stream);
 std::printf("%g %d\\n", host_records.back().position.x, host_records.back().seed != 0);
 }}
 """
+STEPS_START = f"""\
+#include <cstdio>
+#include <layoutbench/benchmark.hpp>
+#include <layoutbench/for_each.hpp>
+#undef LAYOUTBENCH_PROGRAM
+#define LAYOUTBENCH_PROGRAM(...)
+#include "{ROOT}/tests/programs/steps.cu"
+
+int main() {{
+  const layoutbench::Stream stream = nullptr;
+  const std::size_t count3 = 1;
+"""
+# Each prints what only a whole step on the right collections gives.
+STEP_BLOCKS = {
+    "sand": """{{
+const steps::Sand program{{.dt = 2}};
+std::vector<steps::Grain> host_records1(100, {{.x = 1, .v = 3, .cell = 2}});
+std::vector<steps::Bin> host_records2(3);
+double pointer3[1] = {{}};
+{lines}
+layoutbench::copy(data1, host_records1, stream);
+layoutbench::copy(data2, host_records2, stream);
+std::printf("%g %d %g\\n", host_records1[99].x, host_records2[2].grains, *pointer3);
+}}
+""",
+    "sieve": """{{
+float limit = 0.5F;
+const steps::Sieve program{{.keep = {{{{&limit, 1}}}}}};
+std::vector<steps::Grain> host_records1{{{{0, 1, 1}}, {{1, 2, 7}}}};
+std::vector<steps::Grain> host_records2(2), host_records4;
+std::uint64_t pointer3[1] = {{}};
+{lines}
+layoutbench::copy(data2, host_records2, stream);
+std::printf("%d %d\\n", host_records2[0].cell, static_cast<int>(*pointer3));
+}}
+""",
+}
+
+
+def output_of(source, folder):
+    (folder / "pasted.cpp").write_text(source)
+    compiler = [cache_entry("CMAKE_CXX_COMPILER"), "-std=c++20", "-pthread"]
+    done = run(*compiler, f"-I{BUILD / 'include'}", folder / "pasted.cpp", "-o", folder / "pasted")
+    assert done.returncode == 0, done.stderr
+    return run(folder / "pasted").stdout.splitlines()
 
 
 def test_the_lines_for_a_mix_run_whichever_layout_wins(tmp_path):
@@ -43,9 +88,32 @@ def test_the_lines_for_a_mix_run_whichever_layout_wins(tmp_path):
     for cells in by_layout.values():
         (workload,) = judge(replace(result, cells=tuple(cells))).workloads
         blocks.append(BLOCK.format(lines=adopting_lines(workload.advice[0], workload.variants)))
-    source = tmp_path / "pasted.cpp"
-    source.write_text(START + "".join(blocks) + "}\n")
-    compiler = [cache_entry("CMAKE_CXX_COMPILER"), "-std=c++20", "-pthread"]
-    done = run(*compiler, f"-I{BUILD / 'include'}", source, "-o", tmp_path / "pasted")
-    assert done.returncode == 0, done.stderr
-    assert run(tmp_path / "pasted").stdout.splitlines() == ["7 1"] * len(by_layout)
+    assert output_of(START + "".join(blocks) + "}\n", tmp_path) == ["7 1"] * len(by_layout)
+
+
+def test_the_lines_for_a_program_run_and_its_conversions_give_a_break_even(tmp_path):
+    program = Program("tests/steps", tmp_path)
+    flags = ["--n=500", "--benchmark_repetitions=2", "--benchmark_min_time=1x"]
+    assert program("--backend=host", "--benchmark_filter=/(sand/.*:few|sieve)/", *flags).status == 0
+    result = read_result(program.out)
+    blocks = []
+    for name, layout, route in [
+        ("sand", "aos,aosoa32", "argument"),
+        ("sand", "blocks,soa", "device_struct"),
+        ("sieve", "groups-x.v", "argument"),
+    ]:
+        own = [
+            cell for cell in result.cells if cell.workload == name and cell.key("cache") != "warm"
+        ]
+        steps = {cell.key("layout"): cell for cell in own if cell.is_choice}
+        # The host backend has one route, and its times decide nothing here.
+        winner = replace(steps[layout], keys={**steps[layout].keys, "route": route})
+        winner = replace(winner, time_ns=100, rounds_ns=(100, 100), resolution_ns=0)
+        today = replace(steps["aos"], time_ns=200, rounds_ns=(200, 200), resolution_ns=0)
+        cells = (today, winner, *(cell for cell in own if cell.family == "convert"))
+        (workload,) = judge(replace(result, cells=cells)).workloads
+        (advice,) = workload.advice
+        assert workload.payback(advice, advice.baseline).launches > 0
+        blocks.append(STEP_BLOCKS[name].format(lines=adopting_lines(advice, workload.variants)))
+    printed = output_of(STEPS_START + "".join(blocks) + "}\n", tmp_path)
+    assert printed == ["13 100 700", "13 100 700", "7 1"]

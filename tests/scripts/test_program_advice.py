@@ -173,11 +173,13 @@ def test_shards_of_a_program_give_the_advice_of_the_whole(tmp_path):
     for index, family in enumerate([("program",), ("convert", "transfer")], 1):
         shard = pic(Builder(shard_index=index, shard_count=2))
         shard.rows = [row for row in shard.rows if row["name"].startswith(family)]
+        shard.programs *= "program" in family
         paths.append(shard.write(tmp_path / f"{index}.json"))
     (joined,) = read_results(paths)
     (result,) = json.loads(verdicts_json([judge(joined)], []))["results"]
     assert result["workloads"][0]["advice"] == program_advice(whole, tmp_path)
     assert result["workloads"][0]["advice"][0]["break_even_launches"] == 2
+    assert any(line.startswith("Cell (2), order:sorted") for line in result["workloads"][0]["text"])
 
 
 @pytest.mark.parametrize(

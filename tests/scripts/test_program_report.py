@@ -25,14 +25,14 @@ def test_a_program_opens_on_its_choices_and_lines_and_the_rest_is_behind_a_click
     bars = texts(folder / "plots/pic-choices.svg")
     assert {"advised: Particle aos, Cell soa", "Particle soa, Cell soa"} < set(bars)
     conversions = texts(folder / "plots/pic-conversions.svg")
-    assert any(text.startswith("Cell #2 order:sorted") for text in conversions)
+    assert any(text.startswith("Cell (2), order:sorted") for text in conversions)
     assert {"record:Particle", "record:Cell"} < set(texts(folder / "plots/pic-bytes.svg"))
     for name, mark in (("report.html", "<h2>Details"), ("summary.md", "### Details")):
         opening, _, details = (folder / name).read_text().partition(mark)
         assert "using CellLayout = layoutbench::Soa;" in opening
         assert "converting Cell to soa and back pays after 2 steps" in opening
         for line in (
-            "Deposit takes 1.39 ms of the advised step, and 2.55 ms with what you have.",
+            "Deposit takes 1.39 ms, and 2.55 ms with what you have.",
             "With every record in soa, a step takes 3.85x",
             "the advice over the fastest by hand, 1.003x",
         ):

@@ -55,7 +55,8 @@ def terminal_lines(verdicts: Verdicts) -> list[str]:
     head += _at_most(warnings(verdicts), MOST_WARNINGS, "remarks")
     answers = all_answers(verdicts)
     if not answers:
-        rates = [f.headline for w in verdicts.workloads for f in conversion_findings(w)]
+        found = (finding for w in verdicts.workloads for finding in conversion_findings(w))
+        rates = [line for finding in found for line in (finding.headline, *finding.details)]
         return head + _at_most(rates, room - len(head), "records")
     # The answers matter more than the key, which the page repeats.
     if len(head) + len(folded(answers)) + 1 + len(key) > room:

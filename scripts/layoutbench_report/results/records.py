@@ -96,7 +96,7 @@ class Cell:
     @property
     def is_empty(self) -> bool:
         """Whether it was skipped since its collection has no records, and so takes no time."""
-        return self.status == "skipped" and "is empty" in self.message
+        return self.status == "skipped" and self.message == "the collection is empty"
 
     @property
     def is_twin(self) -> bool:

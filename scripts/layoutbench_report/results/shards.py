@@ -24,7 +24,13 @@ def _belongs(part: Result, parts: list[Result]) -> bool:
 
 def _join(parts: list[Result]) -> Result:
     parts = sorted(parts, key=lambda part: part.runs[0].shard_index)
-    cells = tuple(cell for part in parts for cell in part.cells)
+    # A shard that has only the conversions of a program does not describe it.
+    programs = {c.workload: c.program for part in parts for c in part.cells if c.program}
+    cells = tuple(
+        replace(cell, program=programs[cell.workload]) if cell.workload in programs else cell
+        for part in parts
+        for cell in part.cells
+    )
     for name, count in Counter(c.name for c in cells if c.family != "ceiling").items():
         if count > 1:
             sources = " and ".join(cell.run.source for cell in cells if cell.name == name)

@@ -30,7 +30,8 @@ def _by_collection(
 
 def _size(cell: Cell) -> str:
     """A program's `n` is not the length of each collection."""
-    return f"n = {units.count(cell.n)}" if cell.program else f"{units.count(cell.n)} records"
+    count = units.count(cell.n)
+    return f"n = {count}" if cell.key("collection") else f"{count} records"
 
 
 def _by_setting(cells: list[Cell], x_key: str, series_key: str) -> list[Panel | None]:

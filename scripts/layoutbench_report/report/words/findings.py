@@ -101,14 +101,14 @@ def _changes(workload: Workload) -> list[Finding]:
     return [Finding(f"{workload.name}, where the winner changes{alike}:", lines)] if lines else []
 
 
-def _conversion_range(subject: str, cells: list[Cell]) -> Finding:
+def _conversion_range(cells: list[Cell]) -> str:
     cells = sorted(at_largest_size(cells), key=lambda cell: cell.rated_bytes_per_second or 0)
     ends = [
         f"{sentences.speed(cell)} ({cell.key('from')} -> {cell.key('to')})"
         for cell in dict.fromkeys([cells[0], cells[-1]])
     ]
     size = terms.collection_name(cells[0]) or f"{units.count(cells[0].n)} records"
-    return Finding(f"{subject}, {size}: conversions run at {' to '.join(ends)}.")
+    return f"{size}: conversions run at {' to '.join(ends)}."
 
 
 def conversion_findings(workload: Workload) -> list[Finding]:
@@ -119,8 +119,11 @@ def conversion_findings(workload: Workload) -> list[Finding]:
         if cell.family == "convert" and cell.key("method") == "library" and not cell.bus_direction
         if cell.measured and cell.bytes_per_second and not cell.run.profile
     )
-    collections = grouped(cells, terms.collection_name).values()
-    return [_conversion_range(workload.name, own) for own in collections]
+    by_collection = grouped(cells, terms.collection_name)
+    lines = list(map(_conversion_range, by_collection.values()))
+    if any(by_collection):
+        return [Finding(f"{workload.name}, by collection:", lines)]
+    return [Finding(f"{workload.name}, {line}") for line in lines]
 
 
 def _against_best_twin(workload: Workload) -> list[str]:

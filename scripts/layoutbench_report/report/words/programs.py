@@ -88,14 +88,12 @@ def _against_all_soa(advice: Advice, advised: Choice) -> str:
 def _kernel_lines(advice: Advice, advised: Choice, cells: list[Cell]) -> list[str]:
     baseline = advice.baseline if advice.baseline != advised else None
     before = kernel_parts(baseline.total, cells) if baseline else {}
+    today = {
+        name: f", and {units.duration(part.time_ns)} with what you have"
+        for name, part in before.items()
+    }
     return [
-        f"{name} takes {units.duration(part.time_ns)} of the advised step"
-        + (
-            f", and {units.duration(before[name].time_ns)} with what you have"
-            if name in before
-            else ""
-        )
-        + "."
+        f"Within the step, {name} takes {units.duration(part.time_ns)}{today.get(name, '')}."
         for name, part in kernel_parts(advised.total, cells).items()
     ]
 

@@ -97,14 +97,14 @@ def held_fixed(effect: Effect) -> str:
 
 
 def collection_name(cell: Cell) -> str:
-    """For a conversion or transfer of a program: `Cell #2 order:sorted`."""
-    if not cell.program:
+    """For a conversion or transfer of a program: `Cell (2), order:sorted`."""
+    if not (number := cell.key("collection")):
         return ""
-    types = {str(k): c.cpp_type for k, c in enumerate(cell.program.collections, 1)}
-    keys = list(cell.keys.items())
-    axes = keys[list(cell.keys).index("collection") + 1 :]
-    name = f"{types.get(cell.key('collection'), 'collection')} #{cell.key('collection')}"
-    return f"{name} {units.keyed(item for item in axes if item[0] != 'n')}".strip()
+    collections = enumerate(cell.program.collections if cell.program else (), 1)
+    names = {str(k): cell.record_names[c.record] for k, c in collections if c.record is not None}
+    later_keys = list(cell.keys.items())[list(cell.keys).index("collection") + 1 :]
+    axes = units.keyed(item for item in later_keys if item[0] != "n")
+    return ", ".join(filter(None, [f"{names.get(number, 'collection')} ({number})", axes]))
 
 
 def choice_name(choice: Choice, layouts: str = "") -> str:
