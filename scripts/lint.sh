@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs clang-format, clang-tidy, shellcheck, ruff and mypy. It needs a configured CUDA
-# build, and clang-tidy 19, which can read the headers of CUDA 13.
+# build, and clang-tidy 22, which spends no time on system headers.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$(readlink -f "$0")")/setup.sh"
@@ -12,7 +12,7 @@ ensure_python requirements-dev.txt ruff mypy matplotlib scipy
 "$python" -m ruff check .
 "$python" -m ruff format --check .
 "$python" -m mypy
-sources '*.sh' '*.sbatch' .ci/run | xargs shellcheck -x --severity=warning
+sources '*.sh' '*.sbatch' .ci | xargs shellcheck -x --severity=warning
 sources '*.cpp' '*.hpp' '*.cu' | xargs clang-format-14 --dry-run --Werror
 
 scratch=$(mktemp -d)
@@ -20,7 +20,7 @@ trap 'rm -r "$scratch"' EXIT
 # Clang's CUDA prelude includes these, and the toolkit may have neither.
 touch "$scratch"/{texture_fetch_functions.h,curand_mtgp32_kernel.h}
 
-# Most of clang-tidy's time goes into system headers, so files that can share a pass do. Workloads
+# Much of clang-tidy's time goes into parsing headers, so files that can share a pass do. Workloads
 # are read without their registration, whose templates launch_kernels.cu instantiates too.
 include() { sed 's/.*/#include "&"/'; }
 sources 'bench/*.cpp' | grep -vE '/(no_cuda|pieces)\.cpp' | include >"$scratch/a.cpp"
@@ -29,9 +29,9 @@ sources 'bench/*.cpp' | grep -vE '/(no_cuda|pieces)\.cpp' | include >"$scratch/a
   sources 'kernels/workloads/*.cu' 'examples/*.cu' ':!:*/ship_it.cu' ':!:*/own_kernel.cu' |
     grep -vFf <(grep -o 'kernels/workloads/.*\.cu' tests/support/workloads.hpp) | include
 } >"$scratch/b.cu"
-sources 'tests/*_test.c*' ':!:tests/bench' 'bench/backend/cuda/*.cu' | include >"$scratch/c.cu"
+sources 'tests/*_test.c*' ':!:tests/bench' ':!:*/application_test.cu' 'bench/backend/cuda/*.cu' |
+  include >"$scratch/c.cu"
 sources 'tests/bench/*.cpp' '*/no_cuda.cpp' | include >"$scratch/d.cpp"
-sources 'tests/programs/*.cu' ':!:*/names.cu' ':!:*/records.cu' | include >"$scratch/e.cu"
 
 # Every other source gets a pass of its own, but for the last release's, which never change.
 sources '*.cpp' '*.cu' ':!:tests/compat' |
@@ -43,8 +43,13 @@ tidy() {
   local as_cuda=(-x cuda --cuda-host-only "--cuda-path=$cuda" --cuda-gpu-arch=sm_90 -nocudalib
     -Wno-unknown-cuda-version -D__CUDA_ARCH_LIST__=900)
   [[ $1 == *.cu ]] || as_cuda=()
-  clang-tidy-19 --quiet --config-file=.clang-tidy "$1" -- "${as_cuda[@]}" -std=c++20 -I. \
-    -I"$build/include" -isystem "$scratch" -isystem "$cuda/include" -isystem "$cuda/include/cccl" \
+  # Workloads register themselves before main, and seeds are fixed so that runs repeat.
+  local checks=-bugprone-throwing-static-initialization,-bugprone-random-generator-seed
+  # One launches a kernel from a destructor on purpose; in the other, an error of CUB ends main.
+  [[ $1 != */application_test.cu && $1 != */checks/views.cu ]] || checks+=,-bugprone-exception-escape
+  clang-tidy-22 --quiet --config-file=.clang-tidy --checks="$checks" "$1" -- "${as_cuda[@]}" \
+    -std=c++20 -I. -I"$build/include" -isystem "$scratch" -isystem "$cuda/include" \
+    -isystem "$cuda/include/cccl" \
     2> >(grep -v 'warnings* generated' >&2)
 }
 export -f tidy
