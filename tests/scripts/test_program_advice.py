@@ -37,7 +37,7 @@ def test_the_answer_names_each_layout_and_what_matters(tmp_path):
         "pic, sorted    Particle aos, Cell soa  1.62x  "
         "Cell decides, 1.62x; Particle's layout changes under 1%",
         "pic, unsorted  keep what you have             "
-        "Cell as soa takes 3.9x as long; Particle's layout changes 3%",
+        "Cell as soa is 3.9x slower; Particle's layout changes 3%",
         "",
         "aos: array of structs. soa: array per field.",
     ]
@@ -92,9 +92,13 @@ def test_among_ties_the_fewest_types_change_and_then_the_route(advise, tied, adv
         ),
         (
             {"aos symbol": 1, "soa,aos symbol": 1.01, "aos,soa symbol": 1.5},
-            "the route decides, 3.0x; Cell as soa takes 1.50x as long; "
-            "Particle's layout changes 1%",
+            "the route decides, 3.0x; Cell as soa is 1.50x slower",
         ),
+        (
+            {"aos symbol": 1, "soa,aos symbol": 1.01, "aos,soa symbol": 1.04},
+            "the route decides, 3.0x; the rest is under 5%",
+        ),
+        ({"soa": 1, "soa,aos": 1.2}, "Cell as soa gains 1.20x"),
         ({"soa": 1}, "no record type was changed alone"),
         # These two differ only in Cell, but on a route that is far from the advice.
         ({"soa": 1, "soa nested": 9, "soa,aos nested": 9}, "no record type was changed alone"),
@@ -102,6 +106,13 @@ def test_among_ties_the_fewest_types_change_and_then_the_route(advise, tied, adv
 )
 def test_no_more_is_said_than_was_measured(advise, times, because):
     assert advise(exact({"aos": 3} | times))["because"] == because
+
+
+def test_a_type_that_was_not_varied_is_not_counted_among_the_small_ones(advise):
+    varied = {"aos,soa,soa,soa": 2, "soa,aos,soa,soa": 1.04, "soa,soa,aos,soa": 1.04}
+    advice = advise(exact({"aos": 3, "soa": 1} | varied, types=tuple("ABCD")))
+    assert advice["because"] == "A as soa gains 2.0x"
+    assert [record["matters"] for record in advice["records"]] == [True, False, False, None]
 
 
 def test_a_gap_within_the_noise_is_not_said_to_matter_or_not(advise):

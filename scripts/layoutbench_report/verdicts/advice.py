@@ -88,8 +88,8 @@ def _decide(advice: Advice, kernels: list[list[Cell]], noise: Noise) -> Advice:
     tied = sorted(ties_with_fastest(choices, floor), key=lambda choice: effort(choice, baseline))
     control_gap = max(noise.control_gap(cell) for cells in kernels for cell in cells)
     advised, gain, too_noisy = tied[0], None, control_gap > CLOSE_GAP
+    others, least = max(1, len(choices) - 1), max(floor, CONTROL_MARGIN * control_gap)
     if baseline:
-        others, least = max(1, len(choices) - 1), max(floor, CONTROL_MARGIN * control_gap)
         gains = {choice: compare(baseline.total, choice.total, others, least) for choice in tied}
         proven = [choice for choice in tied if gains[choice].outcome == "slower"]
         if advised != baseline:
@@ -109,7 +109,7 @@ def _decide(advice: Advice, kernels: list[list[Cell]], noise: Noise) -> Advice:
         by_layout=layouts_beside(
             advised, [c for c in choices if c == advised or not c.total.is_searched]
         ),
-        effects=find_effects(advised.total, kernels[0], floor),
+        effects=find_effects(advised.total, kernels[0], least),
     )
 
 

@@ -29,8 +29,13 @@ def _rows(advice: Advice) -> list[Row]:
     """One, or one for each record type of a program that has several."""
     title = terms.title(advice)
     if advice.varies_records:
+        order = dict.fromkeys(name for choice in advice.choices for name in choice.total.layouts)
         rows = [
-            Row(f"{title}: {e.record}", {name: c.time_ns for name, c in e.line.items()}, e.advised)
+            Row(
+                f"{title}: {e.record}",
+                {n: e.line[n].time_ns for n in order if n in e.line},
+                e.advised,
+            )
             for e in advice.effects
             if e.record
         ]
@@ -46,13 +51,16 @@ def overview(verdicts: Verdicts) -> Figure | None:
     if len(shown) < 2:
         return None
     layouts = list(dict.fromkeys(name for row in shown for name in row.times_ns))
-    titles = [shortened(row.title, 30) for row in shown]
+    titles = [shortened(row.title, 40) for row in shown]
     headings = [f"{shortened(name, 24)}\n{terms.layout_meaning(name)}".strip() for name in layouts]
     left = 0.15 + CHARACTER * 0.9 * max(map(len, titles))
     above = 0.15 + CHARACTER * 0.9 * max(len(line) for h in headings for line in h.splitlines())
     title = "Best time in each layout; 1 is the fastest of its row"
     if len(shown) < len(ranked):
         title += f" ({len(shown)} of {len(ranked)})"
+    blank = "not timed with the best way to pass the parameters"
+    if any(advice.varies_records for advice in verdicts.advice):
+        blank = "not timed with the other choices at their best"
     figure, (axes,) = narrow_sheet(
         verdicts.result,
         title,
@@ -60,7 +68,7 @@ def overview(verdicts: Verdicts) -> Figure | None:
         left=left,
         above=above,
         panel_width=LAYOUT_WIDTH * len(layouts),
-        footnote="Boxed: the advice. Blank: not timed with the best way to pass the parameters.",
+        footnote=f"Boxed: the advice. Blank: {blank}.",
     )
     shades = np.full((len(shown), len(layouts)), np.nan)
     for y, row in enumerate(shown):

@@ -7,7 +7,7 @@ from ...verdicts.effects import MATTERS, Effect, kernel_parts
 from ...verdicts.stats import compare
 from . import terms, units
 
-MOST_CLAUSES = 3
+MOST_CLAUSES = 2
 
 
 def _subject(effect: Effect, value: str) -> str:
@@ -27,7 +27,7 @@ def _clause(effect: Effect, decides: bool) -> str:
     if effect.matters is None:
         return f"noise hides what {effect.record or 'the route'} changes"
     if effect.matters and ratio.value > 1 and not _is_changed(effect):
-        return f"{_subject(effect, effect.rival)} takes {units.factor(ratio.value)} as long"
+        return f"{_subject(effect, effect.rival)} is {units.factor(ratio.value)} slower"
     if effect.matters and ratio.value > 1:
         if decides:
             return f"{effect.record or 'the route'} decides, {units.factor(ratio.value)}"
@@ -47,15 +47,27 @@ def _main_kernel(advised: Cell, baseline: Cell, cells: list[Cell]) -> str:
     return f"most of the gain is in {max(savings, key=lambda name: savings[name])}"
 
 
+def _unvaried(advice: Advice) -> list[str]:
+    varied = {effect.record for effect in advice.effects}
+    names = advice.advised.total.record_names if advice.advised else []
+    return [name for name in names if name not in varied]
+
+
 def what_matters(advice: Advice) -> list[str]:
-    """A clause for each record type, and for a route that is advised: the largest gain first."""
+    """About the record types, and a route that is advised: the largest gain first."""
     effects = [effect for effect in advice.effects if effect.record or _is_changed(effect)]
-    effects.sort(key=lambda e: (not (e.matters and _is_changed(e)), -e.comparison.ratio.gap))
-    gains = sum(effect.matters is not False and _is_changed(effect) for effect in effects)
-    clauses = [_clause(effect, decides=gains == 1) for effect in effects]
-    if len(clauses) <= MOST_CLAUSES:
-        return clauses
-    return [*clauses[: MOST_CLAUSES - 1], f"{len(clauses) - MOST_CLAUSES + 1} more in the report"]
+    gains = [effect for effect in effects if effect.matters is not False and _is_changed(effect)]
+    effects.sort(key=lambda effect: (effect not in gains, -effect.comparison.ratio.gap))
+    decides = len(gains) == 1 and not _unvaried(advice)
+    if len(effects) <= MOST_CLAUSES:
+        return [_clause(effect, decides) for effect in effects]
+    clauses = [_clause(effect, decides) for effect in effects if effect.matters is not False]
+    if len(clauses) > MOST_CLAUSES:
+        return [*clauses[:MOST_CLAUSES], f"{len(clauses) - MOST_CLAUSES} more in the report"]
+    if _unvaried(advice):
+        return clauses or [_clause(effect, decides) for effect in effects[:MOST_CLAUSES]]
+    rest = f"{'the rest' if clauses else 'each change'} is under {MATTERS:.0%}"
+    return [*clauses, rest][:MOST_CLAUSES]
 
 
 def why_change(advice: Advice, advised: Cell, baseline: Cell, cells: list[Cell]) -> str:
@@ -99,8 +111,7 @@ def _kernel_lines(advice: Advice, advised: Choice, cells: list[Cell]) -> list[st
 
 
 def program_details(advice: Advice, advised: Choice, cells: list[Cell]) -> list[str]:
-    varied = {effect.record for effect in advice.effects}
-    alone = [name for name in advised.total.record_names if name not in varied]
+    alone = _unvaried(advice)
     return [
         _against_all_soa(advice, advised),
         *map(_effect_line, advice.effects),
