@@ -8,3 +8,5 @@ foreach(example ship_it own_kernel)
   target_link_libraries(${example} PRIVATE layoutbench::layouts)
   layoutbench_own_target(${example})
 endforeach()
+
+add_subdirectory(programs)
