@@ -47,9 +47,12 @@ class View {
   static_assert(!detail::Described<Struct> || detail::LayoutOf<Layout, Struct>,
                 "the second argument of View is a layout, such as Soa or Split::By<Fields<...>>");
 
-  using Addresses = typename Layout::template View<Struct>::Anywhere;
+  using InKernels = typename Layout::template View<Struct>;
+  static constexpr bool plain = detail::has_array_of<Struct, typename InKernels::Layout, Struct, 0>;
+  /// Only an array of the struct itself may be aligned to less than 16 bytes.
+  using Addresses =
+      std::conditional_t<plain, typename InKernels::Anywhere, typename InKernels::AlignedAnywhere>;
   using Spot = detail::RecordSpot<Struct, Addresses>;
-  static constexpr bool plain = detail::has_array_of<Struct, typename Addresses::Layout, Struct, 0>;
   using Iterator = std::conditional_t<plain, Record*, detail::IndexIterator<View, Record>>;
 
  public:
@@ -94,13 +97,13 @@ class View {
   [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE Index size() const { return count_; }
   [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE Shape shape() const { return {count_, width_}; }
 
-  LAYOUTBENCH_DETAIL_INLINE detail::Reference<Record, 0, Spot> operator[](Index index) const {
+  LAYOUTBENCH_DETAIL_INLINE detail::ReferenceTo<Record, 0, Spot> operator[](Index index) const {
     return detail::refer<Record, 0>(spot(index));
   }
 
   /// A record of a grid. In `Pitched` and `Blocks` this spares the division of an index.
-  LAYOUTBENCH_DETAIL_INLINE detail::Reference<Record, 0, Spot> operator()(Index row,
-                                                                          Index column) const {
+  LAYOUTBENCH_DETAIL_INLINE detail::ReferenceTo<Record, 0, Spot> operator()(Index row,
+                                                                            Index column) const {
     assert(column < width_ && row < count_ / width_ && "the row or column is not in the grid");
     return detail::refer<Record, 0>(Spot{addresses_, {row * width_ + column, row, column}});
   }
@@ -162,6 +165,13 @@ struct ViewAccess {
   template <class Record, class Layout>
   LAYOUTBENCH_DETAIL_INLINE static auto spot(const View<Record, Layout>& view, Index index) {
     return view.spot(index);
+  }
+
+  /// The same view without rows, for a kernel that knows it to be of global memory.
+  template <class Record, class Layout>
+  LAYOUTBENCH_DETAIL_INLINE static View<Record, Layout> in_global(View<Record, Layout> view) {
+    view.addresses_.base = in_global_memory(view.addresses_.base);
+    return view;
   }
 
   /// Where record 0 would be, also in an empty view.

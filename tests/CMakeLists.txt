@@ -17,6 +17,7 @@ endif()
 add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE layoutbench::layouts GTest::gtest_main)
 layoutbench_own_target(unit_tests)
+target_compile_options(unit_tests PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>")
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES RESOURCE_LOCK gpu)
 
 # The arithmetic of the benchmark library, on the host. GoogleTest's main must be found first.
@@ -32,7 +33,7 @@ add_executable(bodies
 target_link_libraries(bodies PRIVATE layoutbench::bench)
 layoutbench_own_target(bodies)
 
-add_executable(steps programs/steps.cu)
+add_executable(steps programs/steps.cu programs/faulty_steps.cu)
 target_link_libraries(steps PRIVATE layoutbench::bench)
 layoutbench_own_target(steps)
 

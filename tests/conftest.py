@@ -36,3 +36,8 @@ def bodies(tmp_path):
 @pytest.fixture
 def records(tmp_path):
     return Program("tests/records", tmp_path)
+
+
+@pytest.fixture
+def steps(tmp_path):
+    return Program("tests/steps", tmp_path)

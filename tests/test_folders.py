@@ -18,7 +18,7 @@ LAYERS = [
     ["layouts/detail/memory/*"],
     ["layouts/detail/copy/*"],
     ["layouts/*.hpp", "layouts.hpp", "all_layouts.hpp"],
-    ["kernels/workload.hpp"],
+    ["kernels/workload.hpp", "kernels/span.hpp"],
     ["kernels/body/*"],
     ["kernels/loops/*"],
     ["kernels/paths/*"],

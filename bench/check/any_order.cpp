@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <limits>
 #include <set>
 
 #include "bench/backend/digest.hpp"
@@ -80,6 +81,22 @@ void sort_for_matching(std::vector<Sorted>& some, const Elements& elements,
   std::sort(some.begin(), some.end());
 }
 
+/// The sum of the relative differences; infinite if the elements do not pass for each other.
+double gap_between(std::span<const Rule> rules, const std::byte* got, const std::byte* expected) {
+  double gap = 0;
+  for (const Rule& rule : rules) {
+    if (!rule.passes(got, expected)) {
+      return std::numeric_limits<double>::infinity();
+    }
+    if (!same_bits(rule.lane, got, expected)) {
+      const double a = read_lane(rule.lane, got);
+      const double b = read_lane(rule.lane, expected);
+      gap += std::fmin(std::abs(a - b) / (std::abs(a) + std::abs(b)), 1);
+    }
+  }
+  return gap;
+}
+
 /// The first rule whose lane has other values in the two, taken on its own and in any order.
 const Rule& rule_to_blame(const Elements& got, const Elements& expected, Index count,
                           std::span<const Rule> rules) {
@@ -149,12 +166,12 @@ std::optional<Mismatch> match_any_order(Backend& backend, const Mapping& got,
         wanted.hash,
         wanted.value + tolerance.absolute + tolerance.relative * std::abs(wanted.value), 0};
     const auto end = std::upper_bound(unused, spare.end(), limit);
-    const auto found = std::find_if(unused, end, [&](const Sorted& each) {
-      return std::ranges::all_of(rules, [&](const Rule& rule) {
-        return rule.passes(have[each.index], want[wanted.index]);
-      });
-    });
-    if (found == end) {
+    // The first that passes might be the only partner of a later one, so the nearest is taken.
+    const auto gap = [&](const Sorted& each) {
+      return gap_between(rules, have[each.index], want[wanted.index]);
+    };
+    const auto found = std::ranges::min_element(unused, end, {}, gap);
+    if (found == end || std::isinf(gap(*found))) {
       const Rule& rule = rule_to_blame(have, want, count, rules);
       return Mismatch{rule.column, wanted.index, format_lanes({&rule.lane, 1}, want[wanted.index])};
     }

@@ -3,9 +3,34 @@
 // A body with its arguments, as a kernel that any route can launch.
 
 #include <layoutbench/kernels/body/frame.hpp>
+#include <layoutbench/kernels/span.hpp>
+#include <layoutbench/layouts/view.hpp>
 #include <utility>
 
 namespace layoutbench::detail {
+
+// What the body gets for an argument. A view that a route has read from memory could point anywhere
+// for all the compiler knows, which would put that route at a disadvantage.
+
+template <class T>
+LAYOUTBENCH_DETAIL_INLINE const T& as_passed(const T& argument) {
+  return argument;
+}
+
+template <class T>
+LAYOUTBENCH_DETAIL_INLINE Span<T> as_passed(const Span<T>& array) {
+  return {in_global_memory(array.data()), array.size()};
+}
+
+/// One with rows knows already, and may be too large to copy.
+template <class Record, class Layout>
+LAYOUTBENCH_DETAIL_INLINE decltype(auto) as_passed(const View<Record, Layout>& view) {
+  if constexpr (Layout::template View<std::remove_const_t<Record>>::by_rows) {
+    return view;
+  } else {
+    return ViewAccess::in_global(view);
+  }
+}
 
 template <std::size_t Position, class T>
 struct Packed {
@@ -20,7 +45,15 @@ struct Pack<std::index_sequence<Position...>, Types...> : Packed<Position, Types
   /// `first` is the index, where the body takes one.
   template <class Body, class... First>
   LAYOUTBENCH_DETAIL_INLINE void pass_to(const Body& body, First... first) const {
-    body(first..., static_cast<const Packed<Position, Types>&>(*this).value...);
+    call_with(body, first...,
+              as_passed(static_cast<const Packed<Position, Types>&>(*this).value)...);
+  }
+
+ private:
+  /// A body may take `auto&`.
+  template <class Body, class... Passed>
+  LAYOUTBENCH_DETAIL_INLINE static void call_with(const Body& body, const Passed&... passed) {
+    body(passed...);
   }
 };
 

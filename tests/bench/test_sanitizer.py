@@ -21,6 +21,7 @@ def selections(layoutbench):
         yield "layoutbench", f"^kernel/{workload}/.*{CELLS}", 601 if workload == "nbody" else 1101
     yield "tests/records", "^kernel/.*cold", "1,3,33,601"
     yield "tests/bodies", "^kernel/fresh(_columns)?/", "1,601"
+    yield "tests/steps", "^program/(sand|sieve|own_kernels)/layout:[^,]*/route.*cold", "1,601"
     yield "layoutbench", "^launch/.*cost:device", 1
     for record in ("drift", "floats5", "floats59", "mesh56", "particle136", "weights18"):
         yield "layoutbench", f"^convert/{record}/.*(library|naive)", 2111

@@ -101,6 +101,25 @@ def test_a_wrong_workload_gets_one_message(tmp_path, members, message):
     assert message in output
 
 
+COLLECTIONS = "using Collections = layoutbench::Collections<Body>;"
+FILL = "void fill(layoutbench::Setup&, std::vector<Body>&) {}"
+PROGRAM_MISTAKES = {
+    FILL: "a program needs 'using Collections",
+    COLLECTIONS + "void step(auto, layoutbench::Stream) const {}": "a program needs 'void fill(",
+    COLLECTIONS + FILL + "void step(auto, layoutbench::Stream) {}": "layoutbench::Stream) const",
+    COLLECTIONS.replace("Body", "Other") + FILL.replace("Body", "Other"): "LAYOUTBENCH_RECORD(",
+}
+
+
+@pytest.mark.parametrize(
+    ("members", "message"), PROGRAM_MISTAKES.items(), ids=PROGRAM_MISTAKES.values()
+)
+def test_a_wrong_program_gets_one_message(tmp_path, members, message):
+    text = f'{BODY} struct P {{ {members} }}; LAYOUTBENCH_PROGRAM(P, "p");'
+    (found,), _ = errors(tmp_path, "c++", "benchmark.hpp", text)
+    assert message in found
+
+
 def test_a_workload_adds_no_errors_to_that_of_its_record(tmp_path):
     text = """
     class Body { friend struct W; float x_; };

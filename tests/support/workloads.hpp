@@ -7,6 +7,8 @@
 
 #undef LAYOUTBENCH_WORKLOAD
 #define LAYOUTBENCH_WORKLOAD(Type, name) static_assert(true)
+#undef LAYOUTBENCH_PROGRAM
+#define LAYOUTBENCH_PROGRAM(...) static_assert(true)
 
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "kernels/workloads/drift.cu"

@@ -95,6 +95,8 @@ struct SchemeConstants {
 enum class Known {
   /// It may be the caller's own, and shared or local memory too.
   nothing,
+  /// The same, but it starts on 16 bytes, so that columns share an access as in `aligned`.
+  start,
   /// It is global memory, and neighbouring columns share an access as far as a struct's would.
   global,
   /// It is global memory, and they share one as far as their real addresses allow.
@@ -106,12 +108,16 @@ struct Addresses : SchemeConstants<L, Record>, SchemeConstants<L, Record>::Words
   using Is = SchemeConstants<L, Record>;
   using Widened = Addresses<L, Record, Known::aligned>;
   using Anywhere = Addresses<L, Record, Known::nothing>;
+  using AlignedAnywhere = Addresses<L, Record, Known::start>;
 
   /// The widest access to `Width` neighbouring elements of a group.
   template <Index G, Index Width>
-  static constexpr Index word_bytes =
-      widest_word(Width* Is::template stride_bytes<G> | Is::template start_alignment<G> |
-                  (Memory == Known::aligned || Width > 1 ? 0 : Is::template alignment<G>));
+  static constexpr Index word_bytes = widest_word(Width* Is::template stride_bytes<G> |
+                                                  Is::template start_alignment<G> |
+                                                  (Memory == Known::aligned ||
+                                                           Memory == Known::start || Width > 1
+                                                       ? 0
+                                                       : Is::template alignment<G>));
 
   static Addresses of(const Mapping& mapping) {
     Addresses addresses{};
@@ -160,7 +166,8 @@ struct Addresses : SchemeConstants<L, Record>, SchemeConstants<L, Record>::Words
   static constexpr Index before = Is::template bytes_before<Is::template group<C>>;
 
   [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE std::byte* start() const {
-    return Memory == Known::nothing ? this->base : in_global_memory(this->base);
+    return Memory == Known::nothing || Memory == Known::start ? this->base
+                                                              : in_global_memory(this->base);
   }
 };
 

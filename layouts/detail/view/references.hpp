@@ -22,18 +22,18 @@ inline constexpr bool is_plain_reference =
     column_alignment<typename Spot::Record, First> >= widest_word(alignof(T));
 
 template <class T, Index First, class Spot>
-using Reference =
+using ReferenceTo =
     std::conditional_t<is_plain_reference<T, First, Spot>, T&,
                        std::conditional_t<std::is_array_v<T>, const ArrayReference<T, First, Spot>,
                                           const StructReference<T, First, Spot>>>;
 
 /// The objects are const, so that `auto& p = view[i];` binds to one as it does to a struct.
 template <class T, Index First, class Spot>
-LAYOUTBENCH_DETAIL_INLINE Reference<T, First, Spot> refer(const Spot& spot) {
+LAYOUTBENCH_DETAIL_INLINE ReferenceTo<T, First, Spot> refer(const Spot& spot) {
   if constexpr (is_plain_reference<T, First, Spot>) {
     return *reinterpret_cast<T*>(spot.template address<First>());
   } else {
-    return Reference<T, First, Spot>(spot);
+    return ReferenceTo<T, First, Spot>(spot);
   }
 }
 
@@ -48,7 +48,7 @@ class ArrayReference {
   ArrayReference() = default;
   LAYOUTBENCH_DETAIL_INLINE explicit ArrayReference(const Spot& spot) : spot_(spot) {}
 
-  LAYOUTBENCH_DETAIL_INLINE Reference<Element, First, Inner> operator[](Index k) const {
+  LAYOUTBENCH_DETAIL_INLINE ReferenceTo<Element, First, Inner> operator[](Index k) const {
     assert(k < count && "the index is past the end of an array member");
     return refer<Element, First>(Inner{spot_, k});
   }
@@ -92,7 +92,7 @@ struct MemberReferences<T, First, Spot> {
                                     std::tuple_element_t<N, Types>>;
   struct ByPosition {
     template <Index N>
-    using Nth = Reference<Member<N>, First + member_column<Struct, N>, Spot>;
+    using Nth = ReferenceTo<Member<N>, First + member_column<Struct, N>, Spot>;
   };
   using Type = decltype(untag(layoutbench_names(Tag<Struct>{}, LayoutbenchLookup<ByPosition>{})));
 

@@ -1,0 +1,185 @@
+"""Programs: their cells, the descent over layouts, and all that workloads have too."""
+
+import json
+
+import pytest
+
+from programs import LAYOUTS, ONCE, ROUTES, require_cuda_build
+
+PRESETS = LAYOUTS - {"split"}
+
+
+def cold(outcome, name):
+    """The measured rows of the whole step."""
+    wanted = {"family": "program", "workload": name, "cache": "cold"}
+    rows = [row for row in outcome.having("verified") if wanted.items() <= row["keys"].items()]
+    return [row for row in rows if "kernel" not in row["keys"]]
+
+
+def test_every_combination_of_two_types_passes(steps, backend):
+    outcome = steps.check(backend, "^program/sand/.*cold/bins:many/n:[0-9]*/manual", "1,1001")
+    assert outcome.status == 0
+    pairs = {tuple(row["layouts"]) for row in cold(outcome, "sand")}
+    assert pairs == {(grain, bin_) for grain in PRESETS for bin_ in PRESETS}
+    assert {"aos", "soa", "aos,soa", "blocks,pitched"} <= outcome.values("layout")
+    assert outcome.values("route") == (ROUTES - {"texture"} if backend == "cuda" else {"argument"})
+
+
+def test_collections_of_one_type_change_together(steps, backend):
+    outcome = steps.check(backend, "^program/sieve/.*cold", "33,9001")
+    assert outcome.status == 0
+    assert outcome.values("layout") == PRESETS | {"groups-x.v"}
+    assert {len(row["layouts"]) for row in outcome.having("verified")} == {1}
+
+
+def test_a_preset_changes_one_type_at_a_time(steps, backend):
+    outcome = steps.check(backend, "^program/sand/.*bins:few", 3000, "--preset=quick")
+    rows = [row for row in cold(outcome, "sand") if row["keys"]["route"] == "argument"]
+    pairs = [tuple(row["layouts"]) for row in rows]
+    assert pairs[:2] == [("aos", "aos"), ("soa", "soa")]
+    assert len(pairs) < len(PRESETS) ** 2
+    lines = [{(g, c) for g in PRESETS} | {(r, b) for b in PRESETS} for r, c in pairs]
+    assert any(line <= set(pairs) for line in lines)
+
+
+def test_bodies_are_timed_one_by_one(steps, backend):
+    outcome = steps.check(
+        backend, "^program/sand/layout:soa/route:argument/cache:cold/bins:few", 500
+    )
+    assert [row["keys"].get("kernel") for row in outcome.rows] == [None, "Push", "Deposit"]
+    assert all(row["real_time"] > 0 for row in outcome.rows)
+    assert len({row["group"] for row in outcome.rows}) == 1
+
+
+def test_the_result_describes_the_program(steps, backend):
+    outcome = steps.check(backend, "^program/(sand|sieve)/layout:(aos|soa)/.*cold", 100)
+    few, many, sieve = outcome.result["programs"]
+    assert (few["axes"], many["axes"]) == ({"bins": "few"}, {"bins": "many"})
+    assert (few["program_type"], few["takes"]) == ("steps::Sand", "on")
+    assert [each.get("record") for each in few["collections"]] == [0, 1, None]
+    assert [each["record_type"] for each in few["records"]] == ["steps::Grain", "steps::Bin"]
+    assert few["records"][1]["layouts"]["soa"]["type"] == "layoutbench::Soa"
+    assert [each["unordered"] for each in sieve["collections"]] == [False, True, False, False]
+    assert any("control" in row["keys"] for row in outcome.result["benchmarks"])
+
+
+def test_each_collection_is_converted_at_its_own_length(steps, backend):
+    outcome = steps.check(backend, "^convert/(sand|sieve)/from:aos/to:soa/method:library/", 400)
+    useful = {row["group"]: row.get("useful_bytes") for row in outcome.rows}
+    assert useful["convert/sand/collection:1/bins:many/n:400"] == 2 * 400 * 12
+    assert useful["convert/sand/collection:2/bins:many/n:400"] == 2 * 101 * 12
+    assert outcome.only("collection:4")["skip_message"] == "the collection is empty"
+    assert not [group for group in useful if "collection:3" in group]
+
+
+def test_collections_cross_the_bus(gpu, steps):
+    outcome = steps.check("cuda", "^(transfer/sand/|convert/sand/.*host_aos)", 5000)
+    assert outcome.status == 0
+    assert outcome.values("layout") == PRESETS | {None}
+    assert outcome.values("host") == {"pinned", "pageable", "ring"}
+
+
+def test_sizes_that_cannot_be_had_are_skipped_with_the_reason(steps, backend):
+    outcome = steps.check(backend, "^program/(sand|sieve)/layout:aos/.*argument.*cold", "2^40")
+    assert outcome.status == 0
+    assert "at most 1048576 records" in outcome.only("sieve")["skip_message"]
+    assert f"needs {12 * 2**40} bytes" in outcome.only("bins:few")["skip_message"]
+
+
+def test_kernels_of_the_users_own_need_a_gpu(steps, backend):
+    require_cuda_build()
+    outcome = steps.check(backend, "^program/own_kernels/", 100003)
+    assert outcome.status == 0
+    if backend == "host":
+        assert "the host backend has no GPU" in outcome.only("own_kernels")["skip_message"]
+    else:
+        assert outcome.values("layout") == PRESETS
+
+
+def test_a_run_resumes_with_its_programs(steps, backend):
+    whole = steps.check(backend, "^program/(sand|sieve)/layout:(aos|soa)/.*argument.*cold", 100)
+    part = {**whole.result, "context": {**whole.result["context"], "complete": False}}
+    part["benchmarks"] = [row for row in part["benchmarks"] if "sieve" not in row["name"]]
+    part["programs"] = part["programs"][:2]
+    steps.out.write_text(json.dumps(part))
+    resumed = steps("--resume", f"--backend={backend}")
+    assert [row["name"] for row in resumed.rows] == [row["name"] for row in whole.rows]
+    assert resumed.result["programs"] == whole.result["programs"]
+
+
+def test_shards_split_the_programs(steps):
+    flags = ["--backend=host", "--benchmark_filter=/(sand|sieve)/", "--preset=quick", *ONCE]
+    shards = [steps.names(*flags, f"--shard={k}/2") for k in (1, 2)]
+    assert sorted(shards[0] + shards[1]) == sorted(steps.names(*flags))
+    assert [len({name.split("/")[1] for name in shard}) for shard in shards] == [1, 1]
+
+
+def faulty(steps, backend, habit, layouts="aos|soa"):
+    cells = f"^program/faulty/layout:({layouts})/route:argument/cache:cold/habit:{habit}/n:[0-9]*/m"
+    return steps.check(backend, cells, 4000)
+
+
+@pytest.mark.parametrize("habit", ["backwards", "rounds_entries", "rounds_each_run"])
+def test_another_order_and_other_rounding_pass(steps, backend, habit):
+    outcome = faulty(steps, backend, habit, ".*")
+    assert outcome.status == 0
+    assert outcome.values("layout") == PRESETS
+
+
+@pytest.mark.parametrize(
+    ("habit", "message"),
+    [
+        ("loses_update", "wrong result: the float (collection 4) of element 5 is"),
+        ("drops_entry", "an entry is missing, doubled or wrong"),
+        ("doubles_entry", "an entry is missing, doubled or wrong"),
+        (
+            "overruns",
+            "wrote out of bounds: 4 guard or padding bytes have changed around collection 4",
+        ),
+        ("idles", "wrong result: Item.y (collection 1) of element 0 is 2, and on plain arrays 3"),
+        ("barely_moves", "the step left collection 1"),
+        ("crashes", "memory access"),
+    ],
+)
+def test_a_wrong_layout_fails_alone(steps, backend, habit, message):
+    outcome = faulty(steps, backend, habit)
+    assert outcome.status == 1
+    assert message in outcome.only("layout:soa/")["error_message"]
+    assert outcome.only("layout:aos/")["verified"] == 1
+
+
+@pytest.mark.parametrize(
+    ("habit", "message", "needs_gpu"),
+    [
+        ("varies", "vary from run to run: Item.y (collection 1) of element 9", False),
+        ("varies_in_queue", "vary from run to run: Item.x (collection 2)", False),
+        ("shuffles", "declare it as layoutbench::Unordered<faulty_steps::Item>", False),
+        ("always_overruns", "wrote out of bounds", False),
+        ("always_idles", "the step changes no collection", False),
+        ("races", "vary from run to run: the float (collection 4)", True),
+        ("fails_to_launch", "a launch of the step failed", True),
+        ("strays", "leaves work in a stream of its own", True),
+    ],
+)
+def test_a_step_that_is_wrong_on_plain_arrays_is_told_once(
+    steps, backend, habit, message, needs_gpu
+):
+    if needs_gpu and backend == "host":
+        pytest.skip("needs a GPU")
+    outcome = faulty(steps, backend, habit)
+    assert outcome.status == 1
+    assert not outcome.having("verified")
+    assert outcome.stderr.count(message) == 1
+
+
+def test_a_twin_is_checked_too(steps, backend):
+    if backend == "host" and "own_kernels" in "".join(steps.names("--backend=host")):
+        pytest.skip("twins that nvcc compiled need a GPU")
+    outcome = steps.check(backend, "habit:backwards/.*twin:1", 100)
+    assert "wrong result" in outcome.only("twin:1")["error_message"]
+
+
+def test_a_fill_that_runs_out_of_memory_is_skipped(steps, backend):
+    outcome = faulty(steps, backend, "huge")
+    assert outcome.status == 0
+    assert all("out of host memory" in row["skip_message"] for row in outcome.rows)
