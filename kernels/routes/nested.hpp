@@ -23,8 +23,10 @@ namespace layoutbench_kernels {
 template <class K>
 __global__ void __launch_bounds__(K::threads, K::min_blocks)
     route_nested(const layoutbench::detail::OuterFrame<K>* outer) {
-  const auto* const view = static_cast<const typename K::View*>(outer->view.view);
-  K::run(*layoutbench::detail::in_global_memory(view), outer->job);
+  // As bytes: nvcc 13 crashes where it is told the memory of an empty struct.
+  const auto* const view =
+      layoutbench::detail::in_global_memory(static_cast<const std::byte*>(outer->view.view));
+  K::run(*reinterpret_cast<const typename K::View*>(view), outer->job);
 }
 
 }  // namespace layoutbench_kernels

@@ -68,7 +68,7 @@ struct Reverse {
 template <class Route>
 void run_on_route() {
   SCOPED_TRACE(Route::info.name);
-  const On<Route> on;
+  const On<Route> on{};
   Buffer<Coin, Soa> coins(count);
   const detail::Bytes pinned(64 * sizeof(int), detail::PinnedMemory{});
   const Span<int> totals(reinterpret_cast<int*>(pinned.data()), 64);
