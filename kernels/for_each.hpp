@@ -53,10 +53,8 @@ void launch_by(const typename K::KernelFrame& frame, Index blocks, Stream stream
                 "for_each passes Params as a kernel argument, which is limited to 32,764 "
                 "bytes; give it routes::DeviceStruct, or move large tables into an Array");
   dispatch(Route::info, Route::template code<K>(),
-           frame_info<typename K::View, typename K::Params>(), &frame, stream,
-           [&](const void* kernel, void** arguments) {
-             launch_kernel(kernel, blocks, K::threads, arguments, stream);
-           });
+           frame_info<typename K::View, typename K::Params>(), &frame,
+           linear_grid(blocks, K::threads, stream));
 }
 #endif
 

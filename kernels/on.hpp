@@ -47,26 +47,23 @@ struct On {
   template <class Body, class... Arguments>
   void for_each(Index count, const Body& body, Arguments... arguments) const {
     constexpr unsigned threads = 256;
-    send<true>(count, body, detail::PackOf<Arguments...>{{arguments}...},
-               [&](const void* kernel, void** passed) {
-                 detail::launch_kernel(kernel, detail::divide_up(count, threads), threads, passed,
-                                       stream);
-               });
+    if (count > 0) {
+      send<true>(detail::linear_grid(detail::divide_up(count, threads), threads, stream), count,
+                 body, detail::PackOf<Arguments...>{{arguments}...});
+    }
   }
 
   /// Calls `body(arguments...)` in every thread, as `<<<blocks, threads, shared_bytes>>>` would.
   template <class Body, class... Arguments>
   void launch(dim3 blocks, dim3 threads, Index shared_bytes, const Body& body,
               Arguments... arguments) const {
-    send<false>(0, body, detail::PackOf<Arguments...>{{arguments}...},
-                [&](const void* kernel, void** passed) {
-                  detail::launch_blocks(kernel, blocks, threads, shared_bytes, passed, stream);
-                });
+    send<false>({blocks, threads, shared_bytes, stream}, 0, body,
+                detail::PackOf<Arguments...>{{arguments}...});
   }
 
  private:
-  template <bool Indexed, class Body, class Pack, class Launch>
-  void send(Index count, const Body& body, const Pack& pack, const Launch& launch) const {
+  template <bool Indexed, class Body, class Pack>
+  static void send(const detail::Grid& grid, Index count, const Body& body, const Pack& pack) {
     using K = detail::CallKernel<Body, Pack, Indexed>;
     static_assert(sizeof(Body) <= sizeof(typename K::Params),
                   "a lambda may capture 2048 bytes; pass the rest as arguments");
@@ -76,7 +73,7 @@ struct On {
     std::memcpy(frame.bytes, &pack, sizeof(pack));
     std::memcpy(frame.bytes + info.job_offset, &task, sizeof(task));
     std::memcpy(frame.bytes + info.params_offset, &body, sizeof(body));
-    detail::dispatch(Route::info, Route::template code<K>(), info, &frame, stream, launch);
+    detail::dispatch(Route::info, Route::template code<K>(), info, &frame, grid);
   }
 };
 #else

@@ -10,9 +10,16 @@ constexpr Index copies_on_backend = 3;
 
 }  // namespace
 
-Placed::Placed(std::vector<Mapping> wanted, const Memory& memory) {
-  for (Mapping& mapping : wanted) {
-    mappings_.push_back(storages_.emplace_back(std::move(mapping), memory).mapping());
+Placed::Placed(std::vector<Mapping> wanted, const ProgramInfo& program, const Memory& memory)
+    : mappings_(wanted.size()) {
+  // Plain arrays come first, so that in a slab they have the same addresses in every layout. The
+  // address of a queue's counter alone can change a step's time by a tenth.
+  for (const bool records : {false, true}) {
+    for (Index c = 0; c < wanted.size(); ++c) {
+      if (program.collections[c].record.has_value() == records) {
+        mappings_[c] = storages_.emplace_back(std::move(wanted[c]), memory).mapping();
+      }
+    }
   }
 }
 
@@ -67,7 +74,7 @@ std::vector<Mapping> ProgramData::map(const Assignment& layouts) const {
 }
 
 Placed ProgramData::place(const Assignment& layouts, const Memory& memory) const {
-  Placed data(map(layouts), memory);
+  Placed data(map(layouts), info_, memory);
   for (Index c = 0; c < inputs_.size(); ++c) {
     restore(data, c);
   }

@@ -11,7 +11,7 @@ namespace layoutbench::detail {
 class Placed {
  public:
   Placed() = default;
-  Placed(std::vector<Mapping> wanted, const Memory& memory);
+  Placed(std::vector<Mapping> wanted, const ProgramInfo& program, const Memory& memory);
 
   [[nodiscard]] std::span<const Mapping> mappings() const { return mappings_; }
   [[nodiscard]] const Mapping& operator[](Index collection) const { return mappings_[collection]; }

@@ -138,8 +138,10 @@ Span<Element> pass_collection(const Mapping& mapping, Tag<Span<Element>> /*type*
   return {reinterpret_cast<Element*>(mapping.regions[0].base), mapping.count};
 }
 
+/// Inlined into every step, this would take longer to compile than the steps.
 template <class Record, class Layout>
-View<Record, Layout> pass_collection(const Mapping& mapping, Tag<View<Record, Layout>> /*type*/) {
+__attribute__((noinline)) View<Record, Layout> pass_collection(const Mapping& mapping,
+                                                               Tag<View<Record, Layout>> /*type*/) {
   return ViewAccess::over<Record, Layout>(mapping);
 }
 

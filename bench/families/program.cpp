@@ -56,6 +56,7 @@ Group program_group(const Catalogue& catalogue, const Variant& variant, Size siz
               .sharpened = catalogue.device().kind.steady,
               .calls_up = [descent](const Key& cell,
                                     auto pilots) { return descent->is_next(cell, pilots); },
+              .between_rounds = [rig](Backend& backend) { rig.get(backend)->move(); },
               .variant = variant,
               .count = size.count};
   if (size.compared()) {

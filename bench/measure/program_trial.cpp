@@ -98,21 +98,21 @@ ProgramRig::ProgramRig(Backend& on, const Variant& variant, Index count, Index s
     : backend(on),
       data(on, variant, count, seed),
       verifier(on, data, variant.info->tolerance),
-      random_(seed, count) {}
+      random_(seed, count),
+      most_offset_bytes_(total_bytes(data.map({})) / 16 + 4096) {}
 
 Placed ProgramRig::place(const Assignment& layouts) {
-  Index bytes = 0;
+  Index bytes = most_offset_bytes_;
   for (const Mapping& mapping : data.map(layouts)) {
     bytes += Slab::room_for(mapping);
   }
-  // Some addresses are faster than others, so each turn starts somewhere else.
-  const Index play_bytes = bytes / 16;
-  if (!slab_ || slab_->size() < bytes + play_bytes) {
+  slab_bytes_ = std::max(slab_bytes_, bytes);
+  if (!slab_ || slab_->size() < slab_bytes_) {
     slab_.reset();
-    slab_.emplace(backend, bytes + play_bytes);
+    slab_.emplace(backend, slab_bytes_);
   }
   slab_->clear();
-  slab_->skip(random_.below(play_bytes));
+  slab_->skip(offset_bytes_);
   return data.place(layouts, *slab_);
 }
 

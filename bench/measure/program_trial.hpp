@@ -15,6 +15,8 @@ class ProgramRig {
   /// The inputs in these layouts, until the next call. All cells take turns in one allocation, so
   /// none has faster addresses than another, and memory does not grow with the number of layouts.
   [[nodiscard]] Placed place(const Assignment& layouts);
+  /// Some addresses are faster than others, so the data of all cells moves between rounds.
+  void move() { offset_bytes_ = random_.below(most_offset_bytes_); }
   void verify(const StepCode& code);
 
   Backend& backend;
@@ -23,7 +25,10 @@ class ProgramRig {
 
  private:
   std::optional<Slab> slab_;
+  Index slab_bytes_ = 0;
   Random random_;
+  Index most_offset_bytes_;
+  Index offset_bytes_ = 0;
 };
 
 using SharedProgram = Shared<ProgramRig>;

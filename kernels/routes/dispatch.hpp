@@ -47,26 +47,38 @@ inline void require_usable(const RouteInfo& route, const RouteCode& code, Index 
   }
 }
 
-/// The caller cannot name the kernel, and so cannot raise its limit of shared memory.
-inline void launch_blocks(const void* kernel, dim3 blocks, dim3 threads, Index shared_bytes,
-                          void** arguments, Stream stream) {
-  if (shared_bytes > 0) {
-    LAYOUTBENCH_DETAIL_CUDA(cudaFuncSetAttribute(
-        kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared_bytes)));
-  }
-  LAYOUTBENCH_DETAIL_CUDA(
-      cudaLaunchKernel(kernel, blocks, threads, arguments, shared_bytes, stream));
+/// What stands between `<<<` and `>>>`.
+struct Grid {
+  dim3 blocks;
+  dim3 threads;
+  Index shared_bytes;
+  Stream stream;
+};
+
+__attribute__((noinline)) inline Grid linear_grid(Index blocks, unsigned threads, Stream stream) {
+  return {block_count(blocks), threads, 0, stream};
 }
 
-/// Calls `launch(kernel, arguments)` once the frame is on its way. Where a route has one variable
-/// for all streams, their launches take turns.
-template <class Launch>
-void dispatch(const RouteInfo& route, const RouteCode& code, const FrameInfo& info,
-              const void* frame, Stream stream, const Launch& launch) {
+inline void launch_grid(const void* kernel, const Grid& grid, void** arguments) {
+  if (grid.shared_bytes > 0) {
+    // The caller cannot name the kernel, and so cannot raise its limit.
+    LAYOUTBENCH_DETAIL_CUDA(cudaFuncSetAttribute(
+        kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(grid.shared_bytes)));
+  }
+  LAYOUTBENCH_DETAIL_CUDA(cudaLaunchKernel(kernel, grid.blocks, grid.threads, arguments,
+                                           grid.shared_bytes, grid.stream));
+}
+
+/// Where a route has one variable for all streams, their launches take turns. It is not inlined,
+/// since a program calls it from hundreds of places.
+__attribute__((noinline)) inline void dispatch(const RouteInfo& route, const RouteCode& code,
+                                               const FrameInfo& info, const void* frame,
+                                               const Grid& grid) {
+  auto* const stream = grid.stream;
   require_usable(route, code, info.bytes, stream);
   if (!route.uploads) {
     void* arguments[] = {const_cast<void*>(frame)};
-    launch(code.function, arguments);
+    launch_grid(code.function, grid, arguments);
     return;
   }
   const PerDevice<std::map<const void*, FramePlaces>> all{};
@@ -81,7 +93,7 @@ void dispatch(const RouteInfo& route, const RouteCode& code, const FrameInfo& in
   LAYOUTBENCH_DETAIL_CUDA(cudaStreamWaitEvent(stream, place.free.get()));
   std::memcpy(place.channel->frame(), frame, info.bytes);
   place.channel->upload(stream);
-  launch(code.function, place.channel->arguments());
+  launch_grid(code.function, grid, place.channel->arguments());
   LAYOUTBENCH_DETAIL_CUDA(cudaEventRecord(place.free.get(), stream));
 }
 

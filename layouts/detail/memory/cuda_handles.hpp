@@ -99,15 +99,19 @@ inline void wait_for(Stream stream, const char* work) {
   LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(stream));
 }
 
-inline void launch_kernel(const void* kernel, Index blocks, unsigned threads, void** arguments,
-                          Stream stream, Index shared_bytes = 0) {
+inline unsigned block_count(Index blocks) {
   constexpr Index max_blocks = (Index{1} << 31U) - 1;
   if (blocks > max_blocks) {
     throw TooLarge(std::to_string(blocks) + " blocks are more than a launch can have, 2^31 - 1");
   }
+  return static_cast<unsigned>(blocks);
+}
+
+inline void launch_kernel(const void* kernel, Index blocks, unsigned threads, void** arguments,
+                          Stream stream, Index shared_bytes = 0) {
   if (blocks > 0) {
-    LAYOUTBENCH_DETAIL_CUDA(cudaLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks)),
-                                             dim3(threads), arguments, shared_bytes, stream));
+    LAYOUTBENCH_DETAIL_CUDA(cudaLaunchKernel(kernel, dim3(block_count(blocks)), dim3(threads),
+                                             arguments, shared_bytes, stream));
   }
 }
 
