@@ -5,8 +5,33 @@
 namespace layoutbench::detail {
 namespace {
 
-/// The inputs, the reference's results, and the data of the cell that is running.
+/// The inputs, the reference's results, and the data of the step that is running.
 constexpr Index copies_on_backend = 3;
+
+Index filled_bytes(const ProgramInfo& program, const std::vector<Filled>& filled) {
+  Index bytes = 0;
+  for (Index c = 0; c < filled.size(); ++c) {
+    bytes += filled[c].count * program.collections[c].element.bytes;
+  }
+  return bytes;
+}
+
+/// Only `fill` knows the real lengths, and by then the host may have killed the process. So where
+/// that is a risk, the bytes are worked out from two small fills.
+void require_room_to_fill(const Variant& variant, Index count, Index seed) {
+  const ProgramInfo& program = *variant.info->program;
+  constexpr Index small = Index{1} << 16U;
+  if (count < 16 * small || count * variant.info->record.bytes < available_host_bytes() / 32) {
+    return;
+  }
+  const auto bytes_at = [&](Index records) {
+    Setup setup(records, variant.choices, seed);
+    return static_cast<double>(filled_bytes(program, program.fill(program.make().get(), setup)));
+  };
+  const double first = bytes_at(small);
+  const double each = std::max(bytes_at(2 * small) - first, 0.0) / small;
+  require_host_room(static_cast<Index>(first + each * static_cast<double>(count - small)));
+}
 
 }  // namespace
 
@@ -25,11 +50,8 @@ Placed::Placed(std::vector<Mapping> wanted, const ProgramInfo& program, const Me
 
 ProgramData::ProgramData(Backend& backend, const Variant& variant, Index count, Index seed)
     : backend_(backend), info_(*variant.info->program) {
-  // Only `fill` knows the real lengths, and by then the host may have killed the process.
-  const Index likely_bytes = count * variant.info->record.bytes;
-  require_host_room(likely_bytes);
-
   const Suspect suspect = Suspect::shared_step("in fill, the program");
+  require_room_to_fill(variant, count, seed);
   Setup setup(count, variant.choices, seed);
   object_ = info_.make();
   std::vector<Filled> filled = info_.fill(object_.get(), setup);
@@ -37,11 +59,7 @@ ProgramData::ProgramData(Backend& backend, const Variant& variant, Index count, 
   backend.synchronize_device();
   side_arrays_ = {backend, setup, {static_cast<std::byte*>(object_.get()), info_.object_bytes}};
 
-  Index bytes = 0;
-  for (Index c = 0; c < filled.size(); ++c) {
-    bytes += filled[c].count * info_.collections[c].element.bytes;
-  }
-  backend.require_room(copies_on_backend * bytes);
+  backend.require_room(copies_on_backend * filled_bytes(info_, filled));
   for (Index c = 0; c < filled.size(); ++c) {
     const RecordInfo& element = info_.collections[c].element;
     const Mapping& input =

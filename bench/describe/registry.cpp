@@ -85,6 +85,12 @@ std::vector<Variant> make_variants() {
     for (WorkloadInfo& made : registration.factory(registration.name)) {
       const WorkloadInfo& info = infos.emplace_back(std::move(made));
       validate(info);
+      const auto clashes = [&](const WorkloadInfo& other) {
+        return &other != &info && other.name == info.name && (other.program || info.program);
+      };
+      if (std::ranges::any_of(infos, clashes)) {
+        throw UsageError(fmt::format("the name '{}' is given twice; rename one", info.name));
+      }
       for (Choices& choices : all_choices(info.axes)) {
         variants.push_back({&info, std::move(choices), names.insert(info.name).second});
         const std::string name = Key{info.name, "", variants.back().choices}.name();

@@ -1,10 +1,10 @@
-# These launch only through on.for_each, so they need no nvcc.
-set(programs flux ray_queue)
+# All six in one benchmark, as they are measured for the published results. The first two launch only
+# through on.for_each, so they need no nvcc.
+set(programs flux.cu ray_queue.cu)
 if(LAYOUTBENCH_CUDA)
-  list(APPEND programs lattice_boltzmann particle_in_cell cross_sections quantised_product)
+  list(APPEND programs
+    lattice_boltzmann.cu particle_in_cell.cu cross_sections.cu quantised_product.cu)
 endif()
 
-foreach(program IN LISTS programs)
-  layoutbench_add_benchmark(${program} ${program}.cu)
-  layoutbench_own_target(${program})
-endforeach()
+layoutbench_add_benchmark(real_codes ${programs})
+layoutbench_own_target(real_codes)
