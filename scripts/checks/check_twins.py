@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Checks that the library's kernels, by every route, are within 3% of their hand-written twins.
 
-A program is held to its twins in aos and in soa, and its advice to the fastest of its twins.
+A program in aos and in soa must be neither slower nor faster than its twin by more than that: a
+slow twin would hide a slow library. Its advice may be faster than the fastest of its twins.
 """
 
 import argparse
@@ -38,14 +39,14 @@ def ratios(rows: list[dict[str, Any]]) -> dict[str, list[float]]:
     return {name: each for name, each in found.items() if each}
 
 
-def held(cell: Cell | None, twin: Cell | None) -> tuple[str, bool]:
+def held(cell: Cell | None, twin: Cell | None, least: float = 1 / MOST) -> tuple[str, bool]:
     """The ratio with the twin's time, and whether it passes. A missing time does not."""
     if not twin or not twin.measured:
         return f"twin {twin.status}" if twin else "no twin", False
     if not cell or not cell.measured:
         return cell.status if cell else "no cell", False
     ratio = cell.time_ns / twin.time_ns
-    return f"{ratio:.3f} ({units.duration(twin.time_ns)})", ratio <= MOST
+    return f"{ratio:.3f} ({units.duration(twin.time_ns)})", least <= ratio <= MOST
 
 
 def program_row(advice: Advice, cells: list[Cell]) -> tuple[list[str], bool]:
@@ -61,7 +62,7 @@ def program_row(advice: Advice, cells: list[Cell]) -> tuple[list[str], bool]:
         name = ""
     else:
         best = min(twins.values(), key=lambda cell: (not cell.measured, cell.time_ns), default=None)
-        checks.append(held(advised.total if advised else None, best))
+        checks.append(held(advised.total if advised else None, best, least=0))
         name = terms.choice_name(advised) if advised else advice.refusal
     good = all(passes for _, passes in checks) and all(twin.measured for twin in twins.values())
     start = [terms.title(advice), units.count(cells[0].n)]

@@ -1,8 +1,10 @@
+import itertools
 import json
 
 import pytest
 
 from families import add_conversions
+from layoutbench_report.report.terminal import terminal_lines
 from layoutbench_report.report.verdict_file import verdicts_json
 from synthetic import LARGE, Builder, choice_name
 
@@ -41,6 +43,21 @@ def test_layout_route_and_path_are_chosen_together(builder, tmp_path):
         (["soa argument scalar", "aos symbol scalar", "aos argument tuned"], "aos argument tuned"),
         (["soa argument scalar", "aos symbol scalar"], "aos symbol scalar"),
         (["aos symbol scalar", "aos device_struct scalar"], "aos device_struct scalar"),
+        *(
+            ([f"{other} argument scalar", f"{plain} argument scalar"], f"{plain} argument scalar")
+            for plain, other in itertools.pairwise(
+                [
+                    "soa",
+                    "per_member",
+                    "aosoa32",
+                    "pitched",
+                    "blocks",
+                    "groups-x.y",
+                    "groups-x.y-u.v",
+                ]
+            )
+        ),
+        (["groups-x.y argument scalar", "blocks symbol tuned"], "blocks symbol tuned"),
     ],
 )
 def test_among_ties_the_least_change_is_advised(tmp_path, tied, advised):
@@ -52,6 +69,27 @@ def test_a_chain_of_ties_does_not_reach_a_slower_cell(tmp_path):
     chain = ["soa symbol tuned", "soa argument tuned", "aos argument tuned", TODAY]
     builder = Builder(noise=0).choices({c: 1e5 * 1.008**i for i, c in enumerate(chain)})
     assert only_advice(builder, tmp_path)["cells"] == rows("soa argument tuned")
+
+
+def test_a_plainer_choice_that_is_no_tie_is_named_but_not_advised(tmp_path):
+    times = {"soa argument tuned": 1e5, "blocks argument scalar": 1.008e5, TODAY: 4e5}
+    builder = Builder(noise=0).choices(times | {"soa argument scalar": 1.012e5})
+    assert only_advice(builder, tmp_path)["use"] == "blocks"
+    assert "Plainer, and at most 3% slower: soa." in terminal_lines(builder.judge(tmp_path))
+
+
+def test_bytes_that_explain_only_the_gap_to_the_best_aos_do_so_partly(tmp_path):
+    builder = Builder(noise=0)
+    for layout, path, time_ns in (
+        ("aos", "scalar", 45),
+        ("aos", "tuned", 16),
+        ("soa", "scalar", 10),
+    ):
+        moved = LARGE * (96 if layout == "aos" else 64)
+        name = choice_name(f"{layout} argument {path}")
+        builder.add(name, time_ns * 1e5, moved_bytes=moved, useful_bytes=64 * LARGE)
+    because = "partly, aos moves 96 B per record to use 64; aos can gain 2.8x"
+    assert only_advice(builder, tmp_path)["because"] == because
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,7 @@ def test_a_result_without_twins_is_no_pass(tmp_path):
             "pic 16.8 M 1.000 (3 ms) 1.020 (1.96 ms) 0.510 (1.96 ms) ok Particle aos, Cell soa",
         ),
         ({"aos": 2.9}, 1, "1.034 (2.9 ms)"),
+        ({"aos": 3.1}, 1, "0.968 (3.1 ms)"),
         ({"soa": 1.9}, 1, "1.053 (1.9 ms)"),
         ({"soa,aos": 0.95}, 1, "1.053 (950 us) MISS"),
         ({"soa": None}, 1, "twin failed"),

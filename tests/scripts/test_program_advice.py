@@ -10,7 +10,7 @@ from layoutbench_report.report.terminal import terminal_lines
 from layoutbench_report.report.verdict_file import verdicts_json
 from layoutbench_report.results.shards import read_results
 from layoutbench_report.verdicts.judging import judge
-from synthetic import LARGE, Builder
+from synthetic import LARGE, Builder, layout_entry
 from synthetic_programs import PROGRAM_LAYOUTS, SORTED, Steps, pic, program_advice
 
 THREE = ("Particle", "Cell", "Ray")
@@ -70,6 +70,7 @@ def test_only_a_whole_step_of_the_library_is_advised(advise, suffix):
         (["soa,soa,aos", "aos,soa,aos symbol"], "aos,soa,aos symbol"),
         (["aos,soa,aos symbol", "aos,soa,aos"], "aos,soa,aos"),
         (["aos,pitched,aos", "aos,soa,aos"], "aos,soa,aos"),
+        (["aos,blocks,aos", "aos,aosoa32,aos"], "aos,aosoa32,aos"),
         (["soa", "aos"], "aos"),
     ],
 )
@@ -84,7 +85,7 @@ def test_among_ties_the_fewest_types_change_and_then_the_route(advise, tied, adv
     [
         (
             {"soa": 1, "aos,soa": 1.2, "soa,aos": 2},
-            "Cell as soa gains 2.0x; Particle as soa gains 1.20x",
+            "Cell gains 2.0x, Particle 1.20x",
         ),
         (
             {"aos,soa": 1, "soa": 1.02, "blocks,soa": 2},
@@ -98,7 +99,7 @@ def test_among_ties_the_fewest_types_change_and_then_the_route(advise, tied, adv
             {"aos symbol": 1, "soa,aos symbol": 1.01, "aos,soa symbol": 1.04},
             "the route decides, 3.0x; the rest is under 5%",
         ),
-        ({"soa": 1, "soa,aos": 1.2}, "Cell as soa gains 1.20x"),
+        ({"soa": 1, "soa,aos": 1.2}, "Cell gains 1.20x"),
         ({"soa": 1}, "no record type was changed alone"),
         # These two differ only in Cell, but on a route that is far from the advice.
         ({"soa": 1, "soa nested": 9, "soa,aos nested": 9}, "no record type was changed alone"),
@@ -111,7 +112,7 @@ def test_no_more_is_said_than_was_measured(advise, times, because):
 def test_a_type_that_was_not_varied_is_not_counted_among_the_small_ones(advise):
     varied = {"aos,soa,soa,soa": 2, "soa,aos,soa,soa": 1.04, "soa,soa,aos,soa": 1.04}
     advice = advise(exact({"aos": 3, "soa": 1} | varied, types=tuple("ABCD")))
-    assert advice["because"] == "A as soa gains 2.0x"
+    assert advice["because"] == "A gains 2.0x; B and C add 4% or less"
     assert [record["matters"] for record in advice["records"]] == [True, False, False, None]
 
 
@@ -130,7 +131,34 @@ def test_with_one_type_the_kernel_that_gains_is_named(advise):
     )
     advice = advise(steps)
     assert advice["use"] == "Site soa"
-    assert advice["because"] == "Site decides, 3.0x; most of the gain is in Collide"
+    assert advice["because"] == "most of the gain is in Collide; next best is aos, 3.0x slower"
+
+
+@pytest.mark.parametrize(
+    ("times", "because"),
+    [
+        ({"aosoa32": 1.08, "soa": 1.31}, "next best is aosoa32, 8% slower; soa is 1.31x slower"),
+        ({"blocks": 1.001, "soa": 1.05}, "next best is blocks, as fast; soa is 5% slower"),
+        ({"soa": 1.05}, "next best is soa, 5% slower"),
+    ],
+)
+def test_with_one_type_the_next_best_layouts_are_named(advise, times, because):
+    steps = exact({"aos": 3, "per_member": 1} | times, types=("Site",))
+    steps.builder.programs[0]["records"][0]["layouts"]["per_member"] = layout_entry("soa", 2)
+    assert advise(steps)["because"] == because
+
+
+def test_a_small_part_of_the_advice_and_a_trap_are_both_said(tmp_path):
+    times = {"aos": 1.2, "soa": 1.5, "aos,soa": 1.02, "aos,soa device_struct": 1}
+    lines = terminal_lines(exact(times).builder.judge(tmp_path))
+    assert lines[3].endswith("by device_struct  1.20x  Cell decides, 1.18x; the route adds 2%")
+    assert lines[5] == "Particle as soa is 1.47x slower than as aos."
+
+
+def test_soa_is_warned_of_where_a_third_layout_is_advised(tmp_path):
+    times = {"aos": 1.3, "soa": 5, "soa,aos": 1.2, "aos,aos_aligned": 1.1, "soa,aos_aligned": 1}
+    lines = terminal_lines(exact(times).builder.judge(tmp_path))
+    assert "Cell as soa is 5.0x slower than as aos_aligned." in lines
 
 
 def test_the_advice_is_for_the_largest_search_however_short_it_was(advise):

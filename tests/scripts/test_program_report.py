@@ -68,7 +68,7 @@ def test_six_record_types_and_many_settings_fit_12_lines(tmp_path):
     verdicts = builder.judge(tmp_path)
     lines = terminal_lines(verdicts)
     assert len(lines) + 1 <= 12
-    assert lines[3].endswith("F as soa gains 1.70x; E as soa gains 1.60x; 4 more in the report")
+    assert lines[3].endswith("F gains 1.70x, E 1.60x, D 1.50x, 3 more")
     bars = [bar_name(choice) for choice in shown_choices(verdicts.advice[0])]
     assert bars == ["all soa", *(f"{name} aos, the rest soa" for name in "ABCDEF"), "all aos"]
 

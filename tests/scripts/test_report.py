@@ -103,12 +103,28 @@ def test_a_new_report_removes_its_own_old_plots_and_no_other_file(make_report):
     assert names == {"mine.png", "other-heatmap.png", "other-heatmap.svg"}
 
 
+def test_the_users_own_files_stay_however_often_a_report_is_made(tmp_path, capsys):
+    (tmp_path / "plots").mkdir()
+    names = ["summary.md", "report.html", "cells.csv", "plots/drift-choices.png"]
+    for name in names:
+        (tmp_path / name).write_text("# layoutbench\n\nMy notes.\n")
+    result = pair().write(tmp_path / "verdicts.json")
+    mine, seen = contents(tmp_path), []
+    for _ in range(2):
+        assert report.main([str(result)]) == 0
+        seen.append(contents(tmp_path))
+    assert mine.items() < seen[0].items()
+    assert seen[0] == seen[1]
+    assert (
+        "(plots/layoutbench-drift-choices.png)" in (tmp_path / "layoutbench-summary.md").read_text()
+    )
+    assert f"Report: {tmp_path / 'layoutbench-report.html'} (your " in capsys.readouterr().out
+
+
 def test_a_refusal_loses_nothing(make_report, tmp_path):
     folder, _ = make_report(pair())
-    result = pair(seed=2).write(folder / "verdicts.json")
+    result = pair(seed=2).write(folder / "other.json")
     before = contents(folder)
-    with pytest.raises(InputError, match="would replace its input"):
-        report.main([str(result)])
     with pytest.raises(InputError, match="No such file"):
         report.main([str(tmp_path / "absent.json"), "-o", str(folder)])
     with pytest.raises(InputError, match="cannot write to"):

@@ -12,7 +12,7 @@ from .cpp import adopting_lines
 from .plots.choice_bars import shown_choices
 from .plots.gallery import KINDS, MOST_FIGURES, OVERVIEW, Plot
 from .words import terms
-from .words.answers import Answer, all_answers, headings
+from .words.answers import Answer, all_answers, asides, headings
 from .words.details import break_even, stream_remark
 from .words.findings import Finding, findings
 from .words.notes import remarks, warnings
@@ -61,6 +61,7 @@ class Opening:
     baseline: str
     headings: tuple[str, ...]
     answers: list[Answer]
+    asides: list[str]
     # The picture of all workloads; or, for a user's file, each workload's choices and lines.
     overview: Plot | None
     leads: dict[str, Entry]
@@ -105,6 +106,7 @@ def _opening(verdicts: Verdicts, plots: list[Plot], entries: dict[str, Entry]) -
         baseline=terms.baseline_meaning(verdicts.advice),
         headings=headings(verdicts),
         answers=all_answers(verdicts),
+        asides=asides(verdicts),
         overview=overview,
         leads={} if overview else leads,
     )

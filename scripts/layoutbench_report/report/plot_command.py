@@ -1,5 +1,6 @@
 """The command plot.py."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ..arguments import Parser
@@ -7,12 +8,16 @@ from ..results.reading import MAX_FILE_BYTES
 from ..results.shards import read_results
 from ..verdicts.judging import Verdicts, judge
 from .cell_table import cells_csv
-from .folder import PLOTS, VERDICTS, report_files
+from .folder import MARKS, PLOTS, PREFIX, VERDICTS, free_name, report_files, users_plots
 from .terminal import terminal_lines
 from .verdict_file import verdicts_json
 
 
-def _build(all_verdicts: list[Verdicts]) -> dict[str, bytes]:
+def _free_stem(stem: str, taken: set[str]) -> str:
+    return _free_stem(PREFIX + stem, taken) if stem in taken else stem
+
+
+def _build(all_verdicts: list[Verdicts], folder: Path) -> dict[str, bytes]:
     # Imported late, so that a wrong call or file is refused before matplotlib loads.
     from .pages import render_pages
     from .plots.gallery import draw_plots
@@ -21,6 +26,8 @@ def _build(all_verdicts: list[Verdicts]) -> dict[str, bytes]:
         draw_plots(verdicts, prefix=f"{number}-" if len(all_verdicts) > 1 else "")
         for number, verdicts in enumerate(all_verdicts, 1)
     ]
+    taken = users_plots(folder)
+    plots = [[replace(p, stem=_free_stem(p.stem, taken)) for p in drawn] for drawn in plots]
     images = {
         f"{PLOTS}/{plot.stem}.{suffix}": content
         for drawn in plots
@@ -30,7 +37,7 @@ def _build(all_verdicts: list[Verdicts]) -> dict[str, bytes]:
     texts = render_pages(all_verdicts, plots)
     texts["cells.csv"] = cells_csv([verdicts.result for verdicts in all_verdicts])
     texts[VERDICTS] = verdicts_json(all_verdicts, list(images))
-    return images | {name: text.encode() for name, text in texts.items()}
+    return images | {free_name(folder, name): text.encode() for name, text in texts.items()}
 
 
 def main(argv: list[str]) -> int:
@@ -57,8 +64,10 @@ def main(argv: list[str]) -> int:
     arguments = parser.parse_args(argv)
     folder: Path = arguments.output or arguments.results[0].parent
     all_verdicts = [judge(result) for result in read_results(arguments.results)]
-    with report_files(folder, arguments.results) as files:
-        files |= _build(all_verdicts)
+    with report_files(folder) as files:
+        files |= _build(all_verdicts, folder)
     print(*("\n".join(terminal_lines(verdicts)) for verdicts in all_verdicts), sep="\n\n")
-    print(f"Report: {folder / 'report.html'}")
+    kept = [name for name in MARKS if name not in files]
+    note = f" (your {', '.join(kept)} stays; the report's has the prefix {PREFIX})" * bool(kept)
+    print(f"Report: {folder / free_name(folder, 'report.html')}{note}")
     return 0

@@ -4,7 +4,7 @@ import textwrap
 
 from ..verdicts.judging import Verdicts
 from .words import terms, units
-from .words.answers import Answer, all_answers, folded, headings
+from .words.answers import Answer, all_answers, asides, folded, headings
 from .words.findings import conversion_findings
 from .words.notes import cell_counts, warnings
 
@@ -49,6 +49,15 @@ def _key(verdicts: Verdicts) -> list[str]:
     return [line.replace("\0", " ") for line in lines]
 
 
+def _fitting(sentences: list[str], room: int) -> list[str]:
+    """The lines of those that fit whole. The page has them all."""
+    lines: list[str] = []
+    for sentence in sentences:
+        wrapped = textwrap.wrap(sentence, WIDTH, break_on_hyphens=False, break_long_words=False)
+        lines += wrapped * (len(lines) + len(wrapped) <= room)
+    return lines
+
+
 def terminal_lines(verdicts: Verdicts) -> list[str]:
     room = (SUITE_LINES if verdicts.is_suite else USER_LINES) - 1
     head, key = [_heading(verdicts)], _key(verdicts)
@@ -62,5 +71,6 @@ def terminal_lines(verdicts: Verdicts) -> list[str]:
     if len(head) + len(folded(answers)) + 1 + len(key) > room:
         key = []
     table = _table(headings(verdicts), answers, room - len(head) - len(key))
-    gap = [""] * (len(head) + len(table) + len(key) + 2 <= room)
-    return [*head, *gap, *table, *gap, *key]
+    below = _fitting(asides(verdicts), room - len(head) - len(table) - len(key)) + key
+    gap = [""] * (len(head) + len(table) + len(below) + 2 <= room)
+    return [*head, *gap, *table, *gap, *below]

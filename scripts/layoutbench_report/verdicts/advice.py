@@ -8,8 +8,10 @@ from .choices import (
     Choice,
     all_choices,
     baseline_cell,
+    changes,
     effort,
     layouts_beside,
+    plainest_near,
     quickest,
     ties_with_fastest,
     weight,
@@ -61,6 +63,22 @@ class Advice:
         if not self.baseline or not others:
             return 1.0
         return compare(self.baseline.total, quickest(others).total).ratio.high
+
+    @property
+    def plainer(self) -> Choice | None:
+        """One that asks less of the user and is nearly as fast, where the gain does not show it.
+
+        A layout that adds little over aos is left out, and so is a program's route.
+        """
+        advised, baseline = self.advised, self.baseline
+        if not advised or self.too_noisy:
+            return None
+        found = plainest_near(advised, self.choices, baseline)
+        if self.is_program and changes(found, baseline) != changes(advised, baseline):
+            return None
+        return (
+            None if found in (advised, baseline) or found.layout == AOS != advised.layout else found
+        )
 
     def best_in(self, layout: str) -> Choice | None:
         own = [choice for choice in self.choices if choice.layout == layout]

@@ -6,7 +6,20 @@ from math import inf
 
 from ..results.records import AOS, BASELINES, SOA, Cell
 from ..results.selecting import grouped
-from .stats import compare, is_close
+from .stats import CLOSE_GAP, compare, is_close
+
+# The layouts that every run measures, the plainest first.
+PRESETS = (
+    AOS,
+    SOA,
+    "aos_aligned",
+    "per_member",
+    "aosoa32",
+    "aosoa128",
+    "pitched",
+    "blocks",
+    "split",
+)
 
 
 def weight(cell: Cell) -> float:
@@ -51,6 +64,16 @@ class Choice:
     def layout(self) -> str:
         return self.cells[0].key("layout")
 
+    @property
+    def layouts(self) -> tuple[str, ...]:
+        """One for each record type."""
+        return self.cells[0].layouts or (self.layout,)
+
+    @property
+    def own_layouts(self) -> list[str]:
+        """Those that are no preset: the user listed them, or a search found them."""
+        return [name for name in self.layouts if name not in PRESETS]
+
     def values(self, dimension: str) -> tuple[str, ...]:
         return tuple(cell.key(dimension) for cell in self.cells)
 
@@ -71,16 +94,22 @@ def baseline_cell(cells: list[Cell]) -> Cell | None:
     )
 
 
-def effort(choice: Choice, baseline: Choice | None) -> tuple[int, ...]:
+def _layout_intricacy(layout: str) -> int:
+    """Beyond the presets, the name has a mark for each group, joined field, padding and tiling."""
+    if layout in PRESETS:
+        return PRESETS.index(layout)
+    return len(PRESETS) + sum(map(layout.count, "-.=@"))
+
+
+def _intricacy(choice: Choice) -> int:
+    return sum(map(_layout_intricacy, choice.layouts))
+
+
+def changes(choice: Choice, baseline: Choice | None) -> tuple[int, ...]:
     """Orders choices by how much a user must change. A layout is more work than a route."""
     if layouts := choice.total.layouts:
         route = baseline.total.key("route") if baseline else BASELINES["route"]
-        return (
-            sum(name != AOS for name in layouts),
-            choice.total.key("route") != route,
-            not choice.total.stream_safe,
-            sum(name not in (AOS, SOA) for name in layouts),
-        )
+        return sum(name != AOS for name in layouts), choice.total.key("route") != route
     altered = [
         sum(
             cell.key(dimension) != (baseline.cells[i].key(dimension) if baseline else usual)
@@ -89,7 +118,24 @@ def effort(choice: Choice, baseline: Choice | None) -> tuple[int, ...]:
         for dimension, usual in BASELINES.items()
     ]
     kinds = [count > 0 for count in altered]
-    return (sum(kinds), *kinds, *altered, sum(not cell.stream_safe for cell in choice.cells))
+    return (sum(kinds), *kinds, *altered)
+
+
+def effort(choice: Choice, baseline: Choice | None) -> tuple[int, ...]:
+    """Presets first; then few changes, routes that streams can share, and plain layouts."""
+    own = len(choice.own_layouts), sum(map(_layout_intricacy, choice.own_layouts))
+    unshared = sum(not cell.stream_safe for cell in choice.cells)
+    return (*own, *changes(choice, baseline), unshared, _intricacy(choice))
+
+
+def plainest_near(advised: Choice, choices: list[Choice], baseline: Choice | None) -> Choice:
+    """For a user who would give up 3% of the advised speed. It need not tie with the fastest."""
+    near = (c for c in choices if c.time_ns <= advised.time_ns * (1 + CLOSE_GAP))
+    no_more_intricate = (c for c in near if _intricacy(c) <= _intricacy(advised))
+    return min(
+        no_more_intricate,
+        key=lambda c: (changes(c, baseline), _intricacy(c), c != advised, effort(c, baseline)),
+    )
 
 
 def ties_with_fastest(choices: list[Choice], floor: float) -> list[Choice]:

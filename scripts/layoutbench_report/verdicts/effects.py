@@ -27,6 +27,8 @@ class Effect:
     comparison: Comparison
     # The fullest set of cells that differ only in this, by their value of it, fastest first.
     line: dict[str, Cell]
+    # Whether the rounds show that `soa` is slower than the advised value in that set.
+    soa_loses: bool
 
     @property
     def matters(self) -> bool | None:
@@ -34,6 +36,14 @@ class Effect:
         if self.comparison.ratio.gap < MATTERS:
             return False
         return None if self.comparison.outcome == "tie" else True
+
+    @property
+    def runner_up(self) -> str:
+        """The fastest value but the advised one."""
+        return next(value for value in self.line if value != self.advised)
+
+    def slowdown(self, value: str) -> float:
+        return self.line[value].time_ns / self.line[self.advised].time_ns
 
     @property
     def spread(self) -> float:
@@ -69,7 +79,9 @@ def _effect(
     rival = usual if usual in others else others[0]
     pair = nearest[rival], nearest[own]
     record = "" if is_route else advised.record_names[place]
-    return Effect(record, own, rival, pair, judge(*pair), max(lines, key=len))
+    fullest = max(lines, key=len)
+    soa_loses = SOA in fullest and judge(fullest[SOA], fullest[own]).outcome == "slower"
+    return Effect(record, own, rival, pair, judge(*pair), fullest, soa_loses)
 
 
 def find_effects(advised: Cell, cells: list[Cell], floor: float) -> list[Effect]:

@@ -61,6 +61,7 @@ def overview(verdicts: Verdicts) -> Figure | None:
     blank = "not timed with the best way to pass the parameters"
     if any(advice.varies_records for advice in verdicts.advice):
         blank = "not timed with the other choices at their best"
+    has_blank = any(len(row.times_ns) < len(layouts) for row in shown)
     figure, (axes,) = narrow_sheet(
         verdicts.result,
         title,
@@ -68,7 +69,7 @@ def overview(verdicts: Verdicts) -> Figure | None:
         left=left,
         above=above,
         panel_width=LAYOUT_WIDTH * len(layouts),
-        footnote=f"Boxed: the advice. Blank: {blank}.",
+        footnote="Boxed: the advice." + f" Blank: {blank}." * has_blank,
     )
     shades = np.full((len(shown), len(layouts)), np.nan)
     for y, row in enumerate(shown):

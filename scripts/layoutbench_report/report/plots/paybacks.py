@@ -68,5 +68,7 @@ def break_even(verdicts: Verdicts, workload: Workload) -> Figure | None:
         setting = f"{steps[0].kernel} {steps[0].route}".strip()
         title = f"from host aos, {setting}, {units.count(steps[0].n)} records"
         panels.append(_panel(title, "launches", [step.payback for step in steps], steps))
-    title = f"{workload.name}: when converting pays (lines: from the parts; points: timed whole)"
+    title = f"{workload.name}: when converting pays"
+    if any(panel.series for panel in panels):
+        title += " (lines: from the parts; points: timed whole)"
     return chart(verdicts.result, title, panels)

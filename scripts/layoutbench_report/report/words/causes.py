@@ -33,7 +33,7 @@ def _resources(slow: Cell, fast: Cell, name: str) -> str:
     return ""
 
 
-def _traffic(slow: Cell, fast: Cell) -> str:
+def _traffic(slow: Cell, fast: Cell, today: Cell) -> str:
     if "above_pin_rate" in slow.flags | fast.flags or slow.items_per_second:
         return ""
     moved, less, useful = slow.moved_bytes or 0, fast.moved_bytes or 0, slow.useful_bytes or 0
@@ -43,12 +43,13 @@ def _traffic(slow: Cell, fast: Cell) -> str:
     # Bytes that predict three times the gap are not what bounds the kernel.
     if measured**3 < moved / less:
         return ""
-    name = "partly, " * (measured > moved / less * PARTLY) + slow.key("layout")
+    whole_gain = max(measured, today.time_ns / fast.time_ns)
+    name = "partly, " * (whole_gain > moved / less * PARTLY) + slow.key("layout")
     if not slow.n or useful < slow.n:
         return f"{name} moves {units.factor(moved / less)} the bytes"
     start = f"{name} moves {moved / slow.n:.0f} B per record"
     if less > useful * WORTH_SAYING:
-        return f"{start}, not {less / slow.n:.0f}"
+        return f"{start}, and {fast.key('layout')} {less / slow.n:.0f} B"
     return f"{start} to use {useful / slow.n:.0f}"
 
 
@@ -64,11 +65,11 @@ def _stride_bytes(cell: Cell, variants: list[Variant]) -> int:
     return max(strides, default=0)
 
 
-def _layout(slow: Cell, fast: Cell, variants: list[Variant]) -> str:
+def _layout(slow: Cell, fast: Cell, today: Cell, variants: list[Variant]) -> str:
     name, stride = slow.key("layout"), _stride_bytes(slow, variants)
     spread = 0 < _stride_bytes(fast, variants) < stride
     return (
-        _traffic(slow, fast)
+        _traffic(slow, fast, today)
         or _resources(slow, fast, name)
         or (f"in {name} neighbouring values lie {stride} B apart" if spread else "")
         or "the layout; the bytes moved do not explain it"
@@ -88,13 +89,15 @@ def _path(fast: Cell) -> str:
     return LOOPS.get(fast.loop, "the loop") if fast.key("path") == "tuned" else "the loop"
 
 
-def _main_cause(dimension: str, rival: Choice, advised: Choice, variants: list[Variant]) -> str:
+def _main_cause(
+    dimension: str, rival: Choice, advised: Choice, baseline: Choice, variants: list[Variant]
+) -> str:
     """In a mix, for the kernel that saves the most time."""
-    slow, fast = max(
-        zip(rival.cells, advised.cells, strict=True),
+    slow, fast, today = max(
+        zip(rival.cells, advised.cells, baseline.cells, strict=True),
         key=lambda pair: weight(pair[0]) * (pair[0].time_ns - pair[1].time_ns),
     )
-    causes = {"layout": _layout(slow, fast, variants), "route": _route(slow, fast)}
+    causes = {"layout": _layout(slow, fast, today, variants), "route": _route(slow, fast)}
     cause = causes.get(dimension) or _path(fast)
     return f"{fast.key('kernel')}: {cause}" if len(advised.cells) > 1 else cause
 
@@ -155,7 +158,7 @@ def cause(advice: Advice, workload: Workload) -> str:
             return "small gains add up" if len(rivals) > 1 else "a small gain, with no clear cause"
         # No one change is needed, since another would bring the same gain.
         main, rival = list(rivals)[-1], baseline
-    found = _main_cause(main, rival, advised, workload.variants)
+    found = _main_cause(main, rival, advised, baseline, workload.variants)
     if "layout" not in rivals:
         return found
     in_aos = rivals["layout"].time_ns

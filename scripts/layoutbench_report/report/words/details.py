@@ -3,6 +3,7 @@
 from ...verdicts.advice import Advice
 from ...verdicts.choices import Choice
 from ...verdicts.judging import Workload
+from ...verdicts.stats import is_close
 from . import sentences, terms, units
 from .programs import program_details
 
@@ -46,7 +47,8 @@ def break_even(workload: Workload, advice: Advice) -> str:
     line = sentences.payback(found, advice.advised.total, terms.unit_of_work(advice.advised))
     best = advice.best_aos
     fair = workload.payback(advice, best)
-    if best and fair and fair.launches != found.launches:
+    differs = best and advice.baseline and not is_close(advice.baseline.total, best.total)
+    if best and fair and differs and fair.launches != found.launches:
         after = f"after {fair.launches}" if fair.launches else "never"
         line += f" Against {terms.choice_name(best)}: {after}."
     return line

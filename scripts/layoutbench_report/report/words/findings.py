@@ -149,13 +149,13 @@ def _twins(workload: Workload) -> list[Finding]:
     settings = grouped(twins, lambda cell: cell.axes if workload.is_program else ()).values()
     cells = [cell for own in settings for cell in at_largest_size(own)]
     lines = [
-        f"{cell.name}: {units.times(workload.twins[cell.name].ratio)}, "
+        f"{terms.twin_name(cell)}: {units.times(workload.twins[cell.name].ratio)}, "
         f"{workload.twins[cell.name].outcome}"
         for cell in cells
     ]
     lines += _against_best_twin(workload)
-    work = "step" if workload.is_program else "kernel"
-    headline = f"{workload.name}, time of the generic {work} over a hand-written one:"
+    work = "step on views" if workload.is_program else "generic kernel"
+    headline = f"{workload.name}, time of the {work} over a hand-written one:"
     return [Finding(headline, lines)] if lines else []
 
 

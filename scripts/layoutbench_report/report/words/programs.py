@@ -7,11 +7,15 @@ from ...verdicts.effects import MATTERS, Effect, kernel_parts
 from ...verdicts.stats import compare
 from . import terms, units
 
-MOST_CLAUSES = 2
+MOST_CLAUSES, MOST_GAINS = 2, 3
+# The usual advice is soa, so a type that is this much slower in it gets a warning.
+TRAP = 1.2
+# Timed launches that take less than this share of a step leave much of it unaccounted for.
+MOST_OF_STEP = 0.8
 
 
-def _subject(effect: Effect, value: str) -> str:
-    return f"{effect.record} as {value}" if effect.record else terms.phrase("route", value)
+def _subject(effect: Effect) -> str:
+    return effect.record or "the route"
 
 
 def _is_changed(effect: Effect) -> bool:
@@ -22,20 +26,45 @@ def _percent(gap: float) -> str:
     return "under 1%" if gap < 0.01 else f"{gap:.0%}"
 
 
-def _clause(effect: Effect, decides: bool) -> str:
+def _slower(ratio: float) -> str:
+    return f"{units.factor(ratio) if ratio >= TRAP else _percent(ratio - 1)} slower"
+
+
+def _gains(effects: list[Effect], decides: bool) -> str:
+    """`Cell decides, 1.6x`, or `Cell gains 1.6x, Particle 1.3x`."""
+    verbs = [" decides," if decides else " gains", *[""] * (MOST_GAINS - 1)]
+    named = [
+        f"{_subject(effect)}{verb} {units.factor(effect.comparison.ratio.value)}"
+        for effect, verb in zip(effects, verbs, strict=False)
+    ]
+    return ", ".join(named + [f"{len(effects) - MOST_GAINS} more"] * (len(effects) > MOST_GAINS))
+
+
+def _small_gains(effects: list[Effect]) -> str:
+    if not effects:
+        return ""
+    most = _percent(max(effect.comparison.ratio.value for effect in effects) - 1)
+    if len(effects) == 1:
+        return f"{_subject(effects[0])} adds {most}"
+    return f"{units.listed(list(map(_subject, effects)), most=3)} add {most} or less"
+
+
+def _kept(effect: Effect) -> str:
     ratio = effect.comparison.ratio
-    if effect.matters is None:
-        return f"noise hides what {effect.record or 'the route'} changes"
-    if effect.matters and ratio.value > 1 and not _is_changed(effect):
-        return f"{_subject(effect, effect.rival)} is {units.factor(ratio.value)} slower"
     if effect.matters and ratio.value > 1:
-        if decides:
-            return f"{effect.record or 'the route'} decides, {units.factor(ratio.value)}"
-        return f"{_subject(effect, effect.advised)} gains {units.factor(ratio.value)}"
-    if effect.record and effect.spread < MATTERS:
+        return f"{effect.record} as {effect.rival} is {units.factor(ratio.value)} slower"
+    if effect.spread < MATTERS:
         return f"{effect.record}'s layout changes {_percent(effect.spread)}"
-    value = effect.advised if _is_changed(effect) else effect.rival
-    return f"{_subject(effect, value)} changes {_percent(ratio.gap)}"
+    return f"{effect.record} as {effect.rival} changes {_percent(ratio.gap)}"
+
+
+def _all_kept(effects: list[Effect], may_sum_up: bool) -> list[str]:
+    """For the types that stay in aos. Several that hardly matter get one clause."""
+    small = [effect for effect in effects if not effect.matters]
+    if len(small) < 2:
+        return list(map(_kept, effects))
+    rest = [f"the rest is under {MATTERS:.0%}"] * may_sum_up
+    return [_kept(effect) for effect in effects if effect.matters] + rest
 
 
 def _main_kernel(advised: Cell, baseline: Cell, cells: list[Cell]) -> str:
@@ -54,29 +83,64 @@ def _unvaried(advice: Advice) -> list[str]:
 
 
 def what_matters(advice: Advice) -> list[str]:
-    """About the record types, and a route that is advised: the largest gain first."""
+    """What is advised and gains, what is advised and hardly does, and then what stays."""
     effects = [effect for effect in advice.effects if effect.record or _is_changed(effect)]
-    gains = [effect for effect in effects if effect.matters is not False and _is_changed(effect)]
-    effects.sort(key=lambda effect: (effect not in gains, -effect.comparison.ratio.gap))
-    decides = len(gains) == 1 and not _unvaried(advice)
-    if len(effects) <= MOST_CLAUSES:
-        return [_clause(effect, decides) for effect in effects]
-    clauses = [_clause(effect, decides) for effect in effects if effect.matters is not False]
-    if len(clauses) > MOST_CLAUSES:
-        return [*clauses[:MOST_CLAUSES], f"{len(clauses) - MOST_CLAUSES} more in the report"]
-    if _unvaried(advice):
-        return clauses or [_clause(effect, decides) for effect in effects[:MOST_CLAUSES]]
-    rest = f"{'the rest' if clauses else 'each change'} is under {MATTERS:.0%}"
-    return [*clauses, rest][:MOST_CLAUSES]
+    effects.sort(key=lambda effect: -effect.comparison.ratio.gap)
+    hidden = [effect for effect in effects if effect.matters is None]
+    changed = [effect for effect in effects if _is_changed(effect) and effect not in hidden]
+    gains = [effect for effect in changed if effect.matters and effect.comparison.ratio.value > 1]
+    kept = [effect for effect in effects if effect not in changed + hidden]
+    complete = not _unvaried(advice)
+    clauses = [
+        _gains(gains, len(gains) == 1 and complete and not any(map(_is_changed, hidden))),
+        _small_gains([effect for effect in changed if effect not in gains]),
+        *(f"noise hides what {_subject(effect)} changes" for effect in hidden),
+        *_all_kept(kept if len(gains) < 2 else [], complete),
+    ]
+    return list(filter(None, clauses))[:MOST_CLAUSES]
+
+
+def sole_change(advice: Advice) -> Effect | None:
+    """Of a program with one record type and nothing else to change, whose gain says it all."""
+    changed = [effect for effect in advice.effects if _is_changed(effect)]
+    return (
+        changed[0]
+        if len(changed) == 1 and changed[0].record and not advice.varies_records
+        else None
+    )
+
+
+def _other_layouts(effect: Effect) -> list[str]:
+    def standing(layout: str) -> str:
+        ratio = effect.slowdown(layout)
+        return "as fast" if ratio < 1.01 else _slower(ratio)
+
+    clauses = [f"next best is {effect.runner_up}, {standing(effect.runner_up)}"]
+    if effect.soa_loses and effect.runner_up != SOA:
+        clauses.append(f"soa is {standing(SOA)}")
+    return clauses
 
 
 def why_change(advice: Advice, advised: Cell, baseline: Cell, cells: list[Cell]) -> str:
-    clauses = what_matters(advice)
-    if not clauses:
+    kernel = _main_kernel(advised, baseline, cells)
+    if effect := sole_change(advice):
+        clauses = [kernel, *_other_layouts(effect)]
+    elif not (clauses := what_matters(advice)):
         return "no record type was changed alone"
-    if len(clauses) == 1:
-        clauses.append(_main_kernel(advised, baseline, cells))
-    return "; ".join(filter(None, clauses))
+    else:
+        clauses.append(kernel)
+    return "; ".join(list(filter(None, clauses))[:MOST_CLAUSES])
+
+
+def traps(advice: Advice, because: str) -> list[str]:
+    """The types that soa would slow down much, unless the row says so already."""
+    return [
+        f"{effect.record} as soa is {_slower(effect.slowdown(SOA))} than as {effect.advised}"
+        for effect in advice.effects
+        if effect.soa_loses and effect.slowdown(SOA) >= TRAP
+        if f"{effect.record} as soa is" not in because
+        if advice.varies_records or "soa is" not in because
+    ]
 
 
 def _effect_line(effect: Effect) -> str:
@@ -104,10 +168,14 @@ def _kernel_lines(advice: Advice, advised: Choice, cells: list[Cell]) -> list[st
         name: f", and {units.duration(part.time_ns)} with what you have"
         for name, part in before.items()
     }
-    return [
+    parts = kernel_parts(advised.total, cells)
+    lines = [
         f"Within the step, {name} takes {units.duration(part.time_ns)}{today.get(name, '')}."
-        for name, part in kernel_parts(advised.total, cells).items()
+        for name, part in parts.items()
     ]
+    if parts and sum(part.time_ns for part in parts.values()) < advised.time_ns * MOST_OF_STEP:
+        lines.append("The rest of the step is not timed apart; only launches through `on` are.")
+    return lines
 
 
 def program_details(advice: Advice, advised: Choice, cells: list[Cell]) -> list[str]:

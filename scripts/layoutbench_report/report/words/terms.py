@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ...results.records import BASELINES, Cell
+from ...results.records import BASELINES, SOA, Cell
 from ...verdicts.advice import Advice
 from ...verdicts.choices import Choice
 from ...verdicts.effects import Effect
@@ -129,6 +129,14 @@ def bar_name(choice: Choice) -> str:
     return choice_name(choice, ", ".join([*others, f"{'the rest' if others else 'all'} {common}"]))
 
 
+def twin_name(cell: Cell) -> str:
+    """Of a program's twin, `Particle aos, Cell soa, order:sorted`. Others keep their row's name."""
+    if not cell.layouts:
+        return cell.name
+    warm = cell.key("cache").replace("cold", "")
+    return ", ".join(filter(None, [*_record_layouts(cell), units.keyed(cell.axes), warm]))
+
+
 def unit_of_work(choice: Choice) -> str:
     """What the time of this choice is the time of."""
     return "step" if choice.total.layouts else "time step" if len(choice.cells) > 1 else "launch"
@@ -145,8 +153,15 @@ def meanings(all_advice: list[Advice], also: Sequence[Choice] = ()) -> dict[str,
     others = {key for choice in also for key in departures(choice)}
     for advice in all_advice:
         if advice.advised:
-            names = [*advice.advised.total.layouts] or [advice.advised.layout]
+            names = [*advice.advised.layouts]
             names += [effect.rival for effect in advice.effects if effect.record]
+            if not advice.varies_records:
+                names += [effect.runner_up for effect in advice.effects if effect.record]
+            if any(effect.soa_loses for effect in advice.effects):
+                names.append(SOA)
+            if plainer := advice.plainer:
+                names += plainer.layouts
+                others |= set(departures(plainer))
             layouts |= {name: layout_meaning(name) for name in names}
             others |= set(departures(advice.advised))
         if advice.baseline:
