@@ -28,12 +28,53 @@ function(_layoutbench_compile_cu target cuda)
   endif()
 endfunction()
 
+# Enables CUDA. nvcc would take the gcc on the PATH even where another C++ compiler was chosen.
+macro(_layoutbench_enable_cuda)
+  if(NOT CMAKE_CUDA_HOST_COMPILER AND NOT DEFINED ENV{CUDAHOSTCXX}
+      AND NOT "$ENV{NVCC_PREPEND_FLAGS}" MATCHES "-ccbin"
+      AND (DEFINED ENV{CXX} OR NOT CMAKE_CXX_COMPILER MATCHES "/c[+][+]$"))
+    set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}")
+  endif()
+  enable_language(CUDA)
+endmacro()
+
+# Sets `compiler` and `compiler_flags` to what a result says of them, escaped for a C++ string.
+function(_layoutbench_describe_compiler cuda more_flags)
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
+  set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+  set(flags "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${config}}")
+  if(cuda)
+    string(PREPEND compiler "nvcc ${CMAKE_CUDA_COMPILER_VERSION}, ")
+    set(flags "${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${config}}")
+    if(CMAKE_CUDA_ARCHITECTURES)
+      string(APPEND flags " -arch=${CMAKE_CUDA_ARCHITECTURES}")
+    endif()
+  endif()
+  string(STRIP "${flags} ${more_flags}" flags)
+  string(REGEX REPLACE "[\\\"]" "\\\\\\0" flags "${flags}")
+  set(compiler "${compiler}" PARENT_SCOPE)
+  set(compiler_flags "${flags}" PARENT_SCOPE)
+endfunction()
+
+# Another major release of the CUDA runtime links with the library, and then fills its structs wrongly.
+function(_layoutbench_require_toolkit)
+  get_target_property(built layoutbench::bench LAYOUTBENCH_TOOLKIT)
+  string(REGEX MATCH "^[0-9]+" major "${built}")
+  foreach(found IN ITEMS ${CMAKE_CUDA_COMPILER_VERSION} ${CUDAToolkit_VERSION})
+    if(built AND (found VERSION_LESS built OR NOT found MATCHES "^${major}[.]"))
+      message(FATAL_ERROR "layoutbench was built with CUDA ${built}, and this build has CUDA "
+        "${found}. Put that release's nvcc first on the PATH, or build layoutbench again.")
+    endif()
+  endforeach()
+endfunction()
+
 # layoutbench_add_benchmark(NAME FILE.cu...)
 # A benchmark program, with the flags of `layoutbench`, for the workloads in these files. It is a
 # macro because a function cannot enable a language.
 macro(layoutbench_add_benchmark name)
   if(NOT TARGET layoutbench::bench)
-    message(FATAL_ERROR "layoutbench_add_benchmark needs the benchmark library. For an installed "
+    message(FATAL_ERROR "layoutbench_add_benchmark needs the benchmark library. "
+      "${_layoutbench_mismatch}For an installed "
       "layoutbench, install Google Benchmark, fmt and the CUDA toolkit that it was built with; for "
       "a subproject, set LAYOUTBENCH_BENCHMARKS=ON before adding it.")
   endif()
@@ -43,8 +84,9 @@ macro(layoutbench_add_benchmark name)
       get_target_property(CMAKE_CUDA_ARCHITECTURES layoutbench::bench
         LAYOUTBENCH_CUDA_ARCHITECTURES)
     endif()
-    enable_language(CUDA)
+    _layoutbench_enable_cuda()
   endif()
+  _layoutbench_require_toolkit()
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE layoutbench::bench)
   # A project with no build type would time unoptimised host code.

@@ -7,6 +7,12 @@ set(share_dir share/layoutbench)
 
 write_basic_package_version_file(layoutbenchConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 configure_file(cmake/AddBenchmark.cmake AddBenchmark.cmake COPYONLY)
+configure_file(cmake/toolchain.cmake.in toolchain.cmake @ONLY)
+foreach(package benchmark fmt)
+  if(NOT ${package}_BINARY_DIR)
+    set(linked_${package} "${${package}_VERSION}")
+  endif()
+endforeach()
 set(dependency_hints "")
 configure_file(cmake/layoutbenchConfig.cmake.in installed/layoutbenchConfig.cmake @ONLY)
 foreach(folder IN ITEMS "${benchmark_DIR}" "${fmt_DIR}" "${benchmark_BINARY_DIR}"
@@ -39,9 +45,9 @@ if(LAYOUTBENCH_BENCHMARKS)
   layoutbench_export(layoutbench_bench layoutbenchBench)
   install(TARGETS layoutbench RUNTIME DESTINATION bin)
   install(FILES bench/benchmark.hpp DESTINATION include/layoutbench)
-  install(FILES bench/setup.hpp DESTINATION include/layoutbench/bench)
-  install(FILES bench/model/lane.hpp bench/model/reference_call.hpp bench/model/workload_info.hpp
-    DESTINATION include/layoutbench/bench/model)
+  install(FILES bench/setup.hpp bench/program.hpp DESTINATION include/layoutbench/bench)
+  install(DIRECTORY bench/model DESTINATION include/layoutbench/bench
+    FILES_MATCHING PATTERN "*.hpp")
   install(DIRECTORY bench/describe DESTINATION include/layoutbench/bench
     FILES_MATCHING PATTERN "*.hpp" PATTERN registry.hpp EXCLUDE)
   install(DIRECTORY cmake/user DESTINATION ${share_dir}/cmake)
@@ -49,9 +55,9 @@ if(LAYOUTBENCH_BENCHMARKS)
   install(DIRECTORY scripts DESTINATION ${share_dir} USE_SOURCE_PERMISSIONS
     REGEX "/(__pycache__|checks|test\\.sh|lint\\.sh|requirements-dev\\.txt)$" EXCLUDE)
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/installed/bin")
-  foreach(script run.sh profile.sh plot.py compare.py)
-    cmake_path(GET script STEM command)
-    _layoutbench_link("../${share_dir}/scripts/${script}"
+  foreach(command run profile plot compare)
+    string(REGEX REPLACE "plot|compare" report script ${command})
+    _layoutbench_link("../${share_dir}/scripts/${script}.sh"
       "${PROJECT_BINARY_DIR}/installed/bin/layoutbench-${command}")
   endforeach()
   install(DIRECTORY "${PROJECT_BINARY_DIR}/installed/bin" DESTINATION .)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the chosen cells once each under Nsight Systems, and leaves a report for its viewer.
 #
-#   scripts/profile.sh [my_workload.cu] [--capture=CELL] [flags of layoutbench]
+#   scripts/profile.sh [my_workload.cu] [--capture=CELL] [flags of layoutbench] [-- compiler flags]
 #
 # --capture records only the NVTX range of that cell. NSYS names the profiler.
 set -euo pipefail
@@ -33,7 +33,11 @@ for word; do
     words+=("$word")
   fi
 done
-prepare_program "${words[@]}"
+read_call "${words[@]}"
+if measures; then
+  own_folder profile
+fi
+with_build_lock build_program
 if ((${#capture[@]})) && ! has_flag --benchmark_filter; then
   # shellcheck disable=SC2001
   flags+=("--benchmark_filter=^$(sed 's/[][\.*^$+?(){}|]/\\&/g' <<<"$cell")/manual_time")
@@ -45,7 +49,7 @@ if ((${#capture[@]})); then
     fail "--capture: '$cell' is not among the selected cells; see --benchmark_list_tests"
 fi
 
-new_folder profile
+clear_folder
 status=0
 "$nsys" profile -t cuda,nvtx -s none --cpuctxsw=none "${capture[@]}" --export=sqlite \
   -o "$folder/layoutbench" \

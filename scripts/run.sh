@@ -1,35 +1,36 @@
 #!/usr/bin/env bash
 # Sets up, builds, measures and writes the report.
 #
-#   scripts/run.sh [my_workload.cu] [flags of layoutbench]
+#   scripts/run.sh [my_workload.cu] [flags of layoutbench] [-- compiler flags]
 set -euo pipefail
 # shellcheck source=scripts/program.sh
 source "$(dirname "$(readlink -f "$0")")/program.sh"
 
-prepare_program "$@"
-check_call
-ensure_report_tools
-
-if result=$(flag_value --benchmark_out); then
-  folder=$(dirname -- "$result")
-elif has_flag --resume; then
-  folder=$(results_folder)/latest
-else
-  new_folder latest
+read_call "$@"
+if measures; then
+  if result=$(flag_value --benchmark_out); then
+    folder=$(dirname -- "$result")
+    claim_folder
+  else
+    own_folder latest
+    result=$folder/result.json
+  fi
+  with_build_lock ensure_report_tools
 fi
-result=${result:-$folder/result.json}
+with_build_lock build_program
+check_call
+has_flag --benchmark_out || has_flag --resume || clear_folder
 
 # The verdicts say what a thousand rows would, so the rows stay in the file unless asked for.
 exec 3>/dev/null 4>&1
 if has_flag --benchmark_format; then
   exec 3>&1 4>&2
 fi
-trap 'say "Stopped. Finished cells are in $result; run again with --resume to go on."; exit 130' INT
 status=0
-"$program" "${flags[@]}" --benchmark_out="$result" >&3 || status=$?
-trap - INT
+farewell="Stopped. Finished cells are in $result; run again with --resume to go on." \
+  stoppable "$program" "${flags[@]}" --benchmark_out="$result" >&3 || status=$?
 
 if ((status <= 1)) && [[ -f $result ]]; then
-  "$python" "$scripts/plot.py" -o "$folder" -- "$result" >&4
+  stoppable "$python" "$scripts/plot.py" -o "$folder" -- "$result" >&4
 fi
 exit $status

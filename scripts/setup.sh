@@ -34,6 +34,29 @@ quietly() {
   }
 }
 
+# Ends a process and all that it started.
+end_tree() {
+  local children child
+  children=$(cat /proc/"$1"/task/*/children 2>/dev/null) || true
+  kill "$1" 2>/dev/null || true
+  for child in $children; do
+    end_tree "$child"
+  done
+}
+
+# Runs a command so that a signal to this script ends both, and then says $farewell.
+stoppable() {
+  local signal status=0
+  "$@" &
+  for signal in 1 2 15; do
+    # shellcheck disable=SC2064,SC2154  # the process and the status are known now
+    trap "end_tree $!; wait; [[ -z \${farewell:-} ]] || say \"\$farewell\"; exit $((128 + signal))" $signal
+  done
+  wait $! || status=$?
+  trap - HUP INT TERM
+  return $status
+}
+
 install_packages() {
   say "Installing the distribution's packages: $*"
   quietly apt-get update && DEBIAN_FRONTEND=noninteractive quietly apt-get install -y \
@@ -56,27 +79,49 @@ unpack_packages() {
   done
 }
 
+is_new_enough() { "$1" -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; }
+
+# Sets $python to python3, or to a newer one beside it.
+find_python() {
+  for python in python3 python3.{19..10}; do
+    is_new_enough "$python" && return
+  done
+  fail "needs Python 3.10 or later; install one as python3 or under a name like python3.12"
+}
+
 pip_install() {
+  local python
   if [[ ! -x $venv/bin/pip ]]; then
-    if ! python3 -c 'import ensurepip' 2>/dev/null && can_install_packages; then
-      install_packages python3-venv
+    find_python
+    if ! "$python" -c 'import ensurepip' 2>/dev/null && can_install_packages; then
+      install_packages "$python-venv"
     fi
-    quietly python3 -m venv "$venv" ||
-      fail "cannot make a virtual environment; install Python's venv module (python3-venv)"
+    quietly "$python" -m venv "$venv" ||
+      fail "cannot make a virtual environment; install Python's venv module ($python-venv)"
   fi
+  is_new_enough "$venv/bin/python" || fail "$venv has no Python 3.10 or later; remove that folder"
   say "Installing into $venv: $*"
   quietly "$venv/bin/pip" install "$@" || fail "pip could not install $*; check the network"
+}
+
+# has_modules PYTHON MODULE...: whether it has them, and in the releases that the report needs.
+has_modules() {
+  "$1" - "$scripts/requirements.txt" "${@:2}" 2>/dev/null <<'END'
+import importlib.metadata, importlib.util, re, sys
+least = dict(line.lower().split(">=") for line in open(sys.argv[1]))
+numbers = lambda text: [int(part) for part in re.findall(r"\d+", text)]
+old = lambda name: name in least and numbers(importlib.metadata.version(name)) < numbers(least[name])
+lacking = [name for name in sys.argv[2:] if not importlib.util.find_spec(name) or old(name)]
+sys.exit(sys.version_info < (3, 10) or bool(lacking))
+END
 }
 
 # ensure_python REQUIREMENTS MODULE...: sets $python to an interpreter that has these modules.
 ensure_python() {
   local requirements=$1
-  local probe='import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))'
   shift
-  python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null ||
-    fail "needs Python 3.11 or later as python3"
-  for python in "$venv/bin/python" python3; do
-    "$python" -c "$probe" "$@" 2>/dev/null && return
+  for python in "$venv/bin/python" python3 python3.{19..10}; do
+    has "$python" && has_modules "$python" "$@" && return
   done
   python=$venv/bin/python
   pip_install -r "$scripts/$requirements"
@@ -118,17 +163,48 @@ ensure_libraries() {
 
 linked_libraries=(libbenchmark-dev:benchmark/benchmark.h libfmt-dev:fmt/format.h)
 
+chosen_compilers() {
+  local name
+  for name in CXX CUDACXX CUDAHOSTCXX CUDAARCHS; do
+    [[ -z ${!name:-} ]] || printf '%s\n' "$name=${!name}"
+  done
+}
+
+cmake_failed() {
+  fail "CMake failed; see above. If nvcc refuses the C++ compiler, set CXX to one that it takes"
+}
+
 # configure [CMAKE FLAG...]
 # shellcheck disable=SC2120
 configure() {
-  local fresh=()
+  local changes=() compilers language name
   ensure_build_tools
   ensure_libraries "${linked_libraries[@]}" nlohmann-json3-dev:nlohmann/json.hpp \
     libcli11-dev:CLI/CLI.hpp libgtest-dev:gtest/gtest.h
-  if has nvcc && grep -qs '^CMAKE_CUDA_COMPILER:.*NOTFOUND' "$build/CMakeCache.txt"; then
-    fresh=(--fresh)
+  mkdir -p "$build/environment"
+  # CMake reads the environment only the first time. A compiler stays until another is named.
+  compilers=$(chosen_compilers)
+  if [[ -n $compilers && -f $build/environment/compilers &&
+    $compilers != "$(<"$build/environment/compilers")" ]] ||
+    { has nvcc && grep -qs '^CMAKE_CUDA_COMPILER:.*NOTFOUND' "$build/CMakeCache.txt"; }; then
+    changes=(--fresh)
   fi
-  quietly cmake -S "$root" -B "$build" "${fresh[@]}" "$@" || fail "CMake failed; see above"
+  touch "$build/environment/compilers"
+  [[ -z $compilers ]] || printf '%s' "$compilers" >"$build/environment/compilers"
+  for language in CXX CUDA; do
+    name=${language}FLAGS
+    if [[ ${!name:-} != "$(cat "$build/environment/$name" 2>/dev/null)" ]]; then
+      changes+=("-DCMAKE_${language}_FLAGS=${!name:-}")
+      printf '%s' "${!name:-}" >"$build/environment/$name"
+    fi
+  done
+  quietly cmake -S "$root" -B "$build" "${changes[@]}" "$@" || cmake_failed
+  if [[ -e /dev/nvidiactl || -e /dev/dxg ]] &&
+    grep -qs '^CMAKE_CUDA_COMPILER:.*NOTFOUND' "$build/CMakeCache.txt"; then
+    say "There is a GPU but no nvcc, so this build is for the CPU; put nvcc on the PATH or set CUDA_HOME"
+  fi
 }
 
-build_target() { cmake --build "$build" --target "$1" >&2 || fail "the build failed; see above"; }
+build_target() {
+  stoppable cmake --build "$build" --target "$1" >&2 || fail "the build failed; see above"
+}

@@ -9,7 +9,7 @@
 #   sbatch --gpus=1 scripts/shards.sbatch FOLDER [my_workload.cu] [flags of layoutbench]
 #
 # Every task ends by reporting on the shards that are there, so the last leaves the whole report in
-# FOLDER. Submitting again resumes unfinished shards.
+# FOLDER. Submitting again, all tasks or some, resumes unfinished shards.
 set -euo pipefail
 
 # Slurm runs a copy of this file, which cannot tell where it came from.
@@ -24,23 +24,37 @@ source "$home/scripts/program.sh"
 
 folder=$1
 shift
+read_call "$@"
 mkdir -p "$folder"
+
+# The first array sets how many shards there are. A later one may name only some of its tasks.
+exec 8>"$folder/.lock"
+flock 8
+if [[ ! -s $folder/.tasks ]]; then
+  ((SLURM_ARRAY_TASK_MAX - SLURM_ARRAY_TASK_MIN + 1 == SLURM_ARRAY_TASK_COUNT)) ||
+    fail "the first array for $folder must have no gaps, like --array=1-4"
+  echo "$SLURM_ARRAY_TASK_MIN $SLURM_ARRAY_TASK_MAX" >"$folder/.tasks"
+fi
+read -r first last <"$folder/.tasks"
+flock -u 8
+((first <= SLURM_ARRAY_TASK_ID && SLURM_ARRAY_TASK_ID <= last)) ||
+  fail "the run in $folder has tasks $first-$last; submit some of those, or name a new folder"
+index=$((SLURM_ARRAY_TASK_ID - first + 1))
+
 # Each kind of GPU gets a build of its own, for its own architecture.
 kind=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | head -1) || kind=host
 build=$(readlink -m "${LAYOUTBENCH_BUILD:-$workspace/build-$kind}")
-prepare_program "$@"
+with_build_lock ensure_report_tools
+with_build_lock build_program
 
-index=$((SLURM_ARRAY_TASK_ID - SLURM_ARRAY_TASK_MIN + 1))
 result=$folder/shard-$index.json
 [[ ! -f $result ]] || flags+=(--resume)
 status=0
-"$program" "${flags[@]}" --shard="$index/$SLURM_ARRAY_TASK_COUNT" --benchmark_out="$result" ||
+"$program" "${flags[@]}" --shard="$index/$((last - first + 1))" --benchmark_out="$result" ||
   status=$?
 
-exec 9>"$folder/.lock"
-flock 9
+flock 8
 if ((status <= 1)); then
-  ensure_report_tools
   "$python" "$scripts/plot.py" -o "$folder" -- "$folder"/shard-*.json
 fi
 exit $status

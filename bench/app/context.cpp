@@ -77,8 +77,8 @@ void start_context(ResultFile& file, const Options& options, const DeviceInfo& d
              {"num_cpus", cpu.num_cpus},
              {"mhz_per_cpu", std::lround(cpu.cycles_per_second / 1e6)},
              {"library_build_type", build.build_type},
-             {"compiler", build.compiler},
-             {"compiler_flags", build.compiler_flags},
+             {"compiler", workload_compiler()},
+             {"compiler_flags", workload_flags()},
              {"backend_note", device.note},
              {"memory_bytes", device.memory_bytes},
              {"l2_bytes", device.l2_bytes}};
@@ -125,8 +125,21 @@ Plan resumed_plan(ResultFile& file, const Options& options) {
 }
 
 void require_same_machine(ResultFile& file, const DeviceInfo& device) {
-  require_fields(file, machine_json(device),
+  Json& context = file.context();
+  Json machine = machine_json(device);
+  // A cluster gives a task whichever card is free.
+  const bool moved = device.kind.gpu && context.value("shard_count", 1) > 1 &&
+                     context.value("gpu_id", "") != device.id;
+  if (moved) {
+    machine.erase("gpu_id");
+  }
+  require_fields(file, machine,
                  "times from another GPU or build cannot join it, so start a new run");
+  if (moved) {
+    auto cards = context.value("later_gpu_ids", std::set<std::string>{});
+    cards.insert(device.id);
+    context["later_gpu_ids"] = cards;
+  }
 }
 
 }  // namespace layoutbench::detail

@@ -1,8 +1,10 @@
 // The numbers on the command line that have a syntax of their own.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 
 #include "bench/app/options.hpp"
@@ -83,6 +85,24 @@ Index parse_size(std::string_view original) {
   return value;
 }
 
+/// 16,777,216 is a list too. Nobody writes a list that spells a power of two or is in no order.
+void refuse_grouped_digits(std::string_view text, const std::vector<Index>& sizes) {
+  const std::string digits = fmt::format("{}", fmt::join(sizes, ""));
+  const auto has_three_digits = [](Index size) { return size >= 100 && size < 1000; };
+  if (sizes.size() < 2 || sizes.size() > 5 || sizes[0] >= 1000 ||
+      !std::all_of(sizes.begin() + 1, sizes.end(), has_three_digits) ||
+      text != fmt::format("{}", fmt::join(sizes, ","))) {
+    return;
+  }
+  const bool ordered =
+      std::is_sorted(sizes.begin(), sizes.end()) || std::is_sorted(sizes.rbegin(), sizes.rend());
+  if (!ordered || std::has_single_bit(std::stoull(digits))) {
+    throw UsageError(
+        fmt::format("--n: '{0}' may be one size or {1}; write {2} for one, or '{3}' for {1}", text,
+                    sizes.size(), digits, fmt::format("{}", fmt::join(sizes, ", "))));
+  }
+}
+
 }  // namespace
 
 std::vector<Index> parse_sizes(std::string_view text) {
@@ -92,6 +112,7 @@ std::vector<Index> parse_sizes(std::string_view text) {
     sizes.push_back(parse_size(trimmed(text.substr(start, comma - start))));
     start = comma + 1;
   }
+  refuse_grouped_digits(text, sizes);
   std::sort(sizes.begin(), sizes.end());
   sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
   return sizes;

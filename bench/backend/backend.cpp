@@ -7,6 +7,8 @@
 #include <filesystem>
 #include <fstream>
 
+#include "bench/backend/cgroup.hpp"
+
 namespace layoutbench::detail {
 namespace {
 
@@ -74,7 +76,8 @@ Index available_host_bytes() {
       meminfo >> kibibytes;
     }
   }
-  return kibibytes * 1024;
+  std::ifstream membership("/proc/self/cgroup");
+  return std::min(kibibytes * 1024, cgroup_free_bytes(membership, "/sys/fs/cgroup"));
 }
 
 double host_seconds(const Work& work) {

@@ -1,11 +1,9 @@
 """layoutbench as another project and a user with a file meet it, from outside the source tree."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -77,9 +75,12 @@ def test_the_installed_tree_runs_the_main_job_a_users_file_and_the_plots(install
     folder = tmp_path / "my wörk"
     folder.mkdir()
     (folder / "Rise 1.CU").write_text(USER_FILE, encoding="utf-8-sig", newline="\r\n")
-    # The report's libraries come from the interpreter of these tests.
-    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
-    env = {"PATH": path, "XDG_CACHE_HOME": str(tmp_path), "LAYOUTBENCH_BUILD": ""}
+    # The report's libraries are only in the environment that an earlier run has set up.
+    python = tmp_path / "layoutbench/.venv/bin/python"
+    python.parent.mkdir(parents=True)
+    python.write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
+    python.chmod(0o755)
+    env = {"XDG_CACHE_HOME": str(tmp_path), "LAYOUTBENCH_BUILD": ""}
     more = {"cwd": folder, "env": env}
     command = installed / "bin/layoutbench-run"
 
@@ -94,6 +95,9 @@ def test_the_installed_tree_runs_the_main_job_a_users_file_and_the_plots(install
     assert (latest / "plots/rise-heatmap.svg").exists()
     (earlier,) = folder.glob("results/earlier/*/result.json")
     assert strict_json(earlier.read_text())["workloads"][0]["name"] == "drift"
+    assert "usage" in succeed(installed / "bin/layoutbench-compare", "--help", **more).stdout
+    plotted = succeed(installed / "bin/layoutbench-plot", earlier, "-o", "again", **more)
+    assert "drift, 500 records" in plotted.stdout
 
 
 def test_fetch_content_builds_no_tests_and_changes_no_global_flags(tmp_path):
@@ -126,16 +130,27 @@ def test_run_sh_names_a_file_that_is_missing():
     assert (done.returncode, done.stderr) == (2, "run.sh: there is no file 'no such.cu'\n")
 
 
-def test_the_checkout_runs_a_users_file_with_its_own_layout_and_its_warning(tmp_path):
+def test_the_checkout_runs_a_users_file_with_its_own_layout_flags_and_warning(tmp_path):
     cache_entry("LAYOUTBENCH_CUDA")
     own_layout = "using MoreLayouts = layoutbench::Layouts<layoutbench::Aosoa<8>>; using Record"
     text = USER_FILE.replace("using Record", own_layout) + '#warning "mind the tide"\n'
-    (tmp_path / "rise.cu").write_text(text)
+    (tmp_path / "rise.cu").write_text(text + '#include "tide.hpp"\n')
+    (tmp_path / "my tides").mkdir()
+    (tmp_path / "my tides/tide.hpp").write_text(
+        "static_assert(sizeof(SEA) == 5); int tide(); inline const int level = tide();\n"
+    )
+    (tmp_path / "tide.cpp").write_text("int tide() { return 1; }\n")
+    compiler = cache_entry("CMAKE_CXX_COMPILER")
+    succeed(compiler, "-shared", "-fPIC", "tide.cpp", "-o", "my tides/libtide.so", cwd=tmp_path)
+    flags = ["--", "-I", "my tides", '-DSEA="a be"', "-Lmy tides", "-ltide"]
     env = {"LAYOUTBENCH_BUILD": str(BUILD), "LAYOUTBENCH_RESULTS": str(tmp_path)}
-    done = succeed(ROOT / "scripts/run.sh", "rise.cu", *SMALL, cwd=tmp_path, env=env)
+    done = succeed(ROOT / "scripts/run.sh", "rise.cu", *SMALL, *flags, cwd=tmp_path, env=env)
     assert "rise, 500 records" in done.stdout
     assert (tmp_path / "latest/report.html").exists()
     assert "mind the tide" in done.stderr
     assert len(done.stdout.splitlines()) <= 12
-    rows = strict_json((tmp_path / "latest/result.json").read_text())["benchmarks"]
+    result = strict_json((tmp_path / "latest/result.json").read_text())
+    assert """'-DSEA="a be"'""" in result["context"]["compiler_flags"]
+    assert result["context"]["compiler_flags"].endswith(" -ltide")
+    rows = result["benchmarks"]
     assert "aosoa8" in {row["keys"].get("layout") for row in rows if "verified" in row}

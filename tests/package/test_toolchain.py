@@ -1,0 +1,102 @@
+"""Which compilers, architectures and libraries CMake takes."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from programs import BUILD, ROOT, cache_entry, has_gpu, require_cuda_build, run
+
+
+def executable(path, body):
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return path
+
+
+def configure(folder, *flags, source=None, **env):
+    """CMake's status, and its output on one line."""
+    path = f"{folder}:{os.environ['PATH']}"
+    command = [cache_entry("CMAKE_COMMAND"), "-S", source or folder, "-B", folder / "build"]
+    done = run(*command, *flags, env={"PATH": path, **env})
+    return done.returncode, " ".join((done.stdout + done.stderr).split())
+
+
+def write_project(folder, lines):
+    head = "cmake_minimum_required(VERSION 3.25)\nproject(trial CXX)\n"
+    (folder / "CMakeLists.txt").write_text(head + lines)
+
+
+@pytest.fixture
+def cuda_project(tmp_path, monkeypatch):
+    require_cuda_build()
+    executable(tmp_path / "nvidia-smi", 'test -n "$CARDS" && printf "%s\\n" $CARDS')
+    monkeypatch.setenv("CUDACXX", cache_entry("CMAKE_CUDA_COMPILER"))
+    for name in ("CUDAARCHS", "CUDAHOSTCXX", "NVCC_PREPEND_FLAGS"):
+        monkeypatch.delenv(name, raising=False)
+    shown = 'message("for <${CMAKE_CUDA_ARCHITECTURES}>")'
+    write_project(tmp_path, f'include("{ROOT}/cmake/Cuda.cmake")\n{shown}\n')
+    return tmp_path
+
+
+def test_one_build_folder_follows_the_gpus_from_node_to_node(cuda_project):
+    nodes = [
+        ("", "native" if has_gpu() else "80"),
+        ("9.0 9.0", "90-real"),
+        ("", "90-real"),
+        ("6.1 8.6 7.5", "86-real;75-real"),
+    ]
+    for cards, architectures in nodes:
+        status, output = configure(cuda_project, CARDS=cards)
+        assert status == 0, output
+        assert f"for <{architectures}>" in output
+
+
+def test_nvcc_gets_the_chosen_compiler_and_its_refusal_is_shown(cuda_project):
+    refuse = 'case "$*" in *__CUDACC__*) echo "too new for nvcc" >&2; exit 1 ;; esac'
+    body = f'{refuse}\nexec "{cache_entry("CMAKE_CXX_COMPILER")}" "$@"'
+    status, output = configure(cuda_project, CXX=str(executable(cuda_project / "g++-99", body)))
+    assert status != 0
+    assert "too new for nvcc" in output
+
+
+def test_another_fmt_is_named_in_a_project_and_passed_over_for_a_users_file(tmp_path):
+    if "pkgRedirects" in cache_entry("fmt_DIR"):
+        pytest.skip("needs a build with an installed fmt")
+    (tmp_path / "fmt-config.cmake").write_text("add_library(fmt::fmt INTERFACE IMPORTED)")
+    (tmp_path / "fmt-config-version.cmake").write_text("set(PACKAGE_VERSION 99.0.0)")
+    flags = [f"-DCMAKE_PREFIX_PATH={tmp_path}", f"-Dlayoutbench_DIR={BUILD}"]
+    write_project(tmp_path, "find_package(layoutbench)\nlayoutbench_add_benchmark(a a.cu)\n")
+    status, output = configure(tmp_path, *flags)
+    assert status != 0
+    assert "built with fmt " in output
+    assert "this build finds 99.0.0" in output
+
+    shutil.rmtree(tmp_path / "build")
+    flags += ["-C", BUILD / "toolchain.cmake"]
+    status, output = configure(tmp_path, *flags, source=ROOT / "cmake/user")
+    assert status == 0, output
+    taken = re.search("^fmt_DIR:PATH=(.*)", (tmp_path / "build/CMakeCache.txt").read_text(), re.M)
+    assert Path(taken[1]).samefile(cache_entry("fmt_DIR"))
+
+
+@pytest.mark.parametrize(
+    ("found", "fits"),
+    [("12.4.131", True), ("12.9.86", True), ("12.1.105", False), ("13.0.88", False)],
+)
+def test_a_toolkit_must_be_of_the_librarys_major_release_and_no_older(tmp_path, found, fits):
+    lines = f"""
+        cmake_minimum_required(VERSION 3.25)
+        project(trial NONE)
+        include("{ROOT}/cmake/AddBenchmark.cmake")
+        add_library(layoutbench::bench INTERFACE IMPORTED)
+        set_target_properties(layoutbench::bench PROPERTIES LAYOUTBENCH_TOOLKIT 12.4)
+        set(CUDAToolkit_VERSION {found})
+        _layoutbench_require_toolkit()
+    """
+    (tmp_path / "CMakeLists.txt").write_text(lines)
+    status, output = configure(tmp_path)
+    assert (status == 0) == fits
+    assert (f"built with CUDA 12.4, and this build has CUDA {found}." in output) != fits
