@@ -44,10 +44,6 @@ void copy(const From& from, To&& to, [[maybe_unused]] Stream stream = nullptr) {
       (source.regions[0].base == target.regions[0].base && source.same_layout(target))) {
     return;
   }
-  // The host moves whole structs as `memmove` does.
-  if (selected.size() < source.slots.size() || !source.is_plain() || !target.is_plain()) {
-    detail::require_apart(source, target);
-  }
 #ifdef __CUDACC__
   if constexpr (Source::where != Where::host || Target::where != Where::host) {
     const Where from_where = detail::find_memory(Source::where, source);
@@ -63,6 +59,10 @@ void copy(const From& from, To&& to, [[maybe_unused]] Stream stream = nullptr) {
     }
   }
 #endif
+  // The host moves whole structs as `memmove` does.
+  if (selected.size() < source.slots.size() || !source.is_plain() || !target.is_plain()) {
+    detail::require_apart(source, target);
+  }
   detail::copy_on_host({source}, {target}, source.count, selected);
 }
 

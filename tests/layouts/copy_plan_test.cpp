@@ -13,23 +13,36 @@ namespace {
 
 using Builder = ConversionBuilder<256>;
 
-/// Where the kernel will look for a column of a record.
-std::byte* table_address(const ConvertSide<256>& side, const ConvertEnd& end, Index record) {
-  const Index index = side.first + record;
-  const Position at = side.one_row ? Position{index, 0, index} : side.rows.split(index);
-  const ConvertPlane& plane = side.planes[end.plane];
-  return plane.base + at.row * plane.pitch_bytes + at.column * plane.stride_bytes +
-         end.offset_bytes;
+using BytePairs = std::vector<std::pair<const std::byte*, const std::byte*>>;
+
+/// From where to where the kernel will move each byte of a record, and that it can in such words.
+BytePairs moved_bytes(const Conversion<256>& job, Index record) {
+  BytePairs moved;
+  for (const ConvertMove& move : std::span(job.moves, job.move_count)) {
+    const SpacedWords source = words_of(job.from, move.from, move.word_bytes, record);
+    const SpacedWords target = words_of(job.to, move.to, move.word_bytes, record);
+    for (unsigned word = 0; word < move.words; ++word) {
+      const std::byte* const from = source.first + word * source.step_bytes;
+      const std::byte* const to = target.first + word * target.step_bytes;
+      EXPECT_EQ((std::bit_cast<Index>(from) | std::bit_cast<Index>(to)) % move.word_bytes, 0U);
+      for (unsigned byte = 0; byte < move.word_bytes; ++byte) {
+        moved.emplace_back(from + byte, to + byte);
+      }
+    }
+  }
+  return moved;
 }
 
 void expect_images_apart(const Builder& built) {
   const auto& job = built.job();
   Index end = 0;
   for (const auto* side : {&job.from, &job.to}) {
-    for (const ConvertPlane& plane : std::span(side->planes, side->plane_count)) {
-      EXPECT_GE(plane.image_bytes, end);
-      EXPECT_EQ(plane.image_bytes % vector_bytes, 0U);
-      end = plane.image_bytes + job.tile_records * staged_stride(plane.stride_bytes);
+    for (const PlaneRun& run : std::span(side->runs, side->run_count)) {
+      EXPECT_GE(run.image_bytes, end);
+      EXPECT_EQ(run.image_bytes % vector_bytes, 0U);
+      end = run.image_bytes + staged_stride(run.stride_bytes) * job.tile_records * run.planes;
+      // The kernel finds the plane of the last chunk by a shift.
+      EXPECT_EQ((run.chunks - 1U) >> run.plane_bits, run.planes - 1);
     }
   }
   EXPECT_LE(end, built.shared_bytes());
@@ -54,22 +67,31 @@ TEST(ConversionTables, NameTheAddressesOfBothMappingsInAlignedWords) {
       selected.resize(1 + random.below(std::min<Index>(selected.size(), 256)));
       const Builder built({from.mapping()}, {to.mapping(), first}, 100, selected);
       const auto& job = built.job();
-      ASSERT_EQ(job.move_count, selected.size());
+      ASSERT_TRUE(built.fits());
+      const Index i = random.below(100);
+      BytePairs expected;
       for (const Index c : selected) {
-        const ConvertMove& move = job.moves[c];
-        const Index i = random.below(100);
-        const std::byte* const source = from.mapping().address(c, i);
-        const std::byte* const target = to.mapping().address(c, first + i);
-        ASSERT_EQ(table_address(job.from, move.from, i), source) << record.name;
-        ASSERT_EQ(table_address(job.to, move.to, i), target) << record.name;
-        const auto bits = std::bit_cast<Index>(source) | std::bit_cast<Index>(target) | move.bytes;
-        ASSERT_EQ(bits % move.word_bytes, 0U) << record.name;
+        for (Index byte = 0; byte < record.info.columns[c].bytes; ++byte) {
+          expected.emplace_back(from.mapping().address(c, i) + byte,
+                                to.mapping().address(c, first + i) + byte);
+        }
       }
+      ASSERT_TRUE(moved_bytes(job, i) == expected) << record.name;
       if (job.staged) {
         expect_images_apart(built);
       }
     }
   }
+}
+
+TEST(ConversionTables, AreSmallWhereColumnsAreEvenlySpaced) {
+  const Storage from(Aos::map<records::Splat>(64), HostMemory{});
+  const Storage to(Soa::map<records::Splat>(64), HostMemory{});
+  const Selection all = all_columns(record_info<records::Splat>());
+  Selection scattered = all;
+  std::erase_if(scattered, [](Index column) { return column % 2 == 0; });
+  EXPECT_TRUE(ConversionBuilder<24>({from.mapping()}, {to.mapping()}, 64, all).fits());
+  EXPECT_FALSE(ConversionBuilder<24>({from.mapping()}, {to.mapping()}, 64, scattered).fits());
 }
 
 Backdrop backdrop(Mapping (*to)(Shape), const Selection& selected) {

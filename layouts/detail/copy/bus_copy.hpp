@@ -167,15 +167,14 @@ class BusCopy {
   bool upwards_;
 };
 
-/// Any copy with the device on at least one side.
-template <class Lazy = void>
+/// Any copy with the device on at least one side. A template for the same reason.
+template <class = void>
 void copy_with_device(Window from, bool from_device, Window to, bool to_device, Index count,
                       const Selection& selected, Stream stream) {
   if (from_device && to_device) {
     copy_on_device(from, to, count, selected, stream);
   } else {
-    BusCopy<Lazy>(to_device ? from : to, to_device ? to : from, count, selected, to_device)
-        .run(stream);
+    BusCopy<>(to_device ? from : to, to_device ? to : from, count, selected, to_device).run(stream);
   }
 }
 

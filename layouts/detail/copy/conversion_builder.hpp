@@ -10,53 +10,119 @@ namespace layoutbench::detail {
 template <unsigned Capacity>
 class ConversionBuilder {
  public:
-  ConversionBuilder(Window from, Window to, Index count, std::span<const Index> selected) {
+  ConversionBuilder(Window from, Window to, Index count, std::span<const Index> selected)
+      : warp_share_(divide_up(selected.size(), warps)) {
     job_.count = count;
     job_.staged = true;
+    Entered source = start_side(job_.from, from);
+    Entered target = start_side(job_.to, to);
     for (const Index column : selected) {
+      if (std::max(job_.move_count, std::max(job_.from.run_count, job_.to.run_count)) == Capacity) {
+        fits_ = false;
+        return;
+      }
       const Index bytes = from.mapping.record.columns[column].bytes;
       Index alignment = bytes | sizeof(std::uint64_t);
-      ConvertMove& move = job_.moves[job_.move_count++];
-      move.from = add_end(job_.from, from, column, alignment);
-      move.to = add_end(job_.to, to, column, alignment);
-      move.bytes = static_cast<std::uint32_t>(bytes);
+      ConvertMove move{};
+      move.from = add_end(job_.from, source, column, alignment);
+      move.to = add_end(job_.to, target, column, alignment);
       move.word_bytes = static_cast<std::uint32_t>(widest_word(alignment));
+      move.words = static_cast<std::uint32_t>(bytes) >> std::countr_zero(move.word_bytes);
+      add_move(move);
     }
     choose_backdrop(to.mapping, selected);
-    choose_tile();
+    choose_tile(selected.size());
   }
 
+  /// False if the tables are too small, which they never are for `Capacity` columns.
+  [[nodiscard]] bool fits() const { return fits_; }
   [[nodiscard]] const Conversion<Capacity>& job() const { return job_; }
   [[nodiscard]] Index shared_bytes() const { return shared_bytes_; }
 
  private:
   using Side = ConvertSide<Capacity>;
+  static constexpr Index warps = convert_threads / warp_threads;
 
-  /// Enters the column's plane unless it is there, and ors into `alignment` all that an address of
-  /// the column is made of.
-  ConvertEnd add_end(Side& side, Window window, Index column, Index& alignment) {
+  /// Where each plane of a mapping is in the table, once it has been entered.
+  struct Entered {
+    struct Place {
+      bool known;
+      std::uint8_t plane;
+      std::uint16_t run;
+    };
+
+    const Mapping& mapping;
+    Index first_in_row;
+    std::vector<Place> places;
+  };
+
+  static Entered start_side(Side& side, Window window) {
     const Mapping& mapping = window.mapping;
-    const Plane& plane = mapping.plane_of(column);
-    std::byte* const base = mapping.row_start(plane, 0);
     side.rows = Divider::by(mapping.row_records);
     side.first = window.first;
     side.one_row = mapping.rows() == 1;
+    return {mapping, window.first % mapping.row_records,
+            std::vector<typename Entered::Place>(mapping.planes.size())};
+  }
+
+  /// Enters the column's plane unless it is there, and ors into `alignment` all that an address of
+  /// the column is made of.
+  ConvertEnd add_end(Side& side, Entered& entered, Index column, Index& alignment) {
+    const Mapping& mapping = entered.mapping;
+    const Slot& slot = mapping.slots[column];
+    const Plane& plane = mapping.planes[slot.plane];
+    std::byte* const base = mapping.row_start(plane, 0);
     const Index pitch_bytes = side.one_row ? 0 : mapping.regions[plane.region].pitch_bytes;
     const Index row_bytes = side.one_row ? 0 : mapping.row_records * plane.stride_bytes;
     const Index row_alignment = reinterpret_cast<std::uintptr_t>(base) | pitch_bytes;
-    const Index start_bytes = window.first % mapping.row_records * plane.stride_bytes;
+    const Index start_bytes = entered.first_in_row * plane.stride_bytes;
     job_.staged &= (row_alignment | row_bytes | start_bytes) % vector_bytes == 0;
-    alignment |= row_alignment | plane.stride_bytes | mapping.slots[column].offset_bytes;
+    alignment |= row_alignment | plane.stride_bytes | slot.offset_bytes;
 
-    std::uint16_t p = 0;
-    while (p < side.plane_count && side.planes[p].base != base) {
-      ++p;
+    auto& place = entered.places[slot.plane];
+    if (!place.known) {
+      add_plane(side, base, pitch_bytes, static_cast<std::uint32_t>(plane.stride_bytes));
+      place.known = true;
+      place.run = static_cast<std::uint16_t>(side.run_count - 1);
+      place.plane = static_cast<std::uint8_t>(side.runs[place.run].planes - 1);
     }
-    if (p == side.plane_count) {
-      side.planes[side.plane_count++] = {base, pitch_bytes,
-                                         static_cast<std::uint32_t>(plane.stride_bytes), 0, 0};
+    return {static_cast<std::uint32_t>(slot.offset_bytes), place.run, place.plane, false, 0, 0, 0};
+  }
+
+  void add_plane(Side& side, std::byte* base, Index pitch_bytes, std::uint32_t stride_bytes) const {
+    if (side.run_count > 0 && widest_word(stride_bytes) == stride_bytes) {
+      PlaneRun& last = side.runs[side.run_count - 1];
+      const Index distance =
+          reinterpret_cast<std::uintptr_t>(base) - reinterpret_cast<std::uintptr_t>(last.base);
+      const Index step = last.planes == 1 ? distance : last.plane_step_bytes;
+      if (last.planes < warp_share_ && last.stride_bytes == stride_bytes &&
+          last.pitch_bytes == pitch_bytes && distance == last.planes * step) {
+        last.plane_step_bytes = step;
+        ++last.planes;
+        return;
+      }
     }
-    return {static_cast<std::uint32_t>(mapping.slots[column].offset_bytes), p, 0, 0};
+    side.runs[side.run_count++] = {base, pitch_bytes, 0, stride_bytes, 1, 0, 0, 0, 0};
+  }
+
+  /// Whether `next` is where the move's next word would be. The second word settles `across`.
+  static bool continues(ConvertEnd& end, const ConvertMove& move, const ConvertEnd& next) {
+    end.across = move.words == 1 ? next.plane != end.plane : end.across;
+    return next.run == end.run && next.plane == end.plane + (end.across ? move.words : 0) &&
+           next.offset_bytes == end.offset_bytes + (end.across ? 0 : move.words * move.word_bytes);
+  }
+
+  void add_move(const ConvertMove& next) {
+    if (job_.move_count > 0 && next.words == 1) {
+      ConvertMove last = job_.moves[job_.move_count - 1];
+      if (last.words < warp_share_ && last.word_bytes == next.word_bytes &&
+          continues(last.from, last, next.from) && continues(last.to, last, next.to)) {
+        ++last.words;
+        job_.moves[job_.move_count - 1] = last;
+        return;
+      }
+    }
+    job_.moves[job_.move_count++] = next;
   }
 
   /// Destination planes are written whole, so what the moves do not cover must come from elsewhere.
@@ -66,8 +132,8 @@ class ConversionBuilder {
       ++kept_columns[slot.plane];
     }
     Index uncovered_bytes = 0;
-    for (unsigned p = 0; p < job_.to.plane_count; ++p) {
-      uncovered_bytes += job_.to.planes[p].stride_bytes;
+    for (const PlaneRun& run : std::span(job_.to.runs, job_.to.run_count)) {
+      uncovered_bytes += Index{run.planes} * run.stride_bytes;
     }
     for (const Index column : selected) {
       --kept_columns[to.slots[column].plane];
@@ -81,11 +147,11 @@ class ConversionBuilder {
     }
   }
 
-  void choose_tile() {
+  void choose_tile(Index columns) {
     Index record_bytes = 0;
     for (const Side* side : {&job_.from, &job_.to}) {
-      for (unsigned p = 0; p < side->plane_count; ++p) {
-        record_bytes += staged_stride(side->planes[p].stride_bytes);
+      for (const PlaneRun& run : std::span(side->runs, side->run_count)) {
+        record_bytes += run.planes * staged_stride(run.stride_bytes);
       }
     }
     job_.staged &= record_bytes * convert_min_records <= shared_limit_bytes;
@@ -98,40 +164,50 @@ class ConversionBuilder {
     job_.tile_records = static_cast<unsigned>(tile);
     place_images(job_.from);
     place_images(job_.to);
-    for (unsigned m = 0; m < job_.move_count; ++m) {
-      place_end(job_.from, job_.moves[m].from);
-      place_end(job_.to, job_.moves[m].to);
+    for (ConvertMove& move : std::span(job_.moves, job_.move_count)) {
+      place_end(job_.from, move.from, move.word_bytes);
+      place_end(job_.to, move.to, move.word_bytes);
     }
-    job_.move_lane_bits = lane_bits(tile / 2, job_.move_count);
+    job_.move_lane_bits = lane_bits(tile / 2, columns);
   }
 
   /// Threads for each of `tasks` tasks with `items` items: a warp if there are tasks enough to go
   /// round, since a thread then reads a table entry for many items; otherwise all that have work.
   static unsigned lane_bits(Index items, Index tasks) {
-    const Index most = tasks >= convert_threads / warp_threads ? warp_threads : convert_threads;
+    const Index most = tasks >= warps ? warp_threads : convert_threads;
     return static_cast<unsigned>(std::countr_zero(std::bit_floor(std::min(items, most))));
   }
 
   void place_images(Side& side) {
     Index most_chunks = 1;
-    for (unsigned p = 0; p < side.plane_count; ++p) {
-      ConvertPlane& plane = side.planes[p];
-      plane.image_bytes = static_cast<std::uint16_t>(shared_bytes_);
-      if (staged_stride(plane.stride_bytes) != plane.stride_bytes) {
-        plane.padded_chunks = static_cast<std::uint16_t>(plane.stride_bytes / vector_bytes);
+    Index planes = 0;
+    for (PlaneRun& run : std::span(side.runs, side.run_count)) {
+      const Index plane_chunks = Index{job_.tile_records} * run.stride_bytes / vector_bytes;
+      run.image_bytes = static_cast<std::uint16_t>(shared_bytes_);
+      run.chunks = static_cast<std::uint16_t>(run.planes * plane_chunks);
+      run.plane_bits = static_cast<std::uint16_t>(std::bit_width(plane_chunks - 1));
+      if (staged_stride(run.stride_bytes) != run.stride_bytes) {
+        run.padded_chunks = static_cast<std::uint16_t>(run.stride_bytes / vector_bytes);
       }
-      shared_bytes_ += job_.tile_records * staged_stride(plane.stride_bytes);
-      most_chunks = std::max(most_chunks, job_.tile_records * plane.stride_bytes / vector_bytes);
+      shared_bytes_ += staged_stride(run.stride_bytes) * job_.tile_records * run.planes;
+      most_chunks = std::max<Index>(most_chunks, run.chunks);
+      planes += run.planes;
     }
-    side.lane_bits = lane_bits(most_chunks, side.plane_count);
+    side.lane_bits = lane_bits(most_chunks, planes);
   }
 
-  static void place_end(const Side& side, ConvertEnd& end) {
-    const ConvertPlane& plane = side.planes[end.plane];
-    end.image_bytes = static_cast<std::uint16_t>(plane.image_bytes + end.offset_bytes);
-    end.image_stride_bytes = static_cast<std::uint16_t>(staged_stride(plane.stride_bytes));
+  void place_end(const Side& side, ConvertEnd& end, Index word_bytes) const {
+    const PlaneRun& run = side.runs[end.run];
+    const Index plane_bytes = job_.tile_records * staged_stride(run.stride_bytes);
+    end.image_bytes =
+        static_cast<std::uint16_t>(run.image_bytes + end.plane * plane_bytes + end.offset_bytes);
+    end.image_word_step_bytes = static_cast<std::uint16_t>(end.across ? plane_bytes : word_bytes);
+    end.image_stride_bytes = static_cast<std::uint16_t>(staged_stride(run.stride_bytes));
   }
 
+  /// The most columns in one entry, so that every warp gets some.
+  Index warp_share_;
+  bool fits_ = true;
   Conversion<Capacity> job_{};
   Index shared_bytes_ = 0;
 };

@@ -15,27 +15,43 @@ namespace layoutbench::detail {
 template <unsigned Capacity, class Visit>
 __device__ void each_chunk(const ConvertSide<Capacity>& side, Index start, unsigned tile_records,
                            std::byte* shared, Visit visit) {
-  const Index index = side.first + start;
-  const Position at = side.one_row ? Position{index, 0, index} : side.rows.split(index);
+  const Position at = position_of(side, start);
   const bool crosses_rows = at.column + tile_records > side.rows.divisor;
   const unsigned lanes = 1U << side.lane_bits;
-  for (unsigned p = threadIdx.x >> side.lane_bits; p < side.plane_count;
-       p += convert_threads >> side.lane_bits) {
-    const ConvertPlane plane = side.planes[p];
-    std::byte* const row = plane.base + at.row * plane.pitch_bytes;
-    const Index row_bytes = side.rows.divisor * plane.stride_bytes;
-    const unsigned chunks = tile_records * plane.stride_bytes / vector_bytes;
-    for (unsigned chunk = threadIdx.x & (lanes - 1); chunk < chunks; chunk += lanes) {
-      Index offset = at.column * plane.stride_bytes + chunk * vector_bytes;
+  for (unsigned r = threadIdx.x >> side.lane_bits; r < side.run_count;
+       r += convert_threads >> side.lane_bits) {
+    const PlaneRun run = side.runs[r];
+    std::byte* const row = run.base + at.row * run.pitch_bytes;
+    const Index start_bytes = at.column * run.stride_bytes;
+    auto* const image = reinterpret_cast<uint4*>(shared + run.image_bytes);
+    const auto in_plane = [&](unsigned chunk) {
+      return start_bytes + (chunk & ((1U << run.plane_bits) - 1)) * vector_bytes;
+    };
+    const auto global = [&](unsigned chunk, Index offset) {
+      return reinterpret_cast<uint4*>(row +
+                                      ((chunk >> run.plane_bits) * run.plane_step_bytes + offset));
+    };
+    unsigned chunk = threadIdx.x & (lanes - 1);
+    // The usual case has a loop of its own: on fast memory, instructions set the pace.
+    if (!crosses_rows && run.padded_chunks == 0) {
+#pragma unroll 1
+      for (; chunk < run.chunks; chunk += lanes) {
+        visit(global(chunk, in_plane(chunk)), image + chunk);
+      }
+      continue;
+    }
+    const Index row_bytes = side.rows.divisor * run.stride_bytes;
+#pragma unroll 1
+    for (; chunk < run.chunks; chunk += lanes) {
+      Index offset = in_plane(chunk);
       if (crosses_rows && offset >= row_bytes) {
         // What passes the row's end is less than a tile, so 32-bit division does.
         const auto over = static_cast<unsigned>(offset - row_bytes);
         const unsigned rows = over < row_bytes ? 0 : over / static_cast<unsigned>(row_bytes);
-        offset = (rows + 1) * plane.pitch_bytes + over - rows * static_cast<unsigned>(row_bytes);
+        offset = (rows + 1) * run.pitch_bytes + over - rows * static_cast<unsigned>(row_bytes);
       }
-      const unsigned spare = plane.padded_chunks == 0 ? 0 : chunk / plane.padded_chunks;
-      visit(reinterpret_cast<uint4*>(row + offset),
-            reinterpret_cast<uint4*>(shared + plane.image_bytes) + chunk + spare);
+      const unsigned spare = run.padded_chunks == 0 ? 0 : chunk / run.padded_chunks;
+      visit(global(chunk, offset), image + chunk + spare);
     }
   }
 }
@@ -61,36 +77,27 @@ __device__ void rearrange(const Conversion<Capacity>& job, std::byte* shared) {
   for (unsigned m = threadIdx.x >> job.move_lane_bits; m < job.move_count;
        m += convert_threads >> job.move_lane_bits) {
     const ConvertMove move = job.moves[m];
+    const unsigned from_step = lanes * move.from.image_stride_bytes;
+    const unsigned to_step = lanes * move.to.image_stride_bytes;
     with_word(move.word_bytes, [&]<class Word>(Word) {
+    // Two records at a time, so that a store does not hold up the next load.
 #pragma unroll 1
-      for (unsigned word = 0; word < move.bytes; word += sizeof(Word)) {
-        const unsigned from_step = lanes * move.from.image_stride_bytes;
-        const unsigned to_step = lanes * move.to.image_stride_bytes;
-        unsigned from = move.from.image_bytes + lane * move.from.image_stride_bytes + word;
-        unsigned to = move.to.image_bytes + lane * move.to.image_stride_bytes + word;
-        // Two records at a time, so that a store does not hold up the next load.
+      for (unsigned r = lane; r < job.tile_records; r += 2 * lanes) {
+        const std::byte* from = shared + (move.from.image_bytes + r * move.from.image_stride_bytes);
+        std::byte* to = shared + (move.to.image_bytes + r * move.to.image_stride_bytes);
+        unsigned left = move.words;
 #pragma unroll 1
-        for (unsigned r = lane; r < job.tile_records; r += 2 * lanes) {
-          const Word first = *reinterpret_cast<const Word*>(shared + from);
-          const Word second = *reinterpret_cast<const Word*>(shared + from + from_step);
-          *reinterpret_cast<Word*>(shared + to) = first;
-          *reinterpret_cast<Word*>(shared + to + to_step) = second;
-          from += 2 * from_step;
-          to += 2 * to_step;
-        }
+        do {
+          const Word first = *reinterpret_cast<const Word*>(from);
+          const Word second = *reinterpret_cast<const Word*>(from + from_step);
+          *reinterpret_cast<Word*>(to) = first;
+          *reinterpret_cast<Word*>(to + to_step) = second;
+          from += move.from.image_word_step_bytes;
+          to += move.to.image_word_step_bytes;
+        } while (--left > 0);
       }
     });
   }
-}
-
-template <unsigned Capacity>
-__device__ std::byte* column_address(const ConvertSide<Capacity>& side, const ConvertEnd& end,
-                                     Index record) {
-  const Index index = side.first + record;
-  const Position at = side.one_row ? Position{index, 0, index} : side.rows.split(index);
-  const ConvertPlane& plane = side.planes[end.plane];
-  return plane.base + at.row * plane.pitch_bytes + at.column * plane.stride_bytes +
-         end.offset_bytes;
 }
 
 /// The general way, which also takes the last, partial tile.
@@ -98,12 +105,14 @@ template <unsigned Capacity>
 __device__ void convert_by_words(const Conversion<Capacity>& job, Index start, unsigned records) {
   for (unsigned item = threadIdx.x; item < records * job.move_count; item += convert_threads) {
     const ConvertMove& move = job.moves[item / records];
-    const std::byte* const from = column_address(job.from, move.from, start + item % records);
-    std::byte* const to = column_address(job.to, move.to, start + item % records);
+    const Index record = start + item % records;
+    const SpacedWords from = words_of(job.from, move.from, move.word_bytes, record);
+    const SpacedWords to = words_of(job.to, move.to, move.word_bytes, record);
     with_word(move.word_bytes, [&]<class Word>(Word) {
 #pragma unroll 1
-      for (unsigned word = 0; word < move.bytes; word += sizeof(Word)) {
-        *reinterpret_cast<Word*>(to + word) = *reinterpret_cast<const Word*>(from + word);
+      for (unsigned word = 0; word < move.words; ++word) {
+        *reinterpret_cast<Word*>(to.first + word * to.step_bytes) =
+            *reinterpret_cast<const Word*>(from.first + word * from.step_bytes);
       }
     });
   }

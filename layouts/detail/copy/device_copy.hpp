@@ -8,13 +8,18 @@
 
 namespace layoutbench::detail {
 
+/// Queues the conversion, unless it needs larger tables.
 template <unsigned Capacity>
-void convert(Window from, Window to, Index count, std::span<const Index> selected, Stream stream) {
+bool convert(Window from, Window to, Index count, std::span<const Index> selected, Stream stream) {
   const ConversionBuilder<Capacity> built(from, to, count, selected);
+  if (!built.fits()) {
+    return false;
+  }
   void* arguments[] = {const_cast<Conversion<Capacity>*>(&built.job())};
   launch_kernel(reinterpret_cast<const void*>(&convert_records<Capacity>),
                 divide_up(count, built.job().tile_records), convert_threads, arguments, stream,
                 built.shared_bytes());
+  return true;
 }
 
 /// A template only so that a file which copies nothing compiles no kernel.
@@ -31,9 +36,7 @@ void copy_on_device(Window from, Window to, Index count, const Selection& select
   constexpr unsigned many = 256;
   for (std::span<const Index> left = selected; !left.empty();) {
     const auto pass = left.first(std::min<std::size_t>(left.size(), many));
-    if (pass.size() <= few) {
-      convert<few>(from, to, count, pass, stream);
-    } else {
+    if (!convert<few>(from, to, count, pass, stream)) {
       convert<many>(from, to, count, pass, stream);
     }
     left = left.subspan(pass.size());
