@@ -19,11 +19,10 @@ using BytePairs = std::vector<std::pair<const std::byte*, const std::byte*>>;
 BytePairs moved_bytes(const Conversion<256>& job, Index record) {
   BytePairs moved;
   for (const ConvertMove& move : std::span(job.moves, job.move_count)) {
-    const SpacedWords source = words_of(job.from, move.from, move.word_bytes, record);
-    const SpacedWords target = words_of(job.to, move.to, move.word_bytes, record);
     for (unsigned word = 0; word < move.words; ++word) {
-      const std::byte* const from = source.first + word * source.step_bytes;
-      const std::byte* const to = target.first + word * target.step_bytes;
+      const std::byte* const from =
+          word_address(job.from, move.from, record, word, move.word_bytes);
+      const std::byte* const to = word_address(job.to, move.to, record, word, move.word_bytes);
       EXPECT_EQ((std::bit_cast<Index>(from) | std::bit_cast<Index>(to)) % move.word_bytes, 0U);
       for (unsigned byte = 0; byte < move.word_bytes; ++byte) {
         moved.emplace_back(from + byte, to + byte);
@@ -42,13 +41,11 @@ void expect_images_apart(const Builder& built) {
       EXPECT_EQ(run.image_bytes % vector_bytes, 0U);
       end = run.image_bytes + staged_stride(run.stride_bytes) * job.tile_records * run.planes;
       // The kernel finds the plane of the last chunk by a shift.
-      EXPECT_EQ((run.chunks - 1U) >> run.plane_bits, run.planes - 1);
+      EXPECT_EQ((run.items - 1U) >> run.plane_bits, run.planes - 1);
     }
   }
   EXPECT_LE(end, built.shared_bytes());
   EXPECT_LE(built.shared_bytes(), shared_limit_bytes);
-  // The kernel moves two records at a time for each lane.
-  EXPECT_EQ(job.tile_records % (2U << job.move_lane_bits), 0U);
 }
 
 TEST(ConversionTables, NameTheAddressesOfBothMappingsInAlignedWords) {
@@ -67,7 +64,7 @@ TEST(ConversionTables, NameTheAddressesOfBothMappingsInAlignedWords) {
       selected.resize(1 + random.below(std::min<Index>(selected.size(), 256)));
       const Builder built({from.mapping()}, {to.mapping(), first}, 100, selected);
       const auto& job = built.job();
-      ASSERT_TRUE(built.fits());
+      ASSERT_EQ(built.columns(), selected.size());
       const Index i = random.below(100);
       BytePairs expected;
       for (const Index c : selected) {
@@ -90,8 +87,8 @@ TEST(ConversionTables, AreSmallWhereColumnsAreEvenlySpaced) {
   const Selection all = all_columns(record_info<records::Splat>());
   Selection scattered = all;
   std::erase_if(scattered, [](Index column) { return column % 2 == 0; });
-  EXPECT_TRUE(ConversionBuilder<24>({from.mapping()}, {to.mapping()}, 64, all).fits());
-  EXPECT_FALSE(ConversionBuilder<24>({from.mapping()}, {to.mapping()}, 64, scattered).fits());
+  EXPECT_EQ(ConversionBuilder<24>({from.mapping()}, {to.mapping()}, 64, all).job().move_count, 1U);
+  EXPECT_EQ(ConversionBuilder<24>({from.mapping()}, {to.mapping()}, 64, scattered).columns(), 24U);
 }
 
 Backdrop backdrop(Mapping (*to)(Shape), const Selection& selected) {
@@ -118,6 +115,41 @@ TEST(ConversionTables, StageOnlyWhatIsAlignedAndFits) {
   EXPECT_TRUE(staged(Tag<records::Splat>{}, 4));
   EXPECT_FALSE(staged(Tag<records::Splat>{}, 1));
   EXPECT_FALSE(staged(Tag<records::Huge>{}, 0));
+}
+
+TEST(ChunkDivider, IsExactForEveryChunkOfATile) {
+  for (const Index divisor : {1, 2, 3, 12, 191, 3071, 3072, 3073, 700001, 1 << 30}) {
+    for (unsigned chunk = 0; chunk < shared_limit_bytes / vector_bytes; ++chunk) {
+      ASSERT_EQ(ChunkDivider::by(divisor).quotient(chunk), chunk / divisor);
+    }
+  }
+}
+
+TEST(WarpShares, GiveEveryItemToOneThread) {
+  struct Entry {
+    std::uint16_t items;
+    Index first;
+  };
+  Random random(5, 0);
+  for (int trial = 0; trial < 200; ++trial) {
+    std::vector<Entry> entries(1 + random.below(12));
+    Index items = 0;
+    for (Entry& entry : entries) {
+      entry = {static_cast<std::uint16_t>(1 + random.below(1 + random.below(300))), items};
+      items += entry.items;
+    }
+    WarpShares shares;
+    share_out(std::span(entries), shares);
+    std::vector<int> visits(items);
+    for (unsigned thread = 0; thread < convert_threads; ++thread) {
+      each_share(entries.data(), shares, thread, [&](Entry entry, unsigned item, unsigned end) {
+        for (; item < end; item += warp_threads) {
+          ++visits.at(entry.first + item);
+        }
+      });
+    }
+    ASSERT_EQ(visits, std::vector<int>(items, 1));
+  }
 }
 
 TEST(Wire, CutsAllRecordsIntoChunksThatFit) {

@@ -5,13 +5,33 @@
 // takes longer with every kilobyte of tables.
 
 #include <layoutbench/layouts/detail/address/position.hpp>
+#include <layoutbench/layouts/detail/copy/warp_shares.hpp>
 
 namespace layoutbench::detail {
 
 /// With fewer records, a plane of single bytes would not fill a 16-byte chunk.
 inline constexpr Index convert_min_records = 16;
 
-inline constexpr unsigned convert_threads = 256;
+/// The most columns that one launch takes.
+inline constexpr Index convert_max_columns = 256;
+
+/// A divider for the chunks of a tile, which are so few that 32 bits do.
+struct ChunkDivider {
+  std::uint32_t reciprocal;
+
+  /// By 0, every quotient is 0.
+  static constexpr ChunkDivider by(Index divisor) {
+    return {static_cast<std::uint32_t>(divisor == 0 ? 0 : divide_up(Index{1} << 31U, divisor))};
+  }
+
+  [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE unsigned quotient(unsigned chunk) const {
+#ifdef __CUDA_ARCH__
+    return __umulhi(2 * chunk, reciprocal);
+#else
+    return static_cast<unsigned>(Index{chunk} * reciprocal >> 31U);
+#endif
+  }
+};
 
 /// One plane, or several evenly spaced planes of numbers of one size.
 struct PlaneRun {
@@ -19,14 +39,16 @@ struct PlaneRun {
   Index pitch_bytes;
   Index plane_step_bytes;
   std::uint32_t stride_bytes;
-  std::uint32_t planes;
-  /// Where its images start in shared memory, one after the other, and their 16-byte chunks.
+  /// By the 16-byte chunks of a row.
+  ChunkDivider rows;
+  /// By those of a record, if `staged_stride` puts a spare one after each.
+  ChunkDivider spares;
+  std::uint16_t planes;
+  /// Where their images start in shared memory, one after the other.
   std::uint16_t image_bytes;
-  std::uint16_t chunks;
-  /// Chunk `c` belongs to the plane `c >> plane_bits`.
+  /// The chunks of a tile. Chunk `c` belongs to the plane `c >> plane_bits`.
+  std::uint16_t items;
   std::uint16_t plane_bits;
-  /// Chunks in a record, if `staged_stride` puts a spare one after each; otherwise 0.
-  std::uint16_t padded_chunks;
 };
 
 template <unsigned Capacity>
@@ -35,8 +57,7 @@ struct ConvertSide {
   Index first;
   bool one_row;
   unsigned run_count;
-  /// log2 of the threads that share a run.
-  unsigned lane_bits;
+  WarpShares shares;
   PlaneRun runs[Capacity];
 };
 
@@ -57,7 +78,9 @@ struct ConvertMove {
   ConvertEnd from;
   ConvertEnd to;
   std::uint32_t words;
-  std::uint32_t word_bytes;
+  std::uint16_t word_bytes;
+  /// Each is one word of two records, half a tile apart.
+  std::uint16_t items;
 };
 
 /// What the image of the destination holds before the columns move in.
@@ -71,7 +94,9 @@ struct Conversion {
   bool staged;
   Backdrop backdrop;
   unsigned move_count;
-  unsigned move_lane_bits;
+  /// Of all moves together.
+  unsigned words;
+  WarpShares move_shares;
   ConvertSide<Capacity> from;
   ConvertSide<Capacity> to;
   ConvertMove moves[Capacity];
@@ -83,21 +108,17 @@ LAYOUTBENCH_DETAIL_INLINE Position position_of(const ConvertSide<Capacity>& side
   return side.one_row ? Position{index, 0, index} : side.rows.split(index);
 }
 
-struct SpacedWords {
-  std::byte* first;
-  Index step_bytes;
-};
-
-/// Where one end of a move lies in memory for one record.
+/// Where one end of a move has one of its words for one record.
 template <unsigned Capacity>
-LAYOUTBENCH_DETAIL_INLINE SpacedWords words_of(const ConvertSide<Capacity>& side,
-                                               const ConvertEnd& end, Index word_bytes,
-                                               Index record) {
+LAYOUTBENCH_DETAIL_INLINE std::byte* word_address(const ConvertSide<Capacity>& side,
+                                                  const ConvertEnd& end, Index record,
+                                                  unsigned word, unsigned word_bytes) {
   const Position at = position_of(side, record);
   const PlaneRun& run = side.runs[end.run];
-  const Index in_plane = at.row * run.pitch_bytes + at.column * run.stride_bytes + end.offset_bytes;
-  return {run.base + (end.plane * run.plane_step_bytes + in_plane),
-          end.across ? run.plane_step_bytes : word_bytes};
+  const unsigned plane = end.plane + (end.across ? word : 0);
+  const unsigned in_record = end.offset_bytes + (end.across ? 0 : word * word_bytes);
+  return run.base + (plane * run.plane_step_bytes + at.row * run.pitch_bytes +
+                     at.column * run.stride_bytes + in_record);
 }
 
 }  // namespace layoutbench::detail

@@ -6,42 +6,37 @@
 
 namespace layoutbench::detail {
 
-/// Fills the tables for a copy of the selected columns of `count` records.
+/// Fills the tables for a copy of `count` records, with as many of the selected columns as fit.
 template <unsigned Capacity>
 class ConversionBuilder {
  public:
-  ConversionBuilder(Window from, Window to, Index count, std::span<const Index> selected)
-      : warp_share_(divide_up(selected.size(), warps)) {
+  ConversionBuilder(Window from, Window to, Index count, std::span<const Index> selected) {
     job_.count = count;
     job_.staged = true;
     Entered source = start_side(job_.from, from);
     Entered target = start_side(job_.to, to);
-    for (const Index column : selected) {
-      if (std::max(job_.move_count, std::max(job_.from.run_count, job_.to.run_count)) == Capacity) {
-        fits_ = false;
-        return;
-      }
+    for (; columns_ < selected.size() && has_room(); ++columns_) {
+      const Index column = selected[columns_];
       const Index bytes = from.mapping.record.columns[column].bytes;
       Index alignment = bytes | sizeof(std::uint64_t);
       ConvertMove move{};
       move.from = add_end(job_.from, source, column, alignment);
       move.to = add_end(job_.to, target, column, alignment);
-      move.word_bytes = static_cast<std::uint32_t>(widest_word(alignment));
+      move.word_bytes = static_cast<std::uint16_t>(widest_word(alignment));
       move.words = static_cast<std::uint32_t>(bytes) >> std::countr_zero(move.word_bytes);
       add_move(move);
     }
-    choose_backdrop(to.mapping, selected);
-    choose_tile(selected.size());
+    choose_backdrop(to.mapping, selected.first(columns_));
+    choose_tile();
   }
 
-  /// False if the tables are too small, which they never are for `Capacity` columns.
-  [[nodiscard]] bool fits() const { return fits_; }
+  /// How many it took.
+  [[nodiscard]] Index columns() const { return columns_; }
   [[nodiscard]] const Conversion<Capacity>& job() const { return job_; }
   [[nodiscard]] Index shared_bytes() const { return shared_bytes_; }
 
  private:
   using Side = ConvertSide<Capacity>;
-  static constexpr Index warps = convert_threads / warp_threads;
 
   /// Where each plane of a mapping is in the table, once it has been entered.
   struct Entered {
@@ -55,6 +50,11 @@ class ConversionBuilder {
     Index first_in_row;
     std::vector<Place> places;
   };
+
+  [[nodiscard]] bool has_room() const {
+    return columns_ < convert_max_columns && job_.move_count < Capacity &&
+           job_.from.run_count < Capacity && job_.to.run_count < Capacity;
+  }
 
   static Entered start_side(Side& side, Window window) {
     const Mapping& mapping = window.mapping;
@@ -89,20 +89,21 @@ class ConversionBuilder {
     return {static_cast<std::uint32_t>(slot.offset_bytes), place.run, place.plane, false, 0, 0, 0};
   }
 
-  void add_plane(Side& side, std::byte* base, Index pitch_bytes, std::uint32_t stride_bytes) const {
+  static void add_plane(Side& side, std::byte* base, Index pitch_bytes,
+                        std::uint32_t stride_bytes) {
     if (side.run_count > 0 && widest_word(stride_bytes) == stride_bytes) {
       PlaneRun& last = side.runs[side.run_count - 1];
       const Index distance =
           reinterpret_cast<std::uintptr_t>(base) - reinterpret_cast<std::uintptr_t>(last.base);
       const Index step = last.planes == 1 ? distance : last.plane_step_bytes;
-      if (last.planes < warp_share_ && last.stride_bytes == stride_bytes &&
-          last.pitch_bytes == pitch_bytes && distance == last.planes * step) {
+      if (last.stride_bytes == stride_bytes && last.pitch_bytes == pitch_bytes &&
+          distance == last.planes * step) {
         last.plane_step_bytes = step;
         ++last.planes;
         return;
       }
     }
-    side.runs[side.run_count++] = {base, pitch_bytes, 0, stride_bytes, 1, 0, 0, 0, 0};
+    side.runs[side.run_count++] = {base, pitch_bytes, 0, stride_bytes, {}, {}, 1, 0, 0, 0};
   }
 
   /// Whether `next` is where the move's next word would be. The second word settles `across`.
@@ -113,10 +114,11 @@ class ConversionBuilder {
   }
 
   void add_move(const ConvertMove& next) {
+    job_.words += next.words;
     if (job_.move_count > 0 && next.words == 1) {
       ConvertMove last = job_.moves[job_.move_count - 1];
-      if (last.words < warp_share_ && last.word_bytes == next.word_bytes &&
-          continues(last.from, last, next.from) && continues(last.to, last, next.to)) {
+      if (last.word_bytes == next.word_bytes && continues(last.from, last, next.from) &&
+          continues(last.to, last, next.to)) {
         ++last.words;
         job_.moves[job_.move_count - 1] = last;
         return;
@@ -147,7 +149,7 @@ class ConversionBuilder {
     }
   }
 
-  void choose_tile(Index columns) {
+  void choose_tile() {
     Index record_bytes = 0;
     for (const Side* side : {&job_.from, &job_.to}) {
       for (const PlaneRun& run : std::span(side->runs, side->run_count)) {
@@ -164,36 +166,29 @@ class ConversionBuilder {
     job_.tile_records = static_cast<unsigned>(tile);
     place_images(job_.from);
     place_images(job_.to);
-    for (ConvertMove& move : std::span(job_.moves, job_.move_count)) {
+    const std::span moves(job_.moves, job_.move_count);
+    for (ConvertMove& move : moves) {
       place_end(job_.from, move.from, move.word_bytes);
       place_end(job_.to, move.to, move.word_bytes);
+      move.items = static_cast<std::uint16_t>(move.words * tile / 2);
     }
-    job_.move_lane_bits = lane_bits(tile / 2, columns);
-  }
-
-  /// Threads for each of `tasks` tasks with `items` items: a warp if there are tasks enough to go
-  /// round, since a thread then reads a table entry for many items; otherwise all that have work.
-  static unsigned lane_bits(Index items, Index tasks) {
-    const Index most = tasks >= warps ? warp_threads : convert_threads;
-    return static_cast<unsigned>(std::countr_zero(std::bit_floor(std::min(items, most))));
+    share_out(moves, job_.move_shares);
   }
 
   void place_images(Side& side) {
-    Index most_chunks = 1;
-    Index planes = 0;
-    for (PlaneRun& run : std::span(side.runs, side.run_count)) {
+    const std::span runs(side.runs, side.run_count);
+    for (PlaneRun& run : runs) {
+      const Index image_stride = staged_stride(run.stride_bytes);
       const Index plane_chunks = Index{job_.tile_records} * run.stride_bytes / vector_bytes;
+      run.rows = ChunkDivider::by(side.rows.divisor * run.stride_bytes / vector_bytes);
+      run.spares =
+          ChunkDivider::by(image_stride == run.stride_bytes ? 0 : run.stride_bytes / vector_bytes);
       run.image_bytes = static_cast<std::uint16_t>(shared_bytes_);
-      run.chunks = static_cast<std::uint16_t>(run.planes * plane_chunks);
+      run.items = static_cast<std::uint16_t>(run.planes * plane_chunks);
       run.plane_bits = static_cast<std::uint16_t>(std::bit_width(plane_chunks - 1));
-      if (staged_stride(run.stride_bytes) != run.stride_bytes) {
-        run.padded_chunks = static_cast<std::uint16_t>(run.stride_bytes / vector_bytes);
-      }
-      shared_bytes_ += staged_stride(run.stride_bytes) * job_.tile_records * run.planes;
-      most_chunks = std::max<Index>(most_chunks, run.chunks);
-      planes += run.planes;
+      shared_bytes_ += image_stride * job_.tile_records * run.planes;
     }
-    side.lane_bits = lane_bits(most_chunks, planes);
+    share_out(runs, side.shares);
   }
 
   void place_end(const Side& side, ConvertEnd& end, Index word_bytes) const {
@@ -205,9 +200,7 @@ class ConversionBuilder {
     end.image_stride_bytes = static_cast<std::uint16_t>(staged_stride(run.stride_bytes));
   }
 
-  /// The most columns in one entry, so that every warp gets some.
-  Index warp_share_;
-  bool fits_ = true;
+  Index columns_ = 0;
   Conversion<Capacity> job_{};
   Index shared_bytes_ = 0;
 };

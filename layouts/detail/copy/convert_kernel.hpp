@@ -16,44 +16,35 @@ template <unsigned Capacity, class Visit>
 __device__ void each_chunk(const ConvertSide<Capacity>& side, Index start, unsigned tile_records,
                            std::byte* shared, Visit visit) {
   const Position at = position_of(side, start);
-  const bool crosses_rows = at.column + tile_records > side.rows.divisor;
-  const unsigned lanes = 1U << side.lane_bits;
-  for (unsigned r = threadIdx.x >> side.lane_bits; r < side.run_count;
-       r += convert_threads >> side.lane_bits) {
-    const PlaneRun run = side.runs[r];
-    std::byte* const row = run.base + at.row * run.pitch_bytes;
-    const Index start_bytes = at.column * run.stride_bytes;
+  const Index left_in_row = side.rows.divisor - at.column;
+  const auto visit_run = [&](const PlaneRun& run, unsigned chunk, unsigned end) {
+    std::byte* const first = run.base + at.row * run.pitch_bytes + at.column * run.stride_bytes;
     auto* const image = reinterpret_cast<uint4*>(shared + run.image_bytes);
-    const auto in_plane = [&](unsigned chunk) {
-      return start_bytes + (chunk & ((1U << run.plane_bits) - 1)) * vector_bytes;
-    };
-    const auto global = [&](unsigned chunk, Index offset) {
-      return reinterpret_cast<uint4*>(row +
-                                      ((chunk >> run.plane_bits) * run.plane_step_bytes + offset));
-    };
-    unsigned chunk = threadIdx.x & (lanes - 1);
-    // The usual case has a loop of its own: on fast memory, instructions set the pace.
-    if (!crosses_rows && run.padded_chunks == 0) {
+    const Index plane_gap_bytes = run.plane_step_bytes - tile_records * run.stride_bytes;
+    const auto walk = [&](auto row_gaps) {
 #pragma unroll 1
-      for (; chunk < run.chunks; chunk += lanes) {
-        visit(global(chunk, in_plane(chunk)), image + chunk);
+      for (; chunk < end; chunk += warp_threads) {
+        const Index gaps_bytes = (chunk >> run.plane_bits) * plane_gap_bytes + row_gaps();
+        visit(reinterpret_cast<uint4*>(first + gaps_bytes) + chunk,
+              image + (chunk + run.spares.quotient(chunk)));
       }
-      continue;
+    };
+    // A tile in one row gets a loop of its own: on fast memory, instructions set the pace.
+    if (left_in_row >= tile_records) {
+      walk([] { return Index{0}; });
+      return;
     }
-    const Index row_bytes = side.rows.divisor * run.stride_bytes;
-#pragma unroll 1
-    for (; chunk < run.chunks; chunk += lanes) {
-      Index offset = in_plane(chunk);
-      if (crosses_rows && offset >= row_bytes) {
-        // What passes the row's end is less than a tile, so 32-bit division does.
-        const auto over = static_cast<unsigned>(offset - row_bytes);
-        const unsigned rows = over < row_bytes ? 0 : over / static_cast<unsigned>(row_bytes);
-        offset = (rows + 1) * run.pitch_bytes + over - rows * static_cast<unsigned>(row_bytes);
-      }
-      const unsigned spare = run.padded_chunks == 0 ? 0 : chunk / run.padded_chunks;
-      visit(global(chunk, offset), image + chunk + spare);
-    }
-  }
+    const auto in_first_row =
+        static_cast<unsigned>(left_in_row) * run.stride_bytes / unsigned{vector_bytes};
+    const Index row_gap_bytes = run.pitch_bytes - side.rows.divisor * run.stride_bytes;
+    walk([&] {
+      const unsigned in_plane = chunk & ((1U << run.plane_bits) - 1);
+      const unsigned row =
+          in_plane < in_first_row ? 0 : 1 + run.rows.quotient(in_plane - in_first_row);
+      return row * row_gap_bytes;
+    });
+  };
+  each_share(side.runs, side.shares, threadIdx.x, visit_run);
 }
 
 /// Calls `visit(Word{})` with the unsigned type of that size.
@@ -70,50 +61,65 @@ __device__ void with_word(unsigned word_bytes, Visit visit) {
   }
 }
 
+/// One end of a move in shared memory. Its items are the first half of the tile, word after word.
+struct ImageItems {
+  std::byte* first;
+  int stride_bytes;
+  int half_bytes;
+  int word_gap_bytes;
+
+  __device__ ImageItems(std::byte* shared, const ConvertEnd& end, int half_records)
+      : first(shared + end.image_bytes),
+        stride_bytes(end.image_stride_bytes),
+        half_bytes(half_records * stride_bytes),
+        word_gap_bytes(end.image_word_step_bytes - half_bytes) {}
+
+  template <class Word>
+  [[nodiscard]] __device__ Word& at(int item, int word, int half) const {
+    return *reinterpret_cast<Word*>(
+        first + (item * stride_bytes + word * word_gap_bytes + half * half_bytes));
+  }
+};
+
 template <unsigned Capacity>
 __device__ void rearrange(const Conversion<Capacity>& job, std::byte* shared) {
-  const unsigned lanes = 1U << job.move_lane_bits;
-  const unsigned lane = threadIdx.x & (lanes - 1);
-  for (unsigned m = threadIdx.x >> job.move_lane_bits; m < job.move_count;
-       m += convert_threads >> job.move_lane_bits) {
-    const ConvertMove move = job.moves[m];
-    const unsigned from_step = lanes * move.from.image_stride_bytes;
-    const unsigned to_step = lanes * move.to.image_stride_bytes;
+  const auto half = static_cast<int>(job.tile_records / 2);
+  const int half_bits = __popc(half - 1);
+  const auto move_items = [&](const ConvertMove& move, int item, int end) {
+    const ImageItems from(shared, move.from, half);
+    const ImageItems to(shared, move.to, half);
     with_word(move.word_bytes, [&]<class Word>(Word) {
-    // Two records at a time, so that a store does not hold up the next load.
 #pragma unroll 1
-      for (unsigned r = lane; r < job.tile_records; r += 2 * lanes) {
-        const std::byte* from = shared + (move.from.image_bytes + r * move.from.image_stride_bytes);
-        std::byte* to = shared + (move.to.image_bytes + r * move.to.image_stride_bytes);
-        unsigned left = move.words;
-#pragma unroll 1
-        do {
-          const Word first = *reinterpret_cast<const Word*>(from);
-          const Word second = *reinterpret_cast<const Word*>(from + from_step);
-          *reinterpret_cast<Word*>(to) = first;
-          *reinterpret_cast<Word*>(to + to_step) = second;
-          from += move.from.image_word_step_bytes;
-          to += move.to.image_word_step_bytes;
-        } while (--left > 0);
+      for (; item < end; item += warp_threads) {
+        // Two records at a time, so that a store does not hold up the next load.
+        const int word = item >> half_bits;
+        const Word first = from.at<Word>(item, word, 0);
+        const Word second = from.at<Word>(item, word, 1);
+        to.at<Word>(item, word, 0) = first;
+        to.at<Word>(item, word, 1) = second;
       }
     });
-  }
+  };
+  each_share(job.moves, job.move_shares, threadIdx.x, move_items);
 }
 
 /// The general way, which also takes the last, partial tile.
 template <unsigned Capacity>
 __device__ void convert_by_words(const Conversion<Capacity>& job, Index start, unsigned records) {
-  for (unsigned item = threadIdx.x; item < records * job.move_count; item += convert_threads) {
-    const ConvertMove& move = job.moves[item / records];
+  unsigned m = 0;
+  unsigned words_before = 0;
+  for (Index item = threadIdx.x; item < Index{records} * job.words; item += convert_threads) {
     const Index record = start + item % records;
-    const SpacedWords from = words_of(job.from, move.from, move.word_bytes, record);
-    const SpacedWords to = words_of(job.to, move.to, move.word_bytes, record);
+    auto word = static_cast<unsigned>(item / records) - words_before;
+    for (; word >= job.moves[m].words; ++m) {
+      word -= job.moves[m].words;
+      words_before += job.moves[m].words;
+    }
+    const ConvertMove& move = job.moves[m];
+    const std::byte* const from = word_address(job.from, move.from, record, word, move.word_bytes);
+    std::byte* const to = word_address(job.to, move.to, record, word, move.word_bytes);
     with_word(move.word_bytes, [&]<class Word>(Word) {
-#pragma unroll 1
-      for (unsigned word = 0; word < move.words; ++word) {
-        *reinterpret_cast<Word*>(to.first + word * to.step_bytes) =
-            *reinterpret_cast<const Word*>(from.first + word * from.step_bytes);
-      }
+      *reinterpret_cast<Word*>(to) = *reinterpret_cast<const Word*>(from);
     });
   }
 }
