@@ -12,19 +12,15 @@ class ConversionBuilder {
  public:
   ConversionBuilder(Window from, Window to, Index count, std::span<const Index> selected) {
     job_.count = count;
-    job_.staged = true;
     Entered source = start_side(job_.from, from);
     Entered target = start_side(job_.to, to);
     for (; columns_ < selected.size() && has_room(); ++columns_) {
       const Index column = selected[columns_];
       const Index bytes = from.mapping.record.columns[column].bytes;
       Index alignment = bytes | sizeof(std::uint64_t);
-      ConvertMove move{};
-      move.from = add_end(job_.from, source, column, alignment);
-      move.to = add_end(job_.to, target, column, alignment);
-      move.word_bytes = static_cast<std::uint16_t>(widest_word(alignment));
-      move.words = static_cast<std::uint32_t>(bytes) >> std::countr_zero(move.word_bytes);
-      add_move(move);
+      const ConvertEnd from_end = add_end(job_.from, source, column, alignment);
+      const ConvertEnd to_end = add_end(job_.to, target, column, alignment);
+      add_move(from_end, to_end, bytes, widest_word(alignment));
     }
     choose_backdrop(to.mapping, selected.first(columns_));
     choose_tile();
@@ -76,7 +72,7 @@ class ConversionBuilder {
     const Index row_bytes = side.one_row ? 0 : mapping.row_records * plane.stride_bytes;
     const Index row_alignment = reinterpret_cast<std::uintptr_t>(base) | pitch_bytes;
     const Index start_bytes = entered.first_in_row * plane.stride_bytes;
-    job_.staged &= (row_alignment | row_bytes | start_bytes) % vector_bytes == 0;
+    tile_alignment_ |= row_alignment | row_bytes | start_bytes;
     alignment |= row_alignment | plane.stride_bytes | slot.offset_bytes;
 
     auto& place = entered.places[slot.plane];
@@ -106,25 +102,27 @@ class ConversionBuilder {
     side.runs[side.run_count++] = {base, pitch_bytes, 0, stride_bytes, {}, {}, 1, 0, 0, 0};
   }
 
-  /// Whether `next` is where the move's next word would be. The second word settles `across`.
-  static bool continues(ConvertEnd& end, const ConvertMove& move, const ConvertEnd& next) {
-    end.across = move.words == 1 ? next.plane != end.plane : end.across;
-    return next.run == end.run && next.plane == end.plane + (end.across ? move.words : 0) &&
-           next.offset_bytes == end.offset_bytes + (end.across ? 0 : move.words * move.word_bytes);
+  /// Whether `next` is where the move's next word would be. A second word may go either way.
+  static bool continues(const ConvertMove& move, const ConvertEnd& end, const ConvertEnd& next) {
+    const bool across = move.words == 1 ? next.plane != end.plane : end.across;
+    return next.run == end.run && next.plane == end.plane + (across ? move.words : 0) &&
+           next.offset_bytes == end.offset_bytes + (across ? 0 : move.words * move.word_bytes);
   }
 
-  void add_move(const ConvertMove& next) {
-    job_.words += next.words;
-    if (job_.move_count > 0 && next.words == 1) {
-      ConvertMove last = job_.moves[job_.move_count - 1];
-      if (last.word_bytes == next.word_bytes && continues(last.from, last, next.from) &&
-          continues(last.to, last, next.to)) {
+  void add_move(const ConvertEnd& from, const ConvertEnd& to, Index bytes, Index word_bytes) {
+    const auto words = static_cast<std::uint32_t>(bytes >> std::countr_zero(word_bytes));
+    job_.words += words;
+    if (job_.move_count > 0 && words == 1) {
+      ConvertMove& last = job_.moves[job_.move_count - 1];
+      if (last.word_bytes == word_bytes && continues(last, last.from, from) &&
+          continues(last, last.to, to)) {
+        last.from.across = from.plane != last.from.plane;
+        last.to.across = to.plane != last.to.plane;
         ++last.words;
-        job_.moves[job_.move_count - 1] = last;
         return;
       }
     }
-    job_.moves[job_.move_count++] = next;
+    job_.moves[job_.move_count++] = {from, to, words, static_cast<std::uint16_t>(word_bytes), 0};
   }
 
   /// Destination planes are written whole, so what the moves do not cover must come from elsewhere.
@@ -156,7 +154,8 @@ class ConversionBuilder {
         record_bytes += run.planes * staged_stride(run.stride_bytes);
       }
     }
-    job_.staged &= record_bytes * convert_min_records <= shared_limit_bytes;
+    job_.staged = tile_alignment_ % vector_bytes == 0 &&
+                  record_bytes * convert_min_records <= shared_limit_bytes;
     if (!job_.staged) {
       job_.tile_records = convert_threads;
       return;
@@ -201,6 +200,8 @@ class ConversionBuilder {
   }
 
   Index columns_ = 0;
+  /// All that the start of a tile or a row in any plane is made of.
+  Index tile_alignment_ = 0;
   Conversion<Capacity> job_{};
   Index shared_bytes_ = 0;
 };
