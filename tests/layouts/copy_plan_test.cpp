@@ -125,28 +125,29 @@ TEST(ChunkDivider, IsExactForEveryChunkOfATile) {
   }
 }
 
-TEST(WarpShares, GiveEveryItemToOneThread) {
+TEST(Shares, GiveEveryItemToOneThread) {
   struct Entry {
     std::uint16_t items;
     Index first;
   };
   Random random(5, 0);
   for (int trial = 0; trial < 200; ++trial) {
-    std::vector<Entry> entries(1 + random.below(12));
+    std::vector<Entry> entries(1 + random.below(trial % 2 == 0 ? 4 : 100));
     Index items = 0;
     for (Entry& entry : entries) {
-      entry = {static_cast<std::uint16_t>(1 + random.below(1 + random.below(300))), items};
+      entry = {static_cast<std::uint16_t>(1 + random.below(1 + trial)), items};
       items += entry.items;
     }
-    WarpShares shares;
+    Shares shares;
     share_out(std::span(entries), shares);
     std::vector<int> visits(items);
     for (unsigned thread = 0; thread < convert_threads; ++thread) {
-      each_share(entries.data(), shares, thread, [&](Entry entry, unsigned item, unsigned end) {
-        for (; item < end; item += warp_threads) {
-          ++visits.at(entry.first + item);
-        }
-      });
+      each_share(entries.data(), shares, thread,
+                 [&](Entry entry, unsigned item, unsigned end, unsigned step) {
+                   for (; item < end; item += step) {
+                     ++visits.at(entry.first + item);
+                   }
+                 });
     }
     ASSERT_EQ(visits, std::vector<int>(items, 1));
   }

@@ -5,7 +5,7 @@
 // takes longer with every kilobyte of tables.
 
 #include <layoutbench/layouts/detail/address/position.hpp>
-#include <layoutbench/layouts/detail/copy/warp_shares.hpp>
+#include <layoutbench/layouts/detail/copy/shares.hpp>
 
 namespace layoutbench::detail {
 
@@ -57,7 +57,7 @@ struct ConvertSide {
   Index first;
   bool one_row;
   unsigned run_count;
-  WarpShares shares;
+  Shares shares;
   PlaneRun runs[Capacity];
 };
 
@@ -96,7 +96,7 @@ struct Conversion {
   unsigned move_count;
   /// Of all moves together.
   unsigned words;
-  WarpShares move_shares;
+  Shares move_shares;
   ConvertSide<Capacity> from;
   ConvertSide<Capacity> to;
   ConvertMove moves[Capacity];

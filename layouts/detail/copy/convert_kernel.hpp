@@ -17,13 +17,13 @@ __device__ void each_chunk(const ConvertSide<Capacity>& side, Index start, unsig
                            std::byte* shared, Visit visit) {
   const Position at = position_of(side, start);
   const Index left_in_row = side.rows.divisor - at.column;
-  const auto visit_run = [&](const PlaneRun& run, unsigned chunk, unsigned end) {
+  const auto visit_run = [&](const PlaneRun& run, unsigned chunk, unsigned end, unsigned step) {
     std::byte* const first = run.base + at.row * run.pitch_bytes + at.column * run.stride_bytes;
     auto* const image = reinterpret_cast<uint4*>(shared + run.image_bytes);
     const Index plane_gap_bytes = run.plane_step_bytes - tile_records * run.stride_bytes;
     const auto walk = [&](auto row_gaps) {
 #pragma unroll 1
-      for (; chunk < end; chunk += warp_threads) {
+      for (; chunk < end; chunk += step) {
         const Index gaps_bytes = (chunk >> run.plane_bits) * plane_gap_bytes + row_gaps();
         visit(reinterpret_cast<uint4*>(first + gaps_bytes) + chunk,
               image + (chunk + run.spares.quotient(chunk)));
@@ -85,12 +85,12 @@ template <unsigned Capacity>
 __device__ void rearrange(const Conversion<Capacity>& job, std::byte* shared) {
   const auto half = static_cast<int>(job.tile_records / 2);
   const int half_bits = __popc(half - 1);
-  const auto move_items = [&](const ConvertMove& move, int item, int end) {
+  const auto move_items = [&](const ConvertMove& move, int item, int end, int step) {
     const ImageItems from(shared, move.from, half);
     const ImageItems to(shared, move.to, half);
     with_word(move.word_bytes, [&]<class Word>(Word) {
 #pragma unroll 1
-      for (; item < end; item += warp_threads) {
+      for (; item < end; item += step) {
         // Two records at a time, so that a store does not hold up the next load.
         const int word = item >> half_bits;
         const Word first = from.at<Word>(item, word, 0);

@@ -8,20 +8,15 @@
 
 namespace layoutbench::detail {
 
-/// Blocks that each write short pieces of many long arrays leave DRAM more to sort the more of them
-/// run at once. So they ask for a quarter of a multiprocessor's shared memory, or as near as may
-/// be.
+/// Whether to hold a multiprocessor to four blocks, by asking for all the shared memory that one
+/// may have. Hopper's DRAM takes short pieces of many long arrays better from no more than fill it.
 template <unsigned Capacity>
-Index least_shared_bytes(const ConvertSide<Capacity>& to) {
+bool wants_few_blocks(const Conversion<Capacity>& job) {
   constexpr Index many_planes = 32;
-  constexpr Index reserved_bytes = 1024;
-  for (const PlaneRun& run : std::span(to.runs, to.run_count)) {
-    if (to.one_row && run.planes >= many_planes) {
-      const Index all = device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor);
-      return std::min(all / 4 - reserved_bytes, shared_limit_bytes);
-    }
-  }
-  return 0;
+  constexpr Index hopper = 9;
+  return job.staged && job.to.one_row && job.move_count <= 2 &&
+         job.to.runs[job.to.run_count - 1].planes >= many_planes &&
+         device_attribute(cudaDevAttrComputeCapabilityMajor) == hopper;
 }
 
 /// Queues the conversion, and returns how many columns it covers.
@@ -31,7 +26,7 @@ Index convert(const ConversionBuilder<Capacity>& built, Stream stream) {
   void* arguments[] = {const_cast<Conversion<Capacity>*>(&job)};
   launch_kernel(reinterpret_cast<const void*>(&convert_records<Capacity>),
                 divide_up(job.count, job.tile_records), convert_threads, arguments, stream,
-                job.staged ? std::max(built.shared_bytes(), least_shared_bytes(job.to)) : 0);
+                wants_few_blocks(job) ? shared_limit_bytes : built.shared_bytes());
   return built.columns();
 }
 
@@ -46,7 +41,7 @@ void copy_on_device(Window from, Window to, Index count, const Selection& select
   // The tables travel as the kernel's argument: under 4 KB for most records, and for the rest
   // under the limit of 32,764 bytes. The widest take several passes.
   for (std::span<const Index> left = selected; !left.empty();) {
-    const ConversionBuilder<24> small(from, to, count, left);
+    const ConversionBuilder<22> small(from, to, count, left);
     if (small.columns() == std::min<Index>(left.size(), convert_max_columns)) {
       left = left.subspan(convert(small, stream));
     } else {
