@@ -132,7 +132,7 @@ TEST(Shares, GiveEveryItemToOneThread) {
   };
   Random random(5, 0);
   for (int trial = 0; trial < 200; ++trial) {
-    std::vector<Entry> entries(1 + random.below(trial % 2 == 0 ? 4 : 100));
+    std::vector<Entry> entries(1 + random.below(trial % 2 == 0 ? 12 : 100));
     Index items = 0;
     for (Entry& entry : entries) {
       entry = {static_cast<std::uint16_t>(1 + random.below(1 + trial)), items};

@@ -8,15 +8,15 @@
 
 namespace layoutbench::detail {
 
-/// Whether to hold a multiprocessor to four blocks, by asking for all the shared memory that one
-/// may have. Hopper's DRAM takes short pieces of many long arrays better from no more than fill it.
+/// Hopper's DRAM takes short pieces of many long arrays best from just enough blocks to keep it
+/// busy. A multiprocessor runs five of them if each asks for 44 KB.
 template <unsigned Capacity>
-bool wants_few_blocks(const Conversion<Capacity>& job) {
+Index least_shared_bytes(const Conversion<Capacity>& job) {
   constexpr Index many_planes = 32;
   constexpr Index hopper = 9;
-  return job.staged && job.to.one_row && job.move_count <= 2 &&
-         job.to.runs[job.to.run_count - 1].planes >= many_planes &&
-         device_attribute(cudaDevAttrComputeCapabilityMajor) == hopper;
+  const bool scatters = job.staged && job.to.one_row && job.move_count <= 2 &&
+                        job.to.runs[job.to.run_count - 1].planes >= many_planes;
+  return scatters && device_attribute(cudaDevAttrComputeCapabilityMajor) == hopper ? 44 * 1024 : 0;
 }
 
 /// Queues the conversion, and returns how many columns it covers.
@@ -26,7 +26,7 @@ Index convert(const ConversionBuilder<Capacity>& built, Stream stream) {
   void* arguments[] = {const_cast<Conversion<Capacity>*>(&job)};
   launch_kernel(reinterpret_cast<const void*>(&convert_records<Capacity>),
                 divide_up(job.count, job.tile_records), convert_threads, arguments, stream,
-                wants_few_blocks(job) ? shared_limit_bytes : built.shared_bytes());
+                std::max(built.shared_bytes(), least_shared_bytes(job)));
   return built.columns();
 }
 
