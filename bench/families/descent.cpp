@@ -1,5 +1,7 @@
 #include "bench/families/descent.hpp"
 
+#include <tuple>
+
 #include "bench/families/cross.hpp"
 
 namespace layoutbench::detail {

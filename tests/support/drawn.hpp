@@ -3,6 +3,7 @@
 // Records and layouts drawn from a seed at compile time.
 
 #include <layoutbench/layouts.hpp>
+#include <tuple>
 
 namespace drawn {
 

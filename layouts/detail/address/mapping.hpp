@@ -96,22 +96,24 @@ inline Mapping placed_at(Mapping mapping, const void* memory) {
   return mapping;
 }
 
-/// The start of any mapping, with no regions yet.
-inline Mapping empty_mapping(const RecordInfo& record, Index count, Index row_records) {
-  Mapping mapping;
-  mapping.record = record;
-  mapping.count = count;
-  mapping.row_records = std::max<Index>(row_records, 1);
-  return mapping;
+/// The start of any mapping, with blank regions, planes and slots.
+inline Mapping blank_mapping(const RecordInfo& record, Index count, Index row_records,
+                             Index regions, Index planes) {
+  return {record,
+          count,
+          std::max<Index>(row_records, 1),
+          std::vector<Region>(regions),
+          std::vector<Plane>(planes),
+          std::vector<Slot>(record.columns.size())};
 }
 
 /// Whole structs, `stride_bytes` apart.
 inline Mapping struct_mapping(const RecordInfo& record, Index count, Index stride_bytes) {
-  Mapping mapping = empty_mapping(record, count, count);
-  mapping.regions.push_back({count * stride_bytes});
-  mapping.planes.push_back({0, 0, stride_bytes});
-  for (const Column& column : record.columns) {
-    mapping.slots.push_back({0, column.offset_bytes});
+  Mapping mapping = blank_mapping(record, count, count, 1, 1);
+  mapping.regions[0] = {count * stride_bytes};
+  mapping.planes[0] = {0, 0, stride_bytes};
+  for (Index c = 0; c < record.columns.size(); ++c) {
+    mapping.slots[c] = {0, record.columns[c].offset_bytes};
   }
   return mapping;
 }
@@ -124,14 +126,14 @@ inline Mapping plain_mapping(const RecordInfo& record, Index count, const void* 
 /// Rows of `row_records`, each with an array of `capacity` elements for every column.
 inline Mapping column_mapping(const RecordInfo& record, Index count, Index row_records,
                               Index capacity) {
-  Mapping mapping = empty_mapping(record, count, row_records);
+  Mapping mapping = blank_mapping(record, count, row_records, 1, record.columns.size());
   Index row_bytes = 0;
-  for (const Column& column : record.columns) {
-    mapping.slots.push_back({mapping.planes.size(), 0});
-    mapping.planes.push_back({0, row_bytes, column.bytes});
-    row_bytes += capacity * column.bytes;
+  for (Index c = 0; c < record.columns.size(); ++c) {
+    mapping.slots[c] = {c, 0};
+    mapping.planes[c] = {0, row_bytes, record.columns[c].bytes};
+    row_bytes += capacity * record.columns[c].bytes;
   }
-  mapping.regions.push_back({row_bytes, mapping.rows()});
+  mapping.regions[0] = {row_bytes, mapping.rows()};
   return mapping;
 }
 

@@ -28,23 +28,30 @@ inline Index row_capacity(const SchemeInfo& scheme, Index row_records) {
 }
 
 inline Mapping map_scheme(const SchemeInfo& scheme, Shape shape) {
-  Mapping mapping = empty_mapping(scheme.record, shape.count(), records_in_row(scheme.rows, shape));
-  mapping.slots.assign(scheme.slots.begin(), scheme.slots.end());
+  const bool pitched = scheme.rows.kind == RowKind::pitched;
+  const Index groups = scheme.groups.size();
+  Mapping mapping = blank_mapping(scheme.record, shape.count(), records_in_row(scheme.rows, shape),
+                                  pitched ? groups : 1, groups);
+  for (Index c = 0; c < scheme.slots.size(); ++c) {
+    mapping.slots[c] = scheme.slots[c];
+  }
   mapping.wants_table = scheme.rows.kind == RowKind::table;
-  if (scheme.rows.kind == RowKind::pitched) {
-    for (const ColumnGroup& group : scheme.groups) {
-      mapping.planes.push_back({mapping.regions.size(), 0, group.stride_bytes});
-      mapping.regions.push_back({mapping.row_records * group.stride_bytes, mapping.rows(), true});
+  if (pitched) {
+    for (Index g = 0; g < groups; ++g) {
+      const Index stride_bytes = scheme.groups[g].stride_bytes;
+      mapping.planes[g] = {g, 0, stride_bytes};
+      mapping.regions[g] = {mapping.row_records * stride_bytes, mapping.rows(), true};
     }
     return mapping;
   }
   const Index capacity = row_capacity(scheme, mapping.row_records);
-  for (const ColumnGroup& group : scheme.groups) {
-    mapping.planes.push_back({0, capacity * group.bytes_before, group.stride_bytes});
+  for (Index g = 0; g < groups; ++g) {
+    mapping.planes[g] = {0, capacity * scheme.groups[g].bytes_before,
+                         scheme.groups[g].stride_bytes};
   }
   const Index row_bytes =
       scheme.rows.tile() != 0 ? scheme.tile_bytes() : capacity * scheme.record_bytes();
-  mapping.regions.push_back({row_bytes, mapping.rows()});
+  mapping.regions[0] = {row_bytes, mapping.rows()};
   return mapping;
 }
 

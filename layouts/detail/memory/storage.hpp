@@ -66,8 +66,9 @@ class Storage {
     if (mapping_.count == 0) {
       return;
     }
-    for (Region& region : mapping_.regions) {
-      allocations_.push_back(memory.allocate(region, std::byte{0}));
+    allocations_ = std::vector<Allocation>(mapping_.regions.size());
+    for (Index r = 0; r < allocations_.size(); ++r) {
+      allocations_[r] = memory.allocate(mapping_.regions[r], std::byte{0});
     }
     if (mapping_.wants_table) {
       build_table(memory);
@@ -79,6 +80,7 @@ class Storage {
   Storage& operator=(Storage&& other) noexcept {
     mapping_ = std::exchange(other.mapping_, {});
     allocations_ = std::exchange(other.allocations_, {});
+    table_ = std::move(other.table_);
     return *this;
   }
 
@@ -88,20 +90,21 @@ class Storage {
 
  private:
   void build_table(const Memory& memory) {
-    std::vector<std::byte*> pointers;
-    for (Index row = 0; row < mapping_.rows(); ++row) {
-      for (const Plane& plane : mapping_.planes) {
-        pointers.push_back(mapping_.row_start(plane, row));
-      }
+    const Index planes = mapping_.planes.size();
+    std::vector<std::uintptr_t> pointers(mapping_.rows() * planes);
+    for (Index p = 0; p < pointers.size(); ++p) {
+      pointers[p] = reinterpret_cast<std::uintptr_t>(
+          mapping_.row_start(mapping_.planes[p % planes], p / planes));
     }
     Region table{pointers.size() * sizeof(std::byte*)};
-    allocations_.push_back(memory.allocate(table, std::byte{0}));
+    table_ = memory.allocate(table, std::byte{0});
     memory.write(table.base, pointers.data(), table.row_bytes);
     mapping_.table = reinterpret_cast<std::byte* const*>(table.base);
   }
 
   Mapping mapping_;
   std::vector<Allocation> allocations_;
+  Allocation table_;
 };
 
 }  // namespace layoutbench::detail

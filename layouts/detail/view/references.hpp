@@ -70,8 +70,22 @@ inline constexpr Index member_column = [] {
   return c;
 }();
 
-template <auto... Pointers>
-LAYOUTBENCH_HD std::tuple<MemberType<Pointers>...> member_types(const Description<Pointers...>&);
+template <class Struct>
+inline constexpr Index member_count = description<Struct>.members.size();
+
+template <Index N, class T>
+struct Numbered {};
+
+/// Derives from a `Numbered` for each member, so that a call can deduce the type from the number.
+template <class Numbers, class Listed>
+struct NumberedMembers;
+
+template <Index... N, auto... Pointers>
+struct NumberedMembers<ColumnList<N...>, Description<Pointers...>>
+    : Numbered<N, MemberType<Pointers>>... {};
+
+template <Index N, class T>
+LAYOUTBENCH_HD std::type_identity<T> type_numbered(const Numbered<N, T>*);
 
 /// The members of a struct as references. One that is not described has none.
 template <class T, Index First, class Spot>
@@ -85,20 +99,20 @@ template <class T, Index First, class Spot>
 requires Described<std::remove_const_t<T>>
 struct MemberReferences<T, First, Spot> {
   using Struct = std::remove_const_t<T>;
-  using Types = decltype(member_types(description<Struct>));
+  using Numbers = std::make_integer_sequence<Index, member_count<Struct>>;
+  using Types = NumberedMembers<Numbers, std::remove_const_t<decltype(description<Struct>)>>;
 
   template <Index N>
-  using Member = std::conditional_t<std::is_const_v<T>, const std::tuple_element_t<N, Types>,
-                                    std::tuple_element_t<N, Types>>;
+  using Plain = typename decltype(type_numbered<N>(static_cast<Types*>(nullptr)))::type;
+  template <Index N>
+  using Member = std::conditional_t<std::is_const_v<T>, const Plain<N>, Plain<N>>;
   struct ByPosition {
     template <Index N>
     using Nth = ReferenceTo<Member<N>, First + member_column<Struct, N>, Spot>;
   };
   using Type = decltype(untag(layoutbench_names(Tag<Struct>{}, LayoutbenchLookup<ByPosition>{})));
 
-  LAYOUTBENCH_DETAIL_INLINE static Type of(const Spot& spot) {
-    return of(spot, std::make_integer_sequence<Index, std::tuple_size_v<Types>>{});
-  }
+  LAYOUTBENCH_DETAIL_INLINE static Type of(const Spot& spot) { return of(spot, Numbers{}); }
 
   template <Index... N>
   LAYOUTBENCH_DETAIL_INLINE static Type of(const Spot& spot, ColumnList<N...> /*members*/) {
