@@ -23,6 +23,16 @@ void append_column_names(const std::string& prefix, std::vector<std::string>& na
   }
 }
 
+template <class Record, class Layout>
+LayoutInfo describe_layout(const std::string& record_type) {
+  LayoutInfo layout;
+  layout.name = layout_name<Layout, Record>();
+  layout.type = layout_spelling<Layout, Record>(record_type);
+  layout.scheme = scheme_of<Layout, Record>;
+  layout.map = Layout::template map<Record>;
+  return layout;
+}
+
 /// Fills in the record and every layout, and calls `more(Tag<Layout>, LayoutInfo&)` for each.
 template <class Record, class Hot, class More, class... Layouts>
 WorkloadInfo describe_data(const char* name, More more, TypeList<Layouts...> /*layouts*/) {
@@ -38,11 +48,7 @@ WorkloadInfo describe_data(const char* name, More more, TypeList<Layouts...> /*l
   append_column_names<Record>("", info.column_names);
   const auto add = [&]<class Layout>(Tag<Layout> tag) {
     static_assert(LayoutOf<Layout, Record>);
-    LayoutInfo& layout = info.layouts.emplace_back();
-    layout.name = layout_name<Layout, Record>();
-    layout.type = layout_spelling<Layout, Record>(info.record_type);
-    layout.map = Layout::template map<Record>;
-    more(tag, layout);
+    more(tag, info.layouts.emplace_back(describe_layout<Record, Layout>(info.record_type)));
   };
   (add(Tag<typename Applied<Layouts, Hot>::Type>{}), ...);
   return info;

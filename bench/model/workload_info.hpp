@@ -9,6 +9,7 @@
 #include <layoutbench/kernels/body/frame.hpp>
 #include <layoutbench/kernels/routes/channel.hpp>
 #include <layoutbench/layouts/detail/address/mapping.hpp>
+#include <layoutbench/layouts/detail/address/scheme.hpp>
 #include <layoutbench/layouts/detail/record/selection.hpp>
 #include <optional>
 #include <typeinfo>
@@ -30,6 +31,7 @@ struct LayoutInfo {
   std::string name;
   /// The C++ type that adopts it.
   std::string type;
+  SchemeInfo scheme;
   Mapping (*map)(Shape) = nullptr;
   void (*write_view)(const Mapping& mapping, std::byte* frame) = nullptr;
   FrameInfo frame;
