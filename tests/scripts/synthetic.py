@@ -32,6 +32,7 @@ class Builder:
     def __init__(self, seed=1, rounds=10, noise=0.001, **context):
         self.random, self.rounds, self.noise = random.Random(seed), rounds, noise
         self.rows, self.workloads, self.programs = [], [], []
+        self.more = {}
         self.context = {
             "layoutbench_schema": 1,
             "backend": "cuda",
@@ -98,7 +99,7 @@ class Builder:
 
     def document(self):
         described = {"workloads": self.workloads, "programs": self.programs}
-        return {"context": self.context, **described, "benchmarks": self.rows}
+        return {"context": self.context, **described, **self.more, "benchmarks": self.rows}
 
     def write(self, path):
         path.write_text(json.dumps(self.document(), indent=1), encoding="utf-8")

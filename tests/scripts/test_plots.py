@@ -12,6 +12,7 @@ from layoutbench_report.report.plots.overview import overview
 from layoutbench_report.report.plots.sweeps import size_sweep
 from synthetic import Builder, kernel_name
 from synthetic_programs import SORTED, Steps
+from synthetic_traces import GROUPS, add_search, add_trace, kernel
 
 PAIR = [("aos", "argument"), ("soa", "argument")]
 
@@ -87,7 +88,10 @@ def test_every_kind_is_drawn_and_names_the_host_backend(tmp_path):
     families.add_conversions(builder, "drift")
     families.add_steps(builder, "drift")
     families.add_bus_and_launches(builder)
-    Steps(builder).add(SORTED).add(SORTED, "/kernel:Push")
+    steps = Steps(builder).add(SORTED | {f"aos,{GROUPS}": 1}).add(SORTED, "/kernel:Push")
+    cell = builder.programs[0]["records"][1]
+    cell |= {"columns": [{"bytes": 4}] * 3, "layouts": {}}
+    add_trace(add_search(builder, cell, "pic"), {}, kernel("Push", "ru"), group=steps.group)
     plots = gallery.draw_plots(builder.judge(tmp_path), "")
     assert {plot.kind for plot in plots} == {gallery.OVERVIEW, *gallery.KINDS}
     assert all(b"host backend (CPU)" in plot.svg for plot in plots)

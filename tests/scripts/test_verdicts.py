@@ -148,7 +148,8 @@ def test_a_slow_route_is_named_with_its_local_memory(builder, tmp_path):
 def test_a_gap_that_the_model_does_not_explain_is_called_so(builder, tmp_path, slow, cache, phrase):
     builder.add(kernel_name("aos", cache=cache), 2e6, useful_bytes=1e9, **slow)
     builder.add(kernel_name("soa", cache=cache), 1e6, moved_bytes=1e9, occupancy=1, registers=32)
-    why = reason(headline(builder.judge(tmp_path)))
+    verdicts = builder.judge(tmp_path)
+    why = reason(verdicts.workloads[0], headline(verdicts))
     assert not why.explained
     assert "does not explain" in why.text
     assert phrase in why.text

@@ -111,3 +111,9 @@ def adopting_lines(advice: Advice, variants: list[Variant]) -> str | None:
             *(_launch(cell, variant) for cell, variant in launches),
         ]
     )
+
+
+def using_lines(advice: Advice, variants: list[Variant]) -> list[str]:
+    """Only those that name the layouts."""
+    lines = (adopting_lines(advice, variants) or "").splitlines()
+    return [line for line in lines if line.startswith("using ")]

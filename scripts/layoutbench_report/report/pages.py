@@ -12,8 +12,10 @@ from .cpp import adopting_lines
 from .plots.choice_bars import shown_choices
 from .plots.gallery import KINDS, MOST_FIGURES, OVERVIEW, Plot
 from .words import terms
-from .words.answers import Answer, all_answers, asides, headings
+from .words.answers import Answer, all_answers, headings
+from .words.asides import asides, more_terms
 from .words.details import break_even, stream_remark
+from .words.endings import ending
 from .words.findings import Finding, findings
 from .words.notes import remarks, warnings
 
@@ -99,17 +101,28 @@ def _opening(verdicts: Verdicts, plots: list[Plot], entries: dict[str, Entry]) -
     overview = next((p for p in plots if p.kind == OVERVIEW and verdicts.is_suite), None)
     leads = {name: e for name, e in entries.items() if "choices" in e.plots or e.adoptions}
     drawn = [choice for advice in verdicts.advice for choice in shown_choices(advice)]
+    endings = (" ".join(ending(w, advice)) for w in verdicts.workloads for advice in w.advice)
     return Opening(
         label=verdicts.result.label,
         warnings=warnings(verdicts),
-        meanings=terms.meanings(verdicts.advice, [] if overview else drawn),
+        meanings=terms.meanings(verdicts.advice, [] if overview else drawn) | more_terms(verdicts),
         baseline=terms.baseline_meaning(verdicts.advice),
         headings=headings(verdicts),
         answers=all_answers(verdicts),
-        asides=asides(verdicts),
+        asides=[*filter(None, endings), *asides(verdicts)],
         overview=overview,
         leads={} if overview else leads,
     )
+
+
+def _glossary(all_verdicts: list[Verdicts]) -> dict[str, str]:
+    glossary = dict(terms.GLOSSARY)
+    for verdicts in all_verdicts:
+        if any(advice.is_program for advice in verdicts.advice):
+            glossary |= terms.PROGRAM_GLOSSARY
+        if any(cell.trace for cell in verdicts.result.cells):
+            glossary |= terms.TRACE_GLOSSARY
+    return glossary
 
 
 def render_pages(all_verdicts: list[Verdicts], plots: list[list[Plot]]) -> dict[str, str]:
@@ -127,7 +140,6 @@ def render_pages(all_verdicts: list[Verdicts], plots: list[list[Plot]]) -> dict[
     results = [verdicts.result for verdicts in all_verdicts]
     columns = {k: v for k, v in TABLE_HEADINGS.items() if k != "result" or len(results) > 1}
     entries = list(map(_entries, all_verdicts, plots))
-    has_programs = any(advice.is_program for own in all_verdicts for advice in own.advice)
     context = {
         "all_verdicts": all_verdicts,
         "openings": list(map(_opening, all_verdicts, plots, entries)),
@@ -138,7 +150,7 @@ def render_pages(all_verdicts: list[Verdicts], plots: list[list[Plot]]) -> dict[
             for name in found
         },
         "remarks": remarks,
-        "glossary": terms.GLOSSARY | (terms.PROGRAM_GLOSSARY if has_programs else {}),
+        "glossary": _glossary(all_verdicts),
         "kinds": list(KINDS),
         "plot_limit": MOST_FIGURES if any(len(p) >= MOST_FIGURES for p in plots) else None,
         "columns": columns,

@@ -3,8 +3,11 @@
 import textwrap
 
 from ..verdicts.judging import Verdicts
+from .cpp import using_lines
 from .words import terms, units
-from .words.answers import Answer, all_answers, asides, folded, headings
+from .words.answers import Answer, all_answers, folded, headings
+from .words.asides import asides, more_terms
+from .words.endings import ending
 from .words.findings import conversion_findings
 from .words.notes import cell_counts, warnings
 
@@ -43,17 +46,32 @@ def _key(verdicts: Verdicts) -> list[str]:
     """The terms of the table. No line breaks inside one of them."""
     if not any(advice.advised for advice in verdicts.advice):
         return []
-    meanings = terms.meanings(verdicts.advice).items()
+    meanings = (terms.meanings(verdicts.advice) | more_terms(verdicts)).items()
     entries = [f"{term}: {meaning}.".replace(" ", "\0") for term, meaning in meanings]
     lines = textwrap.wrap(" ".join(entries), WIDTH, break_on_hyphens=False)
     return [line.replace("\0", " ") for line in lines]
+
+
+def _wrapped(sentence: str) -> list[str]:
+    return textwrap.wrap(sentence, WIDTH, break_on_hyphens=False, break_long_words=False)
+
+
+def _endings(verdicts: Verdicts) -> list[str]:
+    """A user who waited for a search gets its outcome, however full the screen is."""
+    lines = []
+    for workload in verdicts.workloads:
+        for advice in filter(workload.search_for, workload.advice):
+            lines += ["", *(line for said in ending(workload, advice) for line in _wrapped(said))]
+            usings = [] if advice.too_noisy else using_lines(advice, workload.variants)
+            lines += [f"    {line}" for line in usings]
+    return lines
 
 
 def _fitting(sentences: list[str], room: int) -> list[str]:
     """The lines of those that fit whole. The page has them all."""
     lines: list[str] = []
     for sentence in sentences:
-        wrapped = textwrap.wrap(sentence, WIDTH, break_on_hyphens=False, break_long_words=False)
+        wrapped = _wrapped(sentence)
         lines += wrapped * (len(lines) + len(wrapped) <= room)
     return lines
 
@@ -73,4 +91,4 @@ def terminal_lines(verdicts: Verdicts) -> list[str]:
     table = _table(headings(verdicts), answers, room - len(head) - len(key))
     below = _fitting(asides(verdicts), room - len(head) - len(table) - len(key)) + key
     gap = [""] * (len(head) + len(table) + len(below) + 2 <= room)
-    return [*head, *gap, *table, *gap, *below]
+    return [*head, *gap, *table, *gap, *below, *_endings(verdicts)]

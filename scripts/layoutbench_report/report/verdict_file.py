@@ -46,7 +46,7 @@ def _layouts(workload: Workload, contest: Contest) -> dict[str, Any]:
     entry = _contest(contest)
     if contest.baseline in contest.standings:
         entry["speedup_over_aos"] = _comparison(contest.between(contest.baseline, contest.choice))
-    if contest in workload.headlines and (why := reason(contest)):
+    if contest in workload.headlines and (why := reason(workload, contest)):
         entry["reason"] = asdict(why)
     if paybacks := workload.paybacks.get(contest):
         entry["break_even_launches"] = {found.layout: found.launches for found in paybacks}
@@ -108,6 +108,8 @@ def _advice(workload: Workload, advice: Advice) -> dict[str, Any]:
         "not_ranked": advice.refusal or None,
         **{key: found.launches for key, found in paybacks.items() if found},
     }
+    if workload.search_for(advice) and (over_preset := advice.gain_over_best_preset):
+        entry["best_preset"] = {"cells": _names(advice.best_preset), **_comparison(over_preset)}
     if advice.is_program and advice.advised:
         entry |= _program_advice(workload, advice, advice.advised.total)
     return entry

@@ -6,7 +6,9 @@ from pathlib import Path
 from ..entry import InputError
 from .programs import Program, read_program
 from .records import Cell, Result, Run
-from .rows import read_cell, read_record_variants, read_variant
+from .rows import read_cell, read_record_variants, read_variant, with_trace
+from .searches import read_searches
+from .traces import read_traces
 from .values import Json, boolean, integer, mapping, number, sequence, text
 
 SCHEMA = 1
@@ -58,6 +60,7 @@ def _read_run(path: Path, context: Json) -> Run:
         backend=text(context["backend"]),
         gpu=text(context.get("gpu", "unnamed device")),
         l2_bytes=number(context.get("l2_bytes"), "l2_bytes"),
+        pin_bytes_per_second=number(context.get("pin_bytes_per_second"), "pin_bytes_per_second"),
         ceilings={k: rate for k, v in ceilings.items() if (rate := number(v, "ceilings"))},
         shard_index=integer(context.get("shard_index", 1), "shard_index", 1, shard_count),
         shard_count=shard_count,
@@ -105,7 +108,9 @@ def _read(path: Path) -> Result:
         if programs.setdefault(program.name, program) is program:
             variants += read_record_variants(entry, program)
     label = f"host backend (CPU): {run.gpu}" if run.backend == "host" else run.gpu
-    return Result(label, (run,), _read_cells(rows, run, programs), tuple(variants))
+    traces = read_traces(document)
+    cells = tuple(with_trace(c, traces.get(c.group)) for c in _read_cells(rows, run, programs))
+    return Result(label, (run,), cells, tuple(variants), read_searches(document))
 
 
 def read_result(path: Path) -> Result:

@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Literal
 
 from .programs import Program
+from .searches import Search
+from .traces import Counts, Trace
 
 Axes = tuple[tuple[str, str], ...]
 
@@ -14,6 +16,8 @@ AOS, SOA = "aos", "soa"
 BASELINES = {"layout": AOS, "route": "argument", "path": "scalar"}
 MATRIX_KEYS = frozenset({"layout", "route", "path", "cache", "n", "part", "launches"})
 PROGRAM_KEYS = MATRIX_KEYS | {"kernel", "twin"}
+# A trace is a sample, so the declared bytes stand unless it finds less than this share of them.
+USED_SHARE = 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,7 @@ class Run:
     backend: str
     gpu: str
     l2_bytes: float | None
+    pin_bytes_per_second: float | None
     ceilings: Mapping[str, float]
     shard_index: int
     shard_count: int
@@ -63,6 +68,8 @@ class Cell:
     program: Program | None = None
     # For a measured step of a program, the layout of each record type.
     layouts: tuple[str, ...] = ()
+    # For a whole launch or step, if its group was traced.
+    trace: Trace | None = None
 
     def key(self, name: str) -> str:
         return self.keys.get(name, "")
@@ -122,8 +129,19 @@ class Cell:
         return several and self.key("layout") not in (AOS, SOA)
 
     @property
+    def counts(self) -> Counts | None:
+        return self.trace.layouts.get(self.key("layout")) if self.trace else None
+
+    @property
+    def used_bytes(self) -> float | None:
+        """The useful bytes; but those that the trace found, if fewer or if none are declared."""
+        traced = self.trace.used_bytes if self.trace else 0
+        stands = self.useful_bytes and traced >= USED_SHARE * self.useful_bytes
+        return self.useful_bytes if stands or not traced else traced
+
+    @property
     def bytes_per_second(self) -> float | None:
-        return self.useful_bytes / self.time_ns * 1e9 if self.useful_bytes else None
+        return self.used_bytes / self.time_ns * 1e9 if self.used_bytes else None
 
     @property
     def rated_bytes_per_second(self) -> float | None:
@@ -158,6 +176,7 @@ class Cell:
 class Placement:
     """Where a layout puts one column."""
 
+    plane: int
     region: int
     offset_bytes: int
     stride_bytes: int
@@ -175,6 +194,8 @@ class LayoutMap:
 class Column:
     size_bytes: int
     access: str
+    name: str
+    member: str
 
 
 @dataclass(frozen=True)
@@ -195,6 +216,12 @@ class Variant:
     def describes(self, cell: Cell) -> bool:
         return self.workload == cell.workload and self.axes == dict(cell.axes)
 
+    def field_names(self, columns: list[int]) -> list[str]:
+        """A member stands for its columns where all of them are here."""
+        partial = {c.member for index, c in enumerate(self.columns) if index not in columns}
+        own = (self.columns[index] for index in columns)
+        return list(dict.fromkeys(c.name if c.member in partial else c.member for c in own))
+
 
 @dataclass(frozen=True, eq=False)
 class Result:
@@ -204,6 +231,7 @@ class Result:
     runs: tuple[Run, ...]
     cells: tuple[Cell, ...]
     variants: tuple[Variant, ...]
+    searches: tuple[Search, ...]
 
     @property
     def missing_shards(self) -> list[int]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from .keys import read_keys
 from .programs import Program
 from .records import Cell, Column, LayoutMap, Placement, Run, Variant
+from .traces import Trace
 from .values import Json, boolean, integer, mapping, number, sequence, text
 
 UNIT_NS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
@@ -88,6 +89,17 @@ def read_cell(row: Json, run: Run, programs: Mapping[str, Program]) -> Cell:
     )
 
 
+def with_trace(cell: Cell, trace: Trace | None) -> Cell:
+    """A rate that the trace brings below the memory's peak is no longer in doubt."""
+    if not trace or not cell.measured or cell.is_part or cell.family not in ("kernel", "program"):
+        return cell
+    cell = replace(cell, trace=trace)
+    corrected = cell.used_bytes != cell.useful_bytes
+    if corrected and (cell.bytes_per_second or 0) <= (cell.run.pin_bytes_per_second or 0):
+        return replace(cell, flags=cell.flags - {"above_pin_rate"})
+    return cell
+
+
 def _layout_map(entry: Json, column_count: int) -> LayoutMap:
     planes = sequence(entry.get("planes"), "planes")
     slots = [sequence(slot, "slots") for slot in sequence(entry.get("slots"), "slots")]
@@ -100,7 +112,7 @@ def _layout_map(entry: Json, column_count: int) -> LayoutMap:
             integer(plane.get(name), name)
             for name in ("region", "offset_bytes", "stride_bytes", "pitch_bytes")
         )
-        placements.append(Placement(region, start + integer(offset, "slots"), stride, pitch))
+        placements.append(Placement(index, region, start + integer(offset, "slots"), stride, pitch))
     row_records = integer(entry.get("row_records"), "row_records", low=1)
     return LayoutMap(text(entry.get("type", "")), row_records, tuple(placements))
 
@@ -113,13 +125,15 @@ def read_record_variants(entry: Json, program: Program) -> list[Variant]:
     ]
 
 
+def _column(entry: Json, index: int) -> Column:
+    name = text(entry.get("name", f"column {index}"))
+    size_bytes = integer(entry.get("bytes"), "bytes", low=1)
+    return Column(size_bytes, text(entry.get("access", "")), name, text(entry.get("member", name)))
+
+
 def read_variant(entry: Json) -> Variant:
-    columns = tuple(
-        Column(
-            integer(mapping(c, "columns").get("bytes"), "bytes", low=1), text(c.get("access", ""))
-        )
-        for c in sequence(entry.get("columns"), "columns")
-    )
+    listed = sequence(entry.get("columns"), "columns")
+    columns = tuple(_column(mapping(c, "columns"), index) for index, c in enumerate(listed))
     return Variant(
         workload=text(entry.get("name", "")),
         axes={text(k): text(v) for k, v in mapping(entry.get("axes") or {}, "axes").items()},

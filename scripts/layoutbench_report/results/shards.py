@@ -37,7 +37,8 @@ def _join(parts: list[Result]) -> Result:
             raise InputError(f"{sources} both hold {name}, so they are not shards of one run")
     variants = {(s.workload, *s.axes.items()): s for part in parts for s in part.variants}
     runs = tuple(part.runs[0] for part in parts)
-    return Result(parts[0].label, runs, cells, tuple(variants.values()))
+    searches = tuple(search for part in parts for search in part.searches)
+    return Result(parts[0].label, runs, cells, tuple(variants.values()), searches)
 
 
 def read_results(paths: Iterable[Path]) -> list[Result]:

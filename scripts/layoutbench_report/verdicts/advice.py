@@ -80,6 +80,17 @@ class Advice:
             None if found in (advised, baseline) or found.layout == AOS != advised.layout else found
         )
 
+    @property
+    def best_preset(self) -> Choice | None:
+        presets = [choice for choice in self.choices if not choice.own_layouts]
+        return quickest(presets) if presets else None
+
+    @property
+    def gain_over_best_preset(self) -> Comparison | None:
+        if not self.advised or not (preset := self.best_preset):
+            return None
+        return compare(preset.total, self.advised.total, max(1, len(self.choices) - 1))
+
     def best_in(self, layout: str) -> Choice | None:
         own = [choice for choice in self.choices if choice.layout == layout]
         return quickest(own) if own else None

@@ -43,6 +43,7 @@ def weighted_sum(parts: list[Cell]) -> Cell:
         useful_bytes=None,
         moved_bytes=None,
         items_per_second=None,
+        trace=None,
     )
 
 

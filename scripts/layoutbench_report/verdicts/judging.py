@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ..results.records import Cell, Result, Variant
+from ..results.searches import Search
 from ..results.selecting import grouped
 from .advice import Advice, advise
 from .break_even import Payback, Step, advice_paybacks, device_paybacks, whole_steps
@@ -32,10 +33,14 @@ class Workload:
     steps: list[Step]
     # The generic kernel against each hand-written one, by the twin's name.
     twins: dict[str, Comparison]
+    searches: list[Search]
 
     @property
     def is_program(self) -> bool:
         return any(advice.is_program for advice in self.advice)
+
+    def search_for(self, advice: Advice) -> Search | None:
+        return next((search for search in self.searches if search.axes == dict(advice.axes)), None)
 
     def payback(self, advice: Advice, aos: Choice | None) -> Payback | None:
         """When converting to the advised layout pays, if its conversions were timed."""
@@ -79,7 +84,7 @@ def _twins(cells: list[Cell], noise: Noise) -> dict[str, Comparison]:
 
 
 def _judge_workload(
-    name: str, cells: list[Cell], variants: list[Variant], noise: Noise
+    name: str, cells: list[Cell], variants: list[Variant], searches: list[Search], noise: Noise
 ) -> Workload:
     held = kernel_contests(cells, noise)
     contests = {d: [c for c in held if c.dimension == d] for d in ("layout", "route", "path")}
@@ -105,17 +110,19 @@ def _judge_workload(
         paybacks={contest: device_paybacks(contest, cells) for contest in largest + headlines},
         steps=whole_steps(cells, noise),
         twins=_twins(cells, noise),
+        searches=searches,
     )
 
 
 def judge(result: Result) -> Verdicts:
     noise = assess_noise(result)
     variants = grouped(result.variants, lambda variant: variant.workload)
+    searches = grouped(result.searches, lambda search: search.workload)
     by_workload = grouped(
         result.cells, lambda cell: "ceilings" if cell.family == "ceiling" else cell.workload
     )
     workloads = [
-        _judge_workload(name, cells, variants.get(name, []), noise)
+        _judge_workload(name, cells, variants.get(name, []), searches.get(name, []), noise)
         for name, cells in by_workload.items()
     ]
     workloads.sort(key=lambda workload: not workload.advice)

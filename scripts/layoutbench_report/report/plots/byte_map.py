@@ -11,7 +11,7 @@ from ...results.records import LayoutMap, Variant
 from ...verdicts.judging import Verdicts, Workload
 from ..words import units
 from .palette import BLUE, GREEN, ORANGE, SKY
-from .sheet import new_sheet, spread
+from .sheet import new_sheet, shortened, spread
 
 ACCESS_COLOURS = {"read": BLUE, "update": ORANGE, "write": GREEN, "none": "#c8c8c8", "": SKY}
 # A program does not declare its accesses.
@@ -61,7 +61,8 @@ def _draw(axes: Axes, variant: Variant, records: int, line_bytes: int) -> None:
     for x, image in enumerate(images):
         extent = (x - 0.45, x + 0.45, len(image), 0)
         axes.imshow(image, aspect="auto", interpolation="none", extent=extent)
-    axes.set_xticks(range(len(images)), list(variant.layouts))
+    labels = [shortened(name, max(11, 125 // len(images))) for name in variant.layouts]
+    axes.set_xticks(range(len(images)), labels)
     axes.set(xlim=(-0.5, len(images) - 0.5), ylim=(max(map(len, images)), 0), yticks=[])
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     axes.set_frame_on(False)

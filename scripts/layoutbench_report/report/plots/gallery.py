@@ -8,6 +8,7 @@ import matplotlib.style
 from ...verdicts.judging import Verdicts
 from .byte_map import byte_map
 from .choice_bars import choice_bars
+from .fields import fields_used, found_groups
 from .heat_map import heat_map
 from .moves import conversions, route_costs, transfers
 from .overview import overview
@@ -18,6 +19,8 @@ from .sweeps import layouts_along_axes, routes_along_axes, size_sweep
 
 KINDS = {
     "choices": choice_bars,
+    "found": found_groups,
+    "uses": fields_used,
     "records": record_effects,
     "kernels": kernel_times,
     "heatmap": heat_map,

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from ...results.selecting import grouped
 from ...verdicts.advice import Advice
 from ...verdicts.judging import Verdicts, Workload
-from ...verdicts.stats import CLOSE_GAP
-from . import programs, terms, units
+from . import terms, units
 from .causes import cause
 
 KEEP = "keep what you have"
@@ -54,7 +53,8 @@ def answer(workload: Workload, advice: Advice) -> Answer:
     gain = _gain(advice)
     if gain and advice.baseline and terms.departures(advice.baseline):
         because += f" (over {terms.choice_name(advice.baseline)})"
-    return Answer(advice, terms.title(advice), _use(advice), gain, because)
+    use, because = (terms.brief(text, advice.advised) for text in (_use(advice), because))
+    return Answer(advice, terms.title(advice), use, gain, because)
 
 
 def workload_answers(workload: Workload) -> list[Answer]:
@@ -67,30 +67,6 @@ def workload_answers(workload: Workload) -> list[Answer]:
 
 def all_answers(verdicts: Verdicts) -> list[Answer]:
     return [found for workload in verdicts.workloads for found in workload_answers(workload)]
-
-
-def asides(verdicts: Verdicts) -> list[str]:
-    """Sentences for below the table: layouts to avoid, and plainer choices that lose little."""
-    answers = all_answers(verdicts)
-
-    def about(found: Answer, text: str) -> str:
-        return f"{found.title}: {text}" if len(answers) > 1 else text
-
-    lines = [
-        f"{about(found, units.listed(traps, most=3))}."
-        for found in answers
-        if not found.advice.too_noisy and (traps := programs.traps(found.advice, found.because))
-    ]
-    plainer = [
-        f"{found.title} ({terms.choice_name(choice)})"
-        if len(answers) > 1
-        else terms.choice_name(choice)
-        for found in answers
-        if (choice := found.advice.plainer)
-    ]
-    if plainer:
-        lines.append(f"Plainer, and at most {CLOSE_GAP:.0%} slower: {'; '.join(plainer)}.")
-    return lines
 
 
 def _joined(alike: list[Answer]) -> Answer:

@@ -4,7 +4,8 @@ from ...results.records import Cell, Variant
 from ...verdicts.advice import Advice
 from ...verdicts.choices import Choice, quickest, weight
 from ...verdicts.judging import Workload
-from . import programs, terms, units
+from ...verdicts.traffic import PARTLY, has_counts
+from . import counts, programs, terms, units
 from .reasons import LAUNCH_BOUND_NS, served_by_cache
 
 # These routes keep the parameters in a constant bank, which serves one address at a time.
@@ -13,8 +14,6 @@ CONSTANT_BANK = frozenset({"argument", "grid_constant", "constant"})
 SERIAL_READS = 1.5
 # Smaller shares of a gain, and smaller differences in bytes, are left to the details.
 WORTH_SAYING = 1.05
-# A gap this much larger than the bytes predict has another cause too.
-PARTLY = 1.2
 # A gain that a user would want to hear of: one within aos, or one that noise could hide.
 NOTABLE_GAIN = 1.1
 LOOPS = {
@@ -65,9 +64,12 @@ def _stride_bytes(cell: Cell, variants: list[Variant]) -> int:
     return max(strides, default=0)
 
 
-def _layout(slow: Cell, fast: Cell, today: Cell, variants: list[Variant]) -> str:
-    name, stride = slow.key("layout"), _stride_bytes(slow, variants)
-    spread = 0 < _stride_bytes(fast, variants) < stride
+def _layout(slow: Cell, fast: Cell, today: Cell, workload: Workload) -> str:
+    name, stride = slow.key("layout"), _stride_bytes(slow, workload.variants)
+    if has_counts(slow, fast):
+        traced = counts.why(slow, fast, workload.cells, gain=today.time_ns / fast.time_ns)
+        return traced or _resources(slow, fast, name) or counts.UNEXPLAINED
+    spread = 0 < _stride_bytes(fast, workload.variants) < stride
     return (
         _traffic(slow, fast, today)
         or _resources(slow, fast, name)
@@ -90,14 +92,14 @@ def _path(fast: Cell) -> str:
 
 
 def _main_cause(
-    dimension: str, rival: Choice, advised: Choice, baseline: Choice, variants: list[Variant]
+    dimension: str, rival: Choice, advised: Choice, baseline: Choice, workload: Workload
 ) -> str:
     """In a mix, for the kernel that saves the most time."""
     slow, fast, today = max(
         zip(rival.cells, advised.cells, baseline.cells, strict=True),
         key=lambda pair: weight(pair[0]) * (pair[0].time_ns - pair[1].time_ns),
     )
-    causes = {"layout": _layout(slow, fast, today, variants), "route": _route(slow, fast)}
+    causes = {"layout": _layout(slow, fast, today, workload), "route": _route(slow, fast)}
     cause = causes.get(dimension) or _path(fast)
     return f"{fast.key('kernel')}: {cause}" if len(advised.cells) > 1 else cause
 
@@ -158,7 +160,7 @@ def cause(advice: Advice, workload: Workload) -> str:
             return "small gains add up" if len(rivals) > 1 else "a small gain, with no clear cause"
         # No one change is needed, since another would bring the same gain.
         main, rival = list(rivals)[-1], baseline
-    found = _main_cause(main, rival, advised, baseline, workload.variants)
+    found = _main_cause(main, rival, advised, baseline, workload)
     if "layout" not in rivals:
         return found
     in_aos = rivals["layout"].time_ns

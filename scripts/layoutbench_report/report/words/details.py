@@ -4,7 +4,7 @@ from ...verdicts.advice import Advice
 from ...verdicts.choices import Choice
 from ...verdicts.judging import Workload
 from ...verdicts.stats import is_close
-from . import sentences, terms, units
+from . import counts, sentences, terms, units
 from .programs import program_details
 
 
@@ -62,6 +62,16 @@ def stream_remark(advice: Advice) -> str:
     return f"By {units.listed(routes)}, all streams share one copy of the parameters."
 
 
+def _traced(advice: Advice, advised: Choice) -> list[str]:
+    """For what the user has and for the advice; in a mix, for each kernel."""
+    named = (
+        (", ".join(filter(None, [cell.key("kernel"), terms.layouts_name(choice)])), cell.counts)
+        for choice in filter(None, [advice.baseline, advised])
+        for cell in choice.cells
+    )
+    return list(dict.fromkeys(counts.summary(name, found) for name, found in named if found))
+
+
 def advice_details(workload: Workload, advice: Advice) -> list[str]:
     advised = advice.advised
     if not advised:
@@ -79,6 +89,6 @@ def advice_details(workload: Workload, advice: Advice) -> list[str]:
         lines += program_details(advice, advised, workload.cells)
     else:
         lines.append(_other_layouts(advice, advised))
-    lines.append(break_even(workload, advice))
+    lines += [*_traced(advice, advised), break_even(workload, advice)]
     lines += [sentences.step(step) for step in steps if step.n == largest]
     return list(filter(None, [*lines, stream_remark(advice)]))

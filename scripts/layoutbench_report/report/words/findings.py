@@ -7,10 +7,11 @@ from ...results.selecting import at_largest_size, grouped
 from ...verdicts.contests import Contest
 from ...verdicts.judging import Workload
 from ...verdicts.stats import compare
+from ...verdicts.traffic import has_counts
 from . import sentences, terms, units
 from .answers import workload_answers
 from .details import advice_details
-from .reasons import Reason, bound, explain
+from .reasons import Reason, bound, explain, explain_by_counts
 
 SLOW_ROUTE = 1.5
 
@@ -21,13 +22,16 @@ class Finding:
     details: list[str] = field(default_factory=list)
 
 
-def reason(contest: Contest) -> Reason | None:
+def reason(workload: Workload, contest: Contest) -> Reason | None:
     """For the gap that the headline states, if it states one. A program has no model to ask."""
     if contest.cell.family == "program":
         return None
     if not contest.losers or not contest.beats(contest.choice, contest.rival):
         return None
-    return explain(contest.entrants[contest.rival], contest.entrants[contest.choice])
+    slow, fast = contest.entrants[contest.rival], contest.entrants[contest.choice]
+    if has_counts(slow, fast):
+        return explain_by_counts(slow, fast, workload.cells)
+    return explain(slow, fast)
 
 
 def _tuned_first(contests: list[Contest]) -> list[Contest]:
@@ -73,7 +77,7 @@ def _variant(workload: Workload, contests: list[Contest]) -> Finding:
     first, *others = _tuned_first(contests)
     title = f"{workload.name} {units.keyed(first.cell.axes)}".strip()
     details = [_slow_route(workload, first)]
-    if why := reason(first):
+    if why := reason(workload, first):
         details.append(f"Why: {why.text}")
     elif first.standings:
         details.append(f"{first.choice} is {bound(first.entrants[first.choice])}.")

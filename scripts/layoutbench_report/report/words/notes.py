@@ -111,10 +111,18 @@ def warnings(verdicts: Verdicts) -> list[str]:
     return found + _flagged(result, FLAGS) + _noise_warnings(verdicts.noise)
 
 
+def _fewer_bytes(result: Result) -> list[str]:
+    names = [c.workload for c in result.cells if c.useful_bytes and c.used_bytes != c.useful_bytes]
+    listed = units.listed(list(dict.fromkeys(names)), most=4)
+    return [
+        f"Rates of {listed} count the bytes really used, which are fewer than declared."
+    ] * bool(names)
+
+
 def remarks(verdicts: Verdicts) -> list[str]:
     """The rest, for the details of the page."""
     result = verdicts.result
-    found = [cell_counts(result), *_flagged(result, MINOR_FLAGS)]
+    found = [cell_counts(result), *_flagged(result, MINOR_FLAGS), *_fewer_bytes(result)]
     if (cards := len({run.context.get("gpu_id") for run in result.runs})) > 1:
         found.append(f"The shards ran on {cards} cards; each cell is set against its own ceiling.")
     return found + _control_notes(result, verdicts.noise)

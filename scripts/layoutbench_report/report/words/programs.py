@@ -5,7 +5,8 @@ from ...verdicts.advice import Advice
 from ...verdicts.choices import Choice
 from ...verdicts.effects import MATTERS, Effect, kernel_parts
 from ...verdicts.stats import compare
-from . import terms, units
+from ...verdicts.traffic import has_counts
+from . import counts, terms, units
 
 MOST_CLAUSES, MOST_GAINS = 2, 3
 # The usual advice is soa, so a type that is this much slower in it gets a warning.
@@ -121,9 +122,19 @@ def _other_layouts(effect: Effect) -> list[str]:
     return clauses
 
 
+def traced_reason(effect: Effect) -> str:
+    """Empty without a trace, and for a gap that is small or in doubt."""
+    loses = effect.matters and effect.comparison.ratio.value > 1
+    if not effect.record or not loses or not has_counts(*effect.pair):
+        return ""
+    return counts.why(*effect.pair, [], (effect.rival, effect.advised)) or counts.UNEXPLAINED
+
+
 def why_change(advice: Advice, advised: Cell, baseline: Cell, cells: list[Cell]) -> str:
     kernel = _main_kernel(advised, baseline, cells)
     if effect := sole_change(advice):
+        if traced_reason(effect) not in ("", counts.UNEXPLAINED):
+            return traced_reason(effect)
         clauses = [kernel, *_other_layouts(effect)]
     elif not (clauses := what_matters(advice)):
         return "no record type was changed alone"
@@ -132,10 +143,14 @@ def why_change(advice: Advice, advised: Cell, baseline: Cell, cells: list[Cell])
     return "; ".join(list(filter(None, clauses))[:MOST_CLAUSES])
 
 
-def traps(advice: Advice, because: str) -> list[str]:
+def trap(effect: Effect) -> str:
+    return f"{effect.record} as soa is {_slower(effect.slowdown(SOA))} than as {effect.advised}"
+
+
+def traps(advice: Advice, because: str) -> list[Effect]:
     """The types that soa would slow down much, unless the row says so already."""
     return [
-        f"{effect.record} as soa is {_slower(effect.slowdown(SOA))} than as {effect.advised}"
+        effect
         for effect in advice.effects
         if effect.soa_loses and effect.slowdown(SOA) >= TRAP
         if f"{effect.record} as soa is" not in because
@@ -146,9 +161,11 @@ def traps(advice: Advice, because: str) -> list[str]:
 def _effect_line(effect: Effect) -> str:
     times = ", ".join(f"{value} {units.duration(c.time_ns)}" for value, c in effect.line.items())
     heading = f"Times {terms.held_fixed(effect)}".strip()
+    reason = traced_reason(effect)
+    why = f" Why: {reason}." * bool(reason)
     return (
         f"Changing only {effect.record or 'the route'}, {effect.rival} takes "
-        f"{units.times(effect.comparison.ratio)} the time of {effect.advised}. "
+        f"{units.times(effect.comparison.ratio)} the time of {effect.advised}.{why} "
         f"{heading}: {times}."
     )
 

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 
 from ...results.records import Cell
-from . import units
+from ...verdicts.traffic import WORTH_A_REASON
+from . import counts, units
 
 # Share of the copy ceiling, in moved bytes, from which memory counts as the bound.
 BANDWIDTH_BOUND = 0.7
@@ -28,9 +29,10 @@ def served_by_cache(cell: Cell) -> bool:
 
 
 def _traffic_share(cell: Cell) -> float | None:
-    if not cell.moved_bytes or not cell.ceiling or "above_pin_rate" in cell.flags:
+    moved_bytes = cell.counts.dram_bytes if cell.counts else cell.moved_bytes
+    if not moved_bytes or not cell.ceiling or "above_pin_rate" in cell.flags:
         return None
-    return cell.moved_bytes / cell.time_ns * 1e9 / cell.ceiling
+    return moved_bytes / cell.time_ns * 1e9 / cell.ceiling
 
 
 def bound(cell: Cell) -> str:
@@ -71,6 +73,16 @@ def resources(slow: Cell, fast: Cell) -> str:
     if slow.loop != fast.loop and slow.loop and fast.loop:
         found.append(f"the {slow.loop} loop against {fast.loop}")
     return units.listed(found)
+
+
+def explain_by_counts(slow: Cell, fast: Cell, peers: list[Cell]) -> Reason | None:
+    if slow.time_ns < fast.time_ns * WORTH_A_REASON:
+        return None
+    if found := counts.why(slow, fast, peers):
+        return Reason(True, f"{found}.")
+    against = resources(slow, fast)
+    rest = f"{slow.key('layout')} is {bound(slow)}" + f", and has {against}" * bool(against)
+    return Reason(False, f"{counts.UNEXPLAINED}; {rest}.")
 
 
 def explain(slow: Cell, fast: Cell) -> Reason:

@@ -52,6 +52,13 @@ PROGRAM_GLOSSARY = {
     "name alone is the layout of all.",
     "twin": "The same step written by hand on plain pointers. It is compared, and never advised.",
 }
+TRACE_GLOSSARY = {
+    "trace": "A record of what a kernel really reads and writes, replayed for each layout. Its "
+    "counts are of one record per thread, and a cold cache.",
+    "sector": "32 B, the least that a warp (32 threads) can load or store. Four make a cache line.",
+    "L1, L2, DRAM": "The cache of each multiprocessor, the cache that all share, and the memory.",
+}
+MOST_NAME = 28
 # Axes of the built-in workloads whose values are sizes in bytes.
 BYTE_AXES = {("md", "params")}
 
@@ -60,6 +67,14 @@ def layout_meaning(name: str) -> str:
     if tile := re.fullmatch(r"aosoa(\d+)", name):
         return f"tiles of {tile[1]} records"
     return LAYOUTS.get(name, "fields in groups" if name.startswith("groups") else "")
+
+
+def brief(text: str, choice: Choice | None) -> str:
+    """Without the field names of a choice's groups, if they are too many for a table."""
+    for layout in sorted(choice.own_layouts if choice else [], key=len, reverse=True):
+        if len(layout) > MOST_NAME and layout.startswith("groups"):
+            text = text.replace(layout, "groups")
+    return text
 
 
 def explained_layout(name: str) -> str:
@@ -107,9 +122,13 @@ def collection_name(cell: Cell) -> str:
     return ", ".join(filter(None, [f"{names.get(number, 'collection')} ({number})", axes]))
 
 
+def layouts_name(choice: Choice) -> str:
+    return ", ".join(_record_layouts(choice.total)) or choice.layout
+
+
 def choice_name(choice: Choice, layouts: str = "") -> str:
     """The layouts, and any route or path but the plain one. `layouts` replaces their names."""
-    parts = [layouts or ", ".join(_record_layouts(choice.total)) or choice.layout]
+    parts = [layouts or layouts_name(choice)]
     for (dimension, name), kernels in departures(choice).items():
         only = f" in {units.listed(kernels)}" if len(kernels) < len(choice.cells) else ""
         parts.append(phrase(dimension, name) + only)
@@ -162,7 +181,7 @@ def meanings(all_advice: list[Advice], also: Sequence[Choice] = ()) -> dict[str,
             if plainer := advice.plainer:
                 names += plainer.layouts
                 others |= set(departures(plainer))
-            layouts |= {name: layout_meaning(name) for name in names}
+            layouts |= {brief(name, advice.advised): layout_meaning(name) for name in names}
             others |= set(departures(advice.advised))
         if advice.baseline:
             others |= set(departures(advice.baseline))

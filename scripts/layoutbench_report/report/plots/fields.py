@@ -1,0 +1,163 @@
+"""Pictures of a record's fields: those that kernels use together, and the groups of a search."""
+
+from collections.abc import Hashable
+from itertools import groupby
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch, Rectangle
+
+from ...results.records import Variant
+from ...results.selecting import grouped
+from ...results.traces import ColumnUse
+from ...verdicts.judging import Verdicts, Workload
+from ...verdicts.uses import RecordUse, record_uses
+from ..words import terms
+from ..words.endings import Array, arrays, found_layouts
+from .palette import BLUE, GREEN, ORANGE, PURPLE, SKY
+from .sheet import CHARACTER, NARROW_WIDTH, narrow_sheet, new_sheet, shortened, spread
+
+COLOURS = {"read": BLUE, "updated": ORANGE, "written": GREEN, "atomic": PURPLE}
+UNTOUCHED = "#ececec"
+GATHERED = "////"
+MOST_PANELS, MOST_ROWS, MOST_COLUMNS, MOST_ARRAYS = 4, 16, 20, 10
+ROW_HEIGHT = 0.3
+
+
+def _kind(use: ColumnUse) -> str:
+    if "atomic" in use.operations:
+        return "atomic"
+    return (
+        "read"
+        if "store" not in use.operations
+        else "updated"
+        if len(use.operations) > 1
+        else "written"
+    )
+
+
+def _stretches(variant: Variant, rows: list[RecordUse]) -> list[list[int]]:
+    """The columns to draw. Of many, neighbours that every kernel treats alike are joined."""
+
+    def treatment(column: int) -> Hashable:
+        return tuple(
+            (use := row.columns.get(column)) and (_kind(use), use.gathered) for row in rows
+        )
+
+    def member(column: int) -> Hashable:
+        return variant.columns[column].member, treatment(column)
+
+    columns = range(len(variant.columns))
+    found = [[column] for column in columns]
+    for key in (member, treatment):
+        if len(found) > MOST_COLUMNS:
+            found = [list(run) for _, run in groupby(columns, key)]
+    return found
+
+
+def _span(variant: Variant, columns: list[int]) -> str:
+    names = variant.field_names(columns)
+    return " to ".join(dict.fromkeys(shortened(name, 16) for name in (names[0], names[-1])))
+
+
+def _draw_uses(axes: Axes, rows: dict[str, RecordUse]) -> None:
+    variant = next(iter(rows.values())).variant
+    stretches = _stretches(variant, list(rows.values()))
+    for y, row in enumerate(rows.values()):
+        for x, columns in enumerate(stretches):
+            use = row.columns.get(columns[0])
+            box = Rectangle((x - 0.5, y - 0.5), 1, 1, edgecolor="white", linewidth=1.5)
+            box.set_facecolor(COLOURS[_kind(use)] if use else UNTOUCHED)
+            box.set_hatch(GATHERED if use and use.gathered else "")
+            axes.add_artist(box)
+    named = spread(range(len(stretches)), 2 * MOST_COLUMNS)
+    labels = [_span(variant, stretches[x]) for x in named]
+    axes.set_xticks(named, labels, rotation=25, ha="right", rotation_mode="anchor", size=8.5)
+    axes.set_yticks(range(len(rows)), list(rows))
+    axes.set(xlim=(-0.5, len(stretches) - 0.5), ylim=(len(rows) - 0.5, -0.5))
+    axes.set_title(shortened(variant.record_type, 72), loc="left")
+    axes.tick_params(length=0)
+    axes.set_frame_on(False)
+
+
+def _labelled_uses(workload: Workload) -> list[tuple[str, RecordUse]]:
+    found = []
+    for advice in workload.advice:
+        cells = advice.advised.cells if advice.advised else ()
+        uses = [use for cell in cells for use in record_uses(cell, workload.variants)]
+        for use in uses:
+            has_siblings = any(
+                o.variant is use.variant and o.collection != use.collection for o in uses
+            )
+            setting = terms.title(advice).removeprefix(workload.name).removeprefix(", ")
+            parts = [setting, use.kernel, f"collection {use.collection + 1}" * has_siblings]
+            found.append((shortened(", ".join(filter(None, parts)) or workload.name, 44), use))
+    return found
+
+
+def fields_used(verdicts: Verdicts, workload: Workload) -> Figure | None:
+    by_record = grouped(_labelled_uses(workload), lambda row: row[1].variant.record_type)
+    panels = [dict(spread(rows, MOST_ROWS)) for rows in spread([*by_record.values()], MOST_PANELS)]
+    if not panels:
+        return None
+    uses = [use for rows in panels for row in rows.values() for use in row.columns.values()]
+    kinds = set(map(_kind, uses))
+    legend = [Patch(color=colour, label=kind) for kind, colour in COLOURS.items() if kind in kinds]
+    legend.append(Patch(color=UNTOUCHED, label="untouched"))
+    if any(use.gathered for use in uses):
+        label = "gathered: a warp takes it from records far apart"
+        legend.append(Patch(facecolor="#888888", edgecolor="white", hatch=GATHERED, label=label))
+    figure, grid = new_sheet(
+        verdicts.result,
+        f"{workload.name}: the fields that each kernel uses together",
+        len(panels),
+        1,
+        ROW_HEIGHT * max(map(len, panels)),
+        legend,
+        left=max(1.0, 0.2 + CHARACTER * max(len(label) for rows in panels for label in rows)),
+    )
+    for axes, rows in zip(grid, panels, strict=True):
+        _draw_uses(axes, rows)
+    return figure
+
+
+def _draw_groups(axes: Axes, variant: Variant, rows: list[Array]) -> None:
+    """Each array shows its first two records, at one scale."""
+    widths = [sum(variant.columns[c].size_bytes for c in a.columns) + a.padding_bytes for a in rows]
+    whole = 2 * max(widths)
+    for y, (array, width) in enumerate(zip(rows, widths, strict=True)):
+        boxes = [(variant.columns[c].name, variant.columns[c].size_bytes) for c in array.columns]
+        for record in range(2):
+            x = record * width
+            for name, size in boxes + [("", array.padding_bytes)] * (array.padding_bytes > 0):
+                colour = "white" if not name else UNTOUCHED if record else SKY
+                box = Rectangle((x, y - 0.4), size, 0.8, facecolor=colour, edgecolor="#555555")
+                box.set(linewidth=0.6, clip_on=False)
+                axes.add_artist(box)
+                room = int(size / whole * NARROW_WIDTH / CHARACTER)
+                label = name if len(name) <= room else shortened(name, room) * (room > 4)
+                axes.text(x + size / 2, y, label, ha="center", va="center", size=8)
+                x += size
+    axes.set(xlim=(0, whole), ylim=(len(rows) - 0.5, -0.5))
+    axes.set_axis_off()
+
+
+def found_groups(verdicts: Verdicts, workload: Workload) -> Figure | None:
+    found = [(a, *own) for a in workload.advice for own in found_layouts(workload, a)]
+    shown = spread(found, MOST_PANELS)
+    if not shown:
+        return None
+    all_arrays = [arrays(variant, layout) for _, variant, layout in shown]
+    figure, panels = narrow_sheet(
+        verdicts.result,
+        "The layout that the search found",
+        [ROW_HEIGHT * min(len(own), MOST_ARRAYS) for own in all_arrays],
+        footnote="A row is an array. Blue: its first record. Grey: the next. White: padding.",
+    )
+    for axes, (advice, variant, layout), own in zip(panels, shown, all_arrays, strict=True):
+        _draw_groups(axes, variant, own[:MOST_ARRAYS])
+        parts = [terms.title(advice), variant.record_type]
+        parts += [f"in {terms.layout_meaning(layout)}"] * layout.startswith("aosoa")
+        parts += [f"{MOST_ARRAYS} of {len(own)} arrays"] * (len(own) > MOST_ARRAYS)
+        axes.set_title(shortened(", ".join(parts), 70), loc="left", pad=4)
+    return figure

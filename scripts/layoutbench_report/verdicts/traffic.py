@@ -1,0 +1,70 @@
+"""Whether the traced counts of two layouts account for the gap between their times."""
+
+from dataclasses import dataclass
+
+from ..results.records import BASELINES, Cell
+from ..results.traces import Counts
+
+# A smaller gap needs no reason, and a smaller difference in counts is none.
+WORTH_A_REASON = 1.05
+# A level can bound a kernel only if its traffic, at the peak rate, takes this share of the time.
+BUSY = 0.4
+# Atomics have no known peak rate. They can bound a kernel if this share of its sectors is theirs.
+MANY_ATOMICS = 0.25
+# A gain this much larger than the ratio of the counts has another cause too.
+PARTLY = 1.2
+
+
+@dataclass(frozen=True)
+class Bottleneck:
+    # l1, l2, dram or atomics.
+    level: str
+    slow: Counts
+    fast: Counts
+    # The slower layout's traffic at that level over the faster one's.
+    ratio: float
+
+    def falls_short_of(self, gain: float) -> bool:
+        return gain > self.ratio * PARTLY
+
+
+def has_counts(*cells: Cell) -> bool:
+    return all(cell.counts for cell in cells)
+
+
+def _scalar_time_ns(cell: Cell, peers: list[Cell]) -> float | None:
+    if cell.key("path") in (BASELINES["path"], ""):
+        return cell.time_ns
+    wanted = cell.identity(path=BASELINES["path"])
+    alike = (peer for peer in peers if peer.group == cell.group and peer.is_choice)
+    return next((p.time_ns for p in alike if p.measured and p.identity() == wanted), None)
+
+
+def _scalar_path_has_the_gap(slow: Cell, fast: Cell, peers: list[Cell]) -> bool:
+    """Only DRAM's counts hold for a tuned loop, unless tuning neither made nor closed the gap."""
+    slow_ns, fast_ns = _scalar_time_ns(slow, peers), _scalar_time_ns(fast, peers)
+    if not slow_ns or not fast_ns:
+        return False
+    untouched = max(slow_ns / slow.time_ns, slow.time_ns / slow_ns) < WORTH_A_REASON
+    return untouched and (slow_ns / fast_ns) ** 2 >= slow.time_ns / fast.time_ns
+
+
+def bottleneck(slow: Cell, fast: Cell, peers: list[Cell]) -> Bottleneck | None:
+    """The busiest level of the slower cell that the faster one relieves enough, if there is one."""
+    more, less, gap = slow.counts, fast.counts, slow.time_ns / fast.time_ns
+    if not more or not less or gap < WORTH_A_REASON:
+        return None
+    scalar = _scalar_path_has_the_gap(slow, fast, peers)
+    valid = {"l1": scalar, "l2": scalar, "dram": slow.key("cache") == "cold"}
+    for level in sorted(valid, key=lambda level: -more.busy_ns[level]):
+        if valid[level] and less.busy_ns[level] and more.busy_ns[level] >= BUSY * slow.time_ns:
+            ratio = more.busy_ns[level] / less.busy_ns[level]
+            # It must make up a third of the gap, on the scale of factors.
+            if ratio >= max(WORTH_A_REASON, gap ** (1 / 3)):
+                return Bottleneck(level, more, less, ratio)
+    if scalar and less.sectors["atomic"]:
+        ratio = more.sectors["atomic"] / less.sectors["atomic"]
+        many = more.sectors["atomic"] >= MANY_ATOMICS * sum(more.sectors.values())
+        if many and ratio >= max(WORTH_A_REASON, gap / PARTLY):
+            return Bottleneck("atomics", more, less, ratio)
+    return None
