@@ -45,35 +45,35 @@ struct On {
 
   /// Calls `body(i, arguments...)` for each `i` below `count`, a thread for each.
   template <class Body, class... Arguments>
-  void for_each(Index count, const Body& body, Arguments... arguments) const {
+  void for_each(Index count, const Body& body, const Arguments&... arguments) const {
     constexpr unsigned threads = 256;
     if (count > 0) {
       send<true>(detail::linear_grid(detail::divide_up(count, threads), threads, stream), count,
-                 body, detail::PackOf<Arguments...>{{arguments}...});
+                 body, arguments...);
     }
   }
 
   /// Calls `body(arguments...)` in every thread, as `<<<blocks, threads, shared_bytes>>>` would.
   template <class Body, class... Arguments>
   void launch(dim3 blocks, dim3 threads, Index shared_bytes, const Body& body,
-              Arguments... arguments) const {
-    send<false>({blocks, threads, shared_bytes, stream}, 0, body,
-                detail::PackOf<Arguments...>{{arguments}...});
+              const Arguments&... arguments) const {
+    send<false>({blocks, threads, shared_bytes, stream}, 0, body, arguments...);
   }
 
  private:
-  template <bool Indexed, class Body, class Pack>
-  static void send(const detail::Grid& grid, Index count, const Body& body, const Pack& pack) {
+  template <bool Indexed, class Body, class... Arguments>
+  static void send(const detail::Grid& grid, Index count, const Body& body,
+                   const Arguments&... arguments) {
+    static_assert(!(std::is_array_v<Arguments> || ...),
+                  "an array would arrive as a pointer to the host; put it in a struct");
+    using Pack = detail::PackOf<Arguments...>;
     using K = detail::CallKernel<Body, Pack, Indexed>;
     static_assert(sizeof(Body) <= sizeof(typename K::Params),
                   "a lambda may capture 2048 bytes; pass the rest as arguments");
-    constexpr detail::FrameInfo info = detail::frame_info<Pack, typename K::Params>();
-    const detail::Task task{.sweep = {.count = count}};
-    detail::Raw<typename K::KernelFrame> frame{};
-    std::memcpy(frame.bytes, &pack, sizeof(pack));
-    std::memcpy(frame.bytes + info.job_offset, &task, sizeof(task));
-    std::memcpy(frame.bytes + info.params_offset, &body, sizeof(body));
-    detail::dispatch(Route::info, Route::template code<K>(), info, &frame, grid);
+    static constexpr detail::FrameInfo info = detail::frame_info<Pack, typename K::Params>();
+    const detail::ObjectBytes parts[] = {{&body, sizeof(Body), alignof(Body)},
+                                    {&arguments, sizeof(Arguments), alignof(Arguments)}...};
+    detail::dispatch_call(Route::info, Route::template code<K>(), info, parts, count, grid);
   }
 };
 #else

@@ -45,12 +45,21 @@ export_compiler_flags() {
   export LAYOUTBENCH_COMPILE_FLAGS=$compile LAYOUTBENCH_LINK_FLAGS=$link
 }
 
+will_use_gpu() {
+  local backend
+  backend=$(flag_value --backend) || true
+  [[ ${backend,,} != *host* && ${CUDA_VISIBLE_DEVICES-0} == [!-]* && (-e /dev/nvidiactl || -e /dev/dxg) ]]
+}
+
 # Sets $program. Nothing but $file is compiled.
 build_user_file() {
   local folder package=$build toolchain=() settings
   # The build reads these too, whenever it has CMake configure again.
   export LAYOUTBENCH_FILE=$file
   export_compiler_flags
+  if will_use_gpu; then
+    LAYOUTBENCH_COMPILE_FLAGS+='-DLAYOUTBENCH_DETAIL_GPU_ONLY '
+  fi
   if [[ -n $prefix ]]; then
     ensure_build_tools
     ensure_libraries "${linked_libraries[@]}"

@@ -78,8 +78,10 @@ struct ProgramDescriber<Program, Collections<Entries...>, TypeList<Records...>> 
   static void add_steps(ProgramInfo& info, const Assignment& layouts, TypeList<Views...> /*views*/,
                         TypeList<Routes...> /*routes*/) {
     if constexpr (step_takes<AnyOn>) {
-      info.add_step(layouts, "argument", false,
-                    run_step<Program, Watched<OnHost, HostStream>, Views...>);
+      if constexpr (with_host_steps) {
+        info.add_step(layouts, "argument", false,
+                      run_step<Program, Watched<OnHost, HostStream>, Views...>);
+      }
       (add_route<Routes, EveryRoute, Views...>(info, layouts), ...);
     } else {
       info.add_step(layouts, "argument", file_is_cuda, run_step<Program, Stream, Views...>);

@@ -25,6 +25,14 @@ inline constexpr bool file_is_cuda = false;
 using HostStream = Stream;
 #endif
 
+/// The scripts leave out the host's steps where they will measure a GPU. That saves a quarter of the
+/// time to compile.
+#if defined(__CUDACC__) && defined(LAYOUTBENCH_DETAIL_GPU_ONLY)
+inline constexpr bool with_host_steps = false;
+#else
+inline constexpr bool with_host_steps = true;
+#endif
+
 /// The `on` of a benchmark: the one that ships, with a watcher.
 template <class Launcher, class StreamType = Stream>
 struct Watched {
@@ -35,7 +43,7 @@ struct Watched {
   static Watched in(const StepCall& call) { return {call.stream, {call.stream}, call.watcher}; }
 
   template <class Body, class... Arguments>
-  void for_each(Index count, const Body& body, Arguments... arguments) const {
+  void for_each(Index count, const Body& body, const Arguments&... arguments) const {
     before(typeid(Body));
     launcher.for_each(count, body, arguments...);
     after();
@@ -49,7 +57,7 @@ struct Watched {
 
   template <class Body, class... Arguments>
   void launch(Extent blocks, Extent threads, Index shared_bytes, const Body& body,
-              Arguments... arguments) const {
+              const Arguments&... arguments) const {
     before(typeid(Body));
     launcher.launch(blocks, threads, shared_bytes, body, arguments...);
     after();

@@ -6,6 +6,7 @@
 #include <layoutbench/kernels/routes/channel.hpp>
 #include <layoutbench/layouts/detail/memory/per_device.hpp>
 #include <list>
+#include <span>
 #include <map>
 
 namespace layoutbench::detail {
@@ -95,6 +96,34 @@ __attribute__((noinline)) inline void dispatch(const RouteInfo& route, const Rou
   place.channel->upload(stream);
   launch_grid(code.function, grid, place.channel->arguments());
   LAYOUTBENCH_DETAIL_CUDA(cudaEventRecord(place.free.get(), stream));
+}
+
+/// An object, as bytes.
+struct ObjectBytes {
+  const void* start;
+  Index bytes;
+  Index alignment;
+};
+
+/// Puts the frame of a `CallKernel` together from its body and then its arguments. Done with their
+/// types, that would take a fifth of the time in which a program compiles.
+__attribute__((noinline)) inline void dispatch_call(const RouteInfo& route, const RouteCode& code,
+                                                    const FrameInfo& info,
+                                                    std::span<const ObjectBytes> parts, Index count,
+                                                    const Grid& grid) {
+  Channel room(info);
+  std::byte* const frame = room.frame();
+  Index offset = 0;
+  for (const ObjectBytes& argument : parts.subspan(1)) {
+    offset = round_up(offset, argument.alignment);
+    std::memcpy(frame + offset, argument.start, argument.bytes);
+    offset += argument.bytes;
+  }
+  Task task{};
+  task.sweep.count = count;
+  std::memcpy(frame + info.job_offset, &task, sizeof(task));
+  std::memcpy(frame + info.params_offset, parts[0].start, parts[0].bytes);
+  dispatch(route, code, info, frame, grid);
 }
 
 }  // namespace layoutbench::detail
