@@ -75,6 +75,8 @@ class Backend {
   [[nodiscard]] virtual Index take_count() = 0;
   /// `first` is the index that the mapping's record 0 has in the whole.
   [[nodiscard]] virtual std::vector<std::uint64_t> digest(const Mapping& mapping, Index first) = 0;
+  /// Equal for data that holds the same records, in any order.
+  [[nodiscard]] virtual std::uint64_t order_free_digest(const Mapping& mapping) = 0;
 
   /// Forgets what the cells of the group before did to the timing.
   virtual void start_group() {}

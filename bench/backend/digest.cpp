@@ -33,6 +33,18 @@ Digest digest_on_host(const Mapping& mapping, Index first) {
   return total;
 }
 
+std::uint64_t order_free_digest_on_host(const Mapping& mapping) {
+  std::uint64_t sum = 0;
+  for (Index i = 0; i < mapping.count; ++i) {
+    std::uint64_t hash = 0;
+    for (Index c = 0; c < mapping.slots.size(); ++c) {
+      hash = hash_value<std::uint8_t>(mapping.address(c, i), mapping.record.columns[c].bytes, hash);
+    }
+    sum += hash;
+  }
+  return sum;
+}
+
 void add_digest(Digest& sum, const Digest& part) {
   sum.resize(part.size());
   for (Index c = 0; c < part.size(); ++c) {

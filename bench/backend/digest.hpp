@@ -39,6 +39,9 @@ auto with_hash_word(const Column& column, Use use) {
 /// `first` is the index that the mapping's record 0 has in the whole.
 Digest digest_on_host(const Mapping& mapping, Index first = 0);
 
+/// A sum over the records, of a hash that goes through all columns of each.
+std::uint64_t order_free_digest_on_host(const Mapping& mapping);
+
 void add_digest(Digest& sum, const Digest& part);
 
 }  // namespace layoutbench::detail

@@ -1,6 +1,5 @@
 #include "bench/check/any_order.hpp"
 
-#include <atomic>
 #include <cmath>
 #include <limits>
 #include <set>
@@ -120,21 +119,6 @@ const Rule& rule_to_blame(const Elements& got, const Elements& expected, Index c
 }
 
 }  // namespace
-
-std::uint64_t order_free_digest(Backend& backend, const Mapping& collection,
-                                std::span<const Rule> rules) {
-  std::atomic<std::uint64_t> sum = 0;
-  for_chunks(backend, collection, [&](const Elements& elements, Index /*first*/, Index count) {
-    for_slices(count, slice, [&](Index first, Index size) {
-      std::uint64_t part = 0;
-      for (Index i = first; i < first + size; ++i) {
-        part += hash_element(rules, elements[i], false);
-      }
-      sum += part;
-    });
-  });
-  return sum;
-}
 
 std::optional<Mismatch> match_any_order(Backend& backend, const Mapping& got,
                                         const Mapping& expected, std::span<const Rule> rules) {

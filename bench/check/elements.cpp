@@ -18,15 +18,4 @@ void Elements::read(Backend& backend, const Mapping& collection, Index first, In
   backend.synchronize();
 }
 
-void for_chunks(Backend& backend, const Mapping& collection,
-                const std::function<void(const Elements&, Index, Index)>& use) {
-  const Index most = Elements::chunk(collection);
-  Elements elements(collection.record, most);
-  for (Index first = 0; first < collection.count; first += most) {
-    const Index count = std::min(most, collection.count - first);
-    elements.read(backend, collection, first, count);
-    use(elements, first, count);
-  }
-}
-
 }  // namespace layoutbench::detail

@@ -28,10 +28,6 @@ class Elements {
   Bytes bytes_;
 };
 
-/// Calls `use(elements, first, count)` for each chunk of a collection.
-void for_chunks(Backend& backend, const Mapping& collection,
-                const std::function<void(const Elements&, Index, Index)>& use);
-
 /// Where a collection is not what it should be.
 struct Mismatch {
   Index column;

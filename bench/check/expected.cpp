@@ -137,9 +137,9 @@ std::optional<Mismatch> Expected::compare_in_order(const Mapping& got,
 
 bool Expected::is_reordered(const Mapping& got) {
   if (!order_free_) {
-    order_free_ = order_free_digest(backend_, output_, lanes_);
+    order_free_ = backend_.order_free_digest(output_);
   }
-  return order_free_digest(backend_, got, lanes_) == order_free_;
+  return backend_.order_free_digest(got) == order_free_;
 }
 
 std::vector<Rule> Expected::rules(double looseness) {
@@ -165,7 +165,11 @@ void Expected::measure_sizes() {
   };
   std::map<Pool, std::pair<double, double>> sums;
   std::mutex mutex;
-  for_chunks(backend_, output_, [&](const Elements& elements, Index /*first*/, Index count) {
+  const Index chunk = Elements::chunk(output_);
+  Elements elements(output_.record, chunk);
+  for (Index first = 0; first < output_.count; first += chunk) {
+    const Index count = std::min(chunk, output_.count - first);
+    elements.read(backend_, output_, first, count);
     for_slices(lanes_.size(), 1, [&](Index r, Index /*one*/) {
       const Lane& lane = lanes_[r].lane;
       double sum = 0;
@@ -180,7 +184,7 @@ void Expected::measure_sizes() {
       sums[pool_of(lanes_[r])].first += sum;
       sums[pool_of(lanes_[r])].second += values;
     });
-  });
+  }
   for (const Rule& rule : lanes_) {
     const auto [sum, values] = sums[pool_of(rule)];
     sizes_.push_back(sum / std::max(values, 1.0));

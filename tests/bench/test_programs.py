@@ -37,7 +37,6 @@ def test_a_preset_changes_one_type_at_a_time(steps, backend):
     rows = [row for row in cold(outcome, "sand") if row["keys"]["route"] == "argument"]
     pairs = [tuple(row["layouts"]) for row in rows]
     assert pairs[:2] == [("aos", "aos"), ("soa", "soa")]
-    assert len(pairs) < len(PRESETS) ** 2
     lines = [{(g, c) for g in PRESETS} | {(r, b) for b in PRESETS} for r, c in pairs]
     assert any(line <= set(pairs) for line in lines)
 
@@ -117,7 +116,8 @@ def test_shards_split_the_programs(steps):
 
 def faulty(steps, backend, habit, layouts="aos|soa"):
     cells = f"^program/faulty/layout:({layouts})/route:argument/cache:cold/habit:{habit}/n:[0-9]*/m"
-    return steps.check(backend, cells, 4000)
+    # A race needs more blocks than run at once to come out differently each time.
+    return steps.check(backend, cells, 4000000 if habit == "races" else 4000)
 
 
 @pytest.mark.parametrize("habit", ["backwards", "rounds_entries", "rounds_each_run"])

@@ -126,7 +126,7 @@ struct Faulty {
     if (habit == Habit::fails_to_launch) {
       spin<<<1, 4096, 0, on.stream>>>(0);
     } else if (habit == Habit::strays) {
-      spin<<<1, 1, 0, cudaStreamPerThread>>>(2000000);
+      spin<<<1, 1, 0, cudaStreamPerThread>>>(200000000);
     }
 #endif
   }

@@ -73,11 +73,12 @@ class CudaBackend final : public Backend {
   [[nodiscard]] Index take_count() override { return take(count_, 1)[0]; }
 
   [[nodiscard]] std::vector<std::uint64_t> digest(const Mapping& mapping, Index first) override {
-    if (sums_.size() < mapping.slots.size() * sizeof(Counter)) {
-      sums_ = Bytes(mapping.slots.size() * sizeof(Counter), memory_);
-    }
-    queue_digest(mapping, first, counters(sums_), stream());
-    return take(sums_, mapping.slots.size());
+    return column_sums(mapping, first, nullptr);
+  }
+
+  [[nodiscard]] std::uint64_t order_free_digest(const Mapping& mapping) override {
+    const Bytes chain(mapping.count * sizeof(Counter), memory_);
+    return column_sums(mapping, 0, counters(chain)).back();
   }
 
   void start_group() override { timer_.trust_gate(); }
@@ -125,6 +126,14 @@ class CudaBackend final : public Backend {
   [[nodiscard]] double take_untimed_seconds() override { return timer_.take_untimed_seconds(); }
 
   static Counter* counters(const Bytes& bytes) { return reinterpret_cast<Counter*>(bytes.data()); }
+
+  std::vector<std::uint64_t> column_sums(const Mapping& mapping, Index first, Counter* chain) {
+    if (sums_.size() < mapping.slots.size() * sizeof(Counter)) {
+      sums_ = Bytes(mapping.slots.size() * sizeof(Counter), memory_);
+    }
+    queue_digest(mapping, first, chain, counters(sums_), stream());
+    return take(sums_, mapping.slots.size());
+  }
 
   /// Reads counters, and sets them back to zero.
   std::vector<std::uint64_t> take(const Bytes& bytes, Index count) {

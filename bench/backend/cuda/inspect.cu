@@ -50,12 +50,18 @@ struct ColumnSpan {
 };
 
 template <class Word>
-__global__ void digest_column(ColumnSpan column, Index first, Index count, Counter* sum) {
+__global__ void digest_column(ColumnSpan column, Index first, Index count, Counter* chain,
+                              Counter* sum) {
   Counter part = 0;
   for (Index i = first_item(); i < count; i += item_step()) {
     const std::byte* const value = column.start + i / column.row_records * column.pitch_bytes +
                                    i % column.row_records * column.stride_bytes;
-    part += hash_value<Word>(value, column.bytes, first + i);
+    const Counter hash =
+        hash_value<Word>(value, column.bytes, chain == nullptr ? first + i : chain[i]);
+    if (chain != nullptr) {
+      chain[i] = hash;
+    }
+    part += hash;
   }
   for (unsigned lanes = warp_threads / 2; lanes > 0; lanes /= 2) {
     part += __shfl_down_sync(~0U, part, lanes);
@@ -98,7 +104,8 @@ void queue_scan(const Stripes& stripes, std::byte value, Counter* count, Stream 
          value, count);
 }
 
-void queue_digest(const Mapping& mapping, Index first, Counter* sums, Stream stream) {
+void queue_digest(const Mapping& mapping, Index first, Counter* chain, Counter* sums,
+                  Stream stream) {
   for (Index c = 0; c < mapping.slots.size(); ++c) {
     const Column& column = mapping.record.columns[c];
     const Plane& plane = mapping.plane_of(c);
@@ -107,7 +114,7 @@ void queue_digest(const Mapping& mapping, Index first, Counter* sums, Stream str
     const auto kernel =
         with_hash_word(column, []<class Word>(Word) { return &digest_column<Word>; });
     launch(kernel, striding_blocks(mapping.count), threads, stream, span, first, mapping.count,
-           sums + c);
+           chain, sums + c);
   }
 }
 

@@ -13,8 +13,10 @@ void queue_scan(const std::byte* start, Index bytes, Index stride_bytes, std::by
                 Counter* count, Stream stream);
 void queue_scan(const Stripes& stripes, std::byte value, Counter* count, Stream stream);
 
-/// Adds each column's digest to its entry of `sums`.
-void queue_digest(const Mapping& mapping, Index first, Counter* sums, Stream stream);
+/// Adds each column's digest to its entry of `sums`. With a `chain` of a zero for each record, a
+/// value is hashed with that record's earlier columns in place of its index.
+void queue_digest(const Mapping& mapping, Index first, Counter* chain, Counter* sums,
+                  Stream stream);
 
 /// In pinned memory, where both the host and the gate kernel see it.
 struct GateState {

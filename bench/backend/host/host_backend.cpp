@@ -116,6 +116,10 @@ class HostBackend final : public Backend {
     return digest_on_host(mapping, first);
   }
 
+  [[nodiscard]] std::uint64_t order_free_digest(const Mapping& mapping) override {
+    return order_free_digest_on_host(mapping);
+  }
+
   [[nodiscard]] double time(const Work& work, Cache cache, const Work& prepare) override {
     if (prepare) {
       prepare();

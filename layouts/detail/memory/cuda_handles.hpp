@@ -8,6 +8,10 @@
 #include <string>
 #include <string_view>
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#error "layoutbench needs sm_70 or later; pass -arch=native or -arch=sm_70"
+#endif
+
 /// The one way to check a CUDA call. It throws with the call and its place.
 #define LAYOUTBENCH_DETAIL_CUDA(...) \
   ::layoutbench::detail::check_cuda(__VA_ARGS__, #__VA_ARGS__, __FILE__, __LINE__)
