@@ -121,24 +121,42 @@ def fields_used(verdicts: Verdicts, workload: Workload) -> Figure | None:
     return figure
 
 
-def _draw_groups(axes: Axes, variant: Variant, rows: list[Array]) -> None:
-    """Each array shows its first two records, at one scale."""
-    widths = [sum(variant.columns[c].size_bytes for c in a.columns) + a.padding_bytes for a in rows]
-    whole = 2 * max(widths)
-    for y, (array, width) in enumerate(zip(rows, widths, strict=True)):
-        boxes = [(variant.columns[c].name, variant.columns[c].size_bytes) for c in array.columns]
-        for record in range(2):
-            x = record * width
-            for name, size in boxes + [("", array.padding_bytes)] * (array.padding_bytes > 0):
-                colour = "white" if not name else UNTOUCHED if record else SKY
-                box = Rectangle((x, y - 0.4), size, 0.8, facecolor=colour, edgecolor="#555555")
-                box.set(linewidth=0.6, clip_on=False)
-                axes.add_artist(box)
-                room = int(size / whole * NARROW_WIDTH / CHARACTER)
-                label = name if len(name) <= room else shortened(name, room) * (room > 4)
-                axes.text(x + size / 2, y, label, ha="center", va="center", size=8)
-                x += size
-    axes.set(xlim=(0, whole), ylim=(len(rows) - 0.5, -0.5))
+def _boxes(variant: Variant, layout: str, array: Array) -> list[tuple[str, int, int]]:
+    """The name, offset and size of each member of an array's element."""
+    placements = variant.layouts[layout].placements
+    start = placements[array.columns[0]].offset_bytes
+    members = (list(run) for _, run in groupby(array.columns, lambda c: variant.columns[c].member))
+    return [
+        (
+            _span(variant, columns),
+            placements[columns[0]].offset_bytes - start,
+            sum(variant.columns[c].size_bytes for c in columns),
+        )
+        for columns in members
+    ]
+
+
+def _draw_groups(axes: Axes, variant: Variant, layout: str, rows: list[Array]) -> None:
+    """At one scale: each array's first record, and as many more as fit."""
+    strides = [max(1, variant.layouts[layout].placements[a.columns[0]].stride_bytes) for a in rows]
+    whole = max(*strides, 12) * 1.25
+
+    def add_box(x: int, y: int, size: int, colour: str) -> None:
+        corner = x, y - 0.4
+        axes.add_artist(Rectangle(corner, size, 0.8, facecolor=colour, edgecolor="#555555", lw=0.6))
+
+    for y, (array, stride) in enumerate(zip(rows, strides, strict=True)):
+        for x in range(stride, int(whole) + 1, stride)[:MOST_COLUMNS]:
+            add_box(x, y, stride, UNTOUCHED)
+        add_box(0, y, stride, "white")
+        for name, x, size in _boxes(variant, layout, array):
+            add_box(x, y, size, SKY)
+            room = max(1, int(size / whole * NARROW_WIDTH / CHARACTER))
+            if len(array.columns) == 1:
+                axes.text(whole / 200, y, name, va="center", size=8)
+            else:
+                axes.text(x + size / 2, y, name[:room], ha="center", va="center", size=8)
+    axes.set(xlim=(-whole / 500, whole), ylim=(len(rows) - 0.5, -0.5))
     axes.set_axis_off()
 
 
@@ -152,10 +170,10 @@ def found_groups(verdicts: Verdicts, workload: Workload) -> Figure | None:
         verdicts.result,
         "The layout that the search found",
         [ROW_HEIGHT * min(len(own), MOST_ARRAYS) for own in all_arrays],
-        footnote="A row is an array. Blue: its first record. Grey: the next. White: padding.",
+        footnote="A row is an array. Blue: its first record. Grey: the next ones. White: padding.",
     )
     for axes, (advice, variant, layout), own in zip(panels, shown, all_arrays, strict=True):
-        _draw_groups(axes, variant, own[:MOST_ARRAYS])
+        _draw_groups(axes, variant, layout, own[:MOST_ARRAYS])
         parts = [terms.title(advice), variant.record_type]
         parts += [f"in {terms.layout_meaning(layout)}"] * layout.startswith("aosoa")
         parts += [f"{MOST_ARRAYS} of {len(own)} arrays"] * (len(own) > MOST_ARRAYS)

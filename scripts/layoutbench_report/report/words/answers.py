@@ -9,8 +9,6 @@ from . import terms, units
 from .causes import cause
 
 KEEP = "keep what you have"
-# A gain whose interval reaches this far above it is only "about" that large.
-ROUGH = 1.1
 
 
 @dataclass(frozen=True)
@@ -44,8 +42,7 @@ def _use(advice: Advice) -> str:
 def _gain(advice: Advice) -> str:
     if not advice.gain or advice.too_noisy or advice.advised == advice.baseline:
         return ""
-    ratio = advice.gain.ratio
-    return "~" * (ratio.high > ratio.value * ROUGH) + units.factor(ratio.value)
+    return units.measured_factor(advice.gain.ratio)
 
 
 def answer(workload: Workload, advice: Advice) -> Answer:

@@ -81,10 +81,10 @@ def _outcome(advice: Advice) -> str:
         return ""
     if not advice.advised.own_layouts:
         return "None is measurably faster than the presets, so the advice is a preset."
-    factor = units.factor(over_preset.ratio.value)
+    factor = units.measured_factor(over_preset.ratio)
     gains = [f"{factor} over the best preset ({terms.choice_name(preset)})"]
     if advice.gain:
-        gains.insert(0, f"{units.factor(advice.gain.ratio.value)} over what you have")
+        gains.insert(0, f"{units.measured_factor(advice.gain.ratio)} over what you have")
     return f"The winner gains {units.listed(gains)}."
 
 

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from ...verdicts.stats import Interval
 
+# A gain whose interval reaches this far above it is only "about" that large.
+ROUGH = 1.1
+
 
 def digits(value: float) -> str:
     """Three significant digits, and all of those before the point."""
@@ -37,6 +40,10 @@ def rate(bytes_per_second: float) -> str:
 def factor(ratio: float) -> str:
     """With as many digits as a reader can use: 1.69x, 8.2x, 14x."""
     return f"{ratio:.{2 if ratio < 1.995 else 1 if ratio < 9.95 else 0}f}x"
+
+
+def measured_factor(ratio: Interval) -> str:
+    return "~" * (ratio.high > ratio.value * ROUGH) + factor(ratio.value)
 
 
 def gain(ratio: float) -> str:
