@@ -9,14 +9,20 @@
 namespace layoutbench::detail {
 
 /// Hopper's DRAM takes short pieces of many long arrays best from just enough blocks to keep it
-/// busy. A multiprocessor runs five of them if each asks for 44 KB.
+/// busy: three for each multiprocessor of an H100, and five with the wider bus of an H200. It runs
+/// that many if each asks for 72 KB or 44 KB of shared memory.
 template <unsigned Capacity>
 Index least_shared_bytes(const Conversion<Capacity>& job) {
   constexpr Index many_planes = 32;
   constexpr Index hopper = 9;
+  constexpr Index h100_bus_bits = 5120;
   const bool scatters = job.staged && job.to.one_row && job.move_count <= 2 &&
                         job.to.runs[job.to.run_count - 1].planes >= many_planes;
-  return scatters && device_attribute(cudaDevAttrComputeCapabilityMajor) == hopper ? 44 * 1024 : 0;
+  if (!scatters || device_attribute(cudaDevAttrComputeCapabilityMajor) != hopper) {
+    return 0;
+  }
+  return Index{device_attribute(cudaDevAttrGlobalMemoryBusWidth) <= h100_bus_bits ? 72U : 44U} *
+         1024;
 }
 
 /// Queues the conversion, and returns how many columns it covers.
@@ -24,9 +30,14 @@ template <unsigned Capacity>
 Index convert(const ConversionBuilder<Capacity>& built, Stream stream) {
   const Conversion<Capacity>& job = built.job();
   void* arguments[] = {const_cast<Conversion<Capacity>*>(&job)};
-  launch_kernel(reinterpret_cast<const void*>(&convert_records<Capacity>),
-                divide_up(job.count, job.tile_records), convert_threads, arguments, stream,
-                std::max(built.shared_bytes(), least_shared_bytes(job)));
+  const auto* const kernel = reinterpret_cast<const void*>(&convert_records<Capacity>);
+  const Index shared_bytes = std::max(built.shared_bytes(), least_shared_bytes(job));
+  if (shared_bytes > shared_limit_bytes) {
+    LAYOUTBENCH_DETAIL_CUDA(cudaFuncSetAttribute(
+        kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared_bytes)));
+  }
+  launch_kernel(kernel, divide_up(job.count, job.tile_records), convert_threads, arguments, stream,
+                shared_bytes);
   return built.columns();
 }
 
