@@ -4,6 +4,7 @@
 #include <layoutbench/bench/describe/workload.hpp>
 #include <layoutbench/kernels/atomic_add.hpp>
 #include <layoutbench/layouts/view_parts.hpp>
+#include <numeric>  // Programs written for release 0.1.0 may rely on getting it.
 
 namespace layoutbench {
 

@@ -6,6 +6,8 @@ import re
 from pathlib import Path
 
 import check_advice
+import check_twins
+import pytest
 
 from layoutbench_report import report
 from layoutbench_report.report.terminal import terminal_lines
@@ -22,22 +24,30 @@ def words_of(lines):
     return [" ".join(line.split()) for line in lines]
 
 
-def test_the_published_result_gives_the_fastest_and_the_rows_that_the_docs_quote(tmp_path):
-    result = PUBLISHED / "result.json"
+@pytest.mark.parametrize(("folder", "heading"), [(".", "workload"), ("programs", "program")])
+def test_a_published_result_gives_the_fastest_and_the_rows_that_the_docs_quote(
+    tmp_path, folder, heading
+):
+    result = PUBLISHED / folder / "result.json"
     verdicts = judge(read_result(result))
     (tmp_path / "verdicts.json").write_text(verdicts_json([verdicts], []))
     assert check_advice.main([str(result), str(tmp_path / "verdicts.json")]) == 0
     lines = words_of(terminal_lines(verdicts))
     assert len(lines) < 35  # One more names the report.
     for page in ("README.md", "docs/report.md"):
-        table = re.search(r"^    workload +use .*\n(    .+\n)+", (ROOT / page).read_text(), re.M)
+        table = re.search(rf"^    {heading} +use .*\n(    .+\n)+", (ROOT / page).read_text(), re.M)
         assert table
         assert set(words_of(table[0].splitlines())) <= set(lines)
 
 
-def test_the_published_plots_are_those_that_the_summary_links():
-    linked = re.findall(r"\]\(plots/(.+?)\)", (PUBLISHED / "summary.md").read_text())
-    assert set(linked) == {plot.name for plot in (PUBLISHED / "plots").iterdir()}
+@pytest.mark.parametrize("folder", [PUBLISHED, PUBLISHED / "programs"], ids=["suite", "programs"])
+def test_the_published_plots_are_those_that_the_summary_links(folder):
+    linked = re.findall(r"\]\(plots/(.+?)\)", (folder / "summary.md").read_text())
+    assert set(linked) == {plot.name for plot in (folder / "plots").iterdir()}
+
+
+def test_the_published_programs_meet_their_twins():
+    assert check_twins.main([str(PUBLISHED / "programs/result.json")]) == 0
 
 
 def test_a_result_without_keys_is_reported_whole(tmp_path, capsys):
