@@ -15,10 +15,18 @@ struct Mix {};
 
 namespace detail {
 
-template <class W>
+/// The layouts and routes for which a workload is compiled, unless a search chooses them.
+struct WholeCross {
+  template <class... Kernels>
+  using LayoutList = LayoutsOf<Kernels...>;
+  using RouteList = AllRoutes;
+};
+
+template <class Cross, class W>
 std::vector<WorkloadInfo> describe_all(const char* name, Tag<W> /*workload*/) {
   if constexpr (check_workload<W>()) {
-    return {describe_workload<W>(name, AllPaths{})};
+    return {describe_workload<W, Touched<W>, typename Cross::template LayoutList<W>,
+                              typename Cross::RouteList>(name, AllPaths{})};
   } else {
     return {};
   }
@@ -30,7 +38,7 @@ concept Weighted = requires {
   static_cast<double>(W::weight);
 };
 
-template <class First, class... Rest>
+template <class Cross, class First, class... Rest>
 std::vector<WorkloadInfo> describe_all(const char* name, Tag<Mix<First, Rest...>> /*mix*/) {
   std::vector<WorkloadInfo> kernels;
   constexpr bool weighted = Weighted<First> && (Weighted<Rest> && ...);
@@ -43,7 +51,8 @@ std::vector<WorkloadInfo> describe_all(const char* name, Tag<Mix<First, Rest...>
     const auto add = [&]<class W>(Tag<W>) {
       using Hot = Join<Touched<First>, Touched<Rest>...>;
       WorkloadInfo& info = kernels.emplace_back(
-          describe_workload<W, Hot, LayoutsOf<First, Rest...>>(name, AllPaths{}));
+          describe_workload<W, Hot, typename Cross::template LayoutList<First, Rest...>,
+                            typename Cross::RouteList>(name, AllPaths{}));
       info.weight = W::weight;
       info.axes.insert(info.axes.begin(), Axis{"kernel", {W::name}});
       info.init = info.init != nullptr ? info.init : kernels[0].init;
@@ -61,9 +70,23 @@ std::vector<WorkloadInfo> describe_all(const char* name, Tag<Mix<First, Rest...>
 }
 
 template <class W>
+std::vector<WorkloadInfo> workload_factory(const char* name);
+
+template <class Program>
+std::vector<WorkloadInfo> program_factory(const char* name);
+
+// A search defines these two after the user's file; see describe/search.hpp.
+#ifndef LAYOUTBENCH_DETAIL_SEARCH
+template <class W>
 std::vector<WorkloadInfo> workload_factory(const char* name) {
-  return describe_all(name, Tag<W>{});
+  return describe_all<WholeCross>(name, Tag<W>{});
 }
+
+template <class Program>
+std::vector<WorkloadInfo> program_factory(const char* name) {
+  return describe_program<Program>(name);
+}
+#endif
 
 /// A string literal as a template argument.
 template <std::size_t Size>

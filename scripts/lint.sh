@@ -25,8 +25,9 @@ touch "$scratch"/{texture_fetch_functions.h,curand_mtgp32_kernel.h}
 include() { sed 's/.*/#include "&"/'; }
 sources 'bench/*.cpp' | grep -vE '/(no_cuda|pieces)\.cpp' | include >"$scratch/a.cpp"
 {
-  printf '#include "tests/support/workloads.hpp"\n'
-  sources 'kernels/workloads/*.cu' 'examples/*.cu' ':!:*/ship_it.cu' ':!:*/own_kernel.cu' |
+  printf '#define BY_HAND\n#include "tests/support/workloads.hpp"\n'
+  sources 'kernels/workloads/*.cu' 'examples/*.cu' scripts/checks/groupings.cu \
+    ':!:*/ship_it.cu' ':!:*/own_kernel.cu' |
     grep -vFf <(grep -o 'kernels/workloads/.*\.cu' tests/support/workloads.hpp) | include
 } >"$scratch/b.cu"
 sources 'tests/*_test.c*' ':!:tests/bench' ':!:*/application_test.cu' 'bench/backend/cuda/*.cu' |
@@ -34,7 +35,7 @@ sources 'tests/*_test.c*' ':!:tests/bench' ':!:*/application_test.cu' 'bench/bac
 sources 'tests/bench/*.cpp' '*/no_cuda.cpp' | include >"$scratch/d.cpp"
 
 # Every other source gets a pass of its own, but for the last release's, which never change.
-sources '*.cpp' '*.cu' ':!:tests/compat' |
+sources '*.cpp' '*.cu' ':!:tests/compat' ':!:tests/search/workload.cu' |
   grep -vxFf <(sed -n 's/#include "\(.*\)"/\1/p' "$scratch"/?.c* tests/support/workloads.hpp) \
     >"$scratch/others"
 

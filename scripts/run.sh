@@ -1,12 +1,15 @@
 #!/usr/bin/env bash
 # Sets up, builds, measures and writes the report.
 #
-#   scripts/run.sh [my_workload.cu] [flags of layoutbench] [-- compiler flags]
+#   scripts/run.sh [my_workload.cu] [--search[=SECONDS]] [flags of layoutbench] [-- compiler flags]
 set -euo pipefail
 # shellcheck source=scripts/program.sh
 source "$(dirname "$(readlink -f "$0")")/program.sh"
+# shellcheck source=scripts/search.sh
+source "$scripts/search.sh"
 
 read_call "$@"
+take_search_flag
 if measures; then
   if result=$(flag_value --benchmark_out); then
     folder=$(dirname -- "$result")
@@ -27,8 +30,12 @@ if has_flag --benchmark_format; then
   exec 3>&1 4>&2
 fi
 status=0
-farewell="Stopped. Finished cells are in $result; run again with --resume to go on." \
-  stoppable "$program" "${flags[@]}" --benchmark_out="$result" >&3 || status=$?
+if [[ -n $search_seconds ]]; then
+  run_search >&3 || status=$?
+else
+  farewell="Stopped. Finished cells are in $result; run again with --resume to go on." \
+    stoppable "$program" "${flags[@]}" --benchmark_out="$result" >&3 || status=$?
+fi
 
 if ((status <= 1)) && [[ -f $result ]]; then
   stoppable "$python" "$scripts/plot.py" -o "$folder" -- "$result" >&4

@@ -51,7 +51,7 @@ will_use_gpu() {
   [[ ${backend,,} != *host* && ${CUDA_VISIBLE_DEVICES-0} == [!-]* && (-e /dev/nvidiactl || -e /dev/dxg) ]]
 }
 
-# Sets $program. Nothing but $file is compiled.
+# Sets $program, and $configure_user for a search. Nothing but $file is compiled.
 build_user_file() {
   local folder package=$build toolchain=() settings
   # The build reads these too, whenever it has CMake configure again.
@@ -74,9 +74,10 @@ build_user_file() {
   # CMake reads these only when it first configures, so other settings get another folder.
   folder=$build/user/$(printf '%s\n' "$package" "$file" "$settings" "$LAYOUTBENCH_COMPILE_FLAGS" \
     "$LAYOUTBENCH_LINK_FLAGS" "${CUDAFLAGS:-}" "${CXXFLAGS:-}" "${LDFLAGS:-}" | cksum | cut -d' ' -f1)
+  configure_user=(cmake --fresh "${toolchain[@]}" -S "$root/cmake/user" -DCMAKE_BUILD_TYPE=Release
+    -Dlayoutbench_DIR="$package")
   if [[ ! -f $folder/configured ]]; then
-    quietly cmake --fresh "${toolchain[@]}" -S "$root/cmake/user" -B "$folder" \
-      -DCMAKE_BUILD_TYPE=Release -Dlayoutbench_DIR="$package" || cmake_failed
+    quietly "${configure_user[@]}" -B "$folder" || cmake_failed
     touch "$folder/configured"
   fi
   say "Compiling $file"

@@ -55,6 +55,12 @@ foreach(program released released_ship_it)
   target_compile_options(${program} PRIVATE -O0)
 endforeach()
 
+# A file as a search generates it, likewise.
+add_executable(searched search/batch.cu)
+target_link_libraries(searched PRIVATE layoutbench::bench)
+_layoutbench_compile_cu(searched OFF)
+target_compile_options(searched PRIVATE -O0)
+
 if(LAYOUTBENCH_CUDA)
   add_library(old_driver MODULE programs/old_driver.cpp)
   set_target_properties(old_driver PROPERTIES

@@ -27,7 +27,7 @@ LAYERS = [
     ["bench/setup.hpp", "bench/program.hpp"],
     ["bench/model/*"],
     ["bench/describe/*"],
-    ["bench/benchmark.hpp", "benchmark.hpp"],
+    ["bench/benchmark.hpp", "benchmark.hpp", "bench/describe/search.hpp"],
     ["bench/backend/*"],
     ["bench/data/*"],
     ["bench/check/*"],

@@ -63,8 +63,8 @@ struct ProgramDescriber<Program, Collections<Entries...>, TypeList<Records...>> 
   }
 
   template <class... Elements>
-  static std::vector<Filled> fill_vectors(Program& program, Setup& setup,
-                                          std::shared_ptr<std::vector<Elements>>... vectors) {
+  static std::vector<Filled> fill_vectors(
+      Program& program, Setup& setup, const std::shared_ptr<std::vector<Elements>>&... vectors) {
     program.fill(setup, *vectors...);
     return {Filled{vectors, vectors->data(), vectors->size()}...};
   }
@@ -126,7 +126,9 @@ struct ProgramDescriber<Program, Collections<Entries...>, TypeList<Records...>> 
     }
   }
 
-  static WorkloadInfo describe(const char* name) {
+  /// `add_code(ProgramInfo&)` adds the steps.
+  template <class AddCode>
+  static WorkloadInfo describe_with(const char* name, AddCode add_code) {
     const auto info = std::make_shared<ProgramInfo>();
     info->type = type_spelling(typeid(Program));
     info->takes_on = step_takes<AnyOn>;
@@ -138,9 +140,7 @@ struct ProgramDescriber<Program, Collections<Entries...>, TypeList<Records...>> 
     info->object_bytes = sizeof(Program);
     info->make = []() -> std::shared_ptr<void> { return std::make_shared<Program>(); };
     info->fill = fill;
-    using All = CompiledFor<position_in<Soa>(AllLayouts{}),
-                            length_of(RecordLayouts<Program, Records>{})...>;
-    add_all<All>(*info, std::make_index_sequence<All::size>{});
+    add_code(*info);
     add_twins(*info);
 
     WorkloadInfo first = info->records[0];
@@ -148,28 +148,33 @@ struct ProgramDescriber<Program, Collections<Entries...>, TypeList<Records...>> 
     first.program = info;
     return first;
   }
+
+  static WorkloadInfo describe(const char* name) {
+    using All = CompiledFor<position_in<Soa>(AllLayouts{}),
+                            length_of(RecordLayouts<Program, Records>{})...>;
+    return describe_with(
+        name, [](ProgramInfo& info) { add_all<All>(info, std::make_index_sequence<All::size>{}); });
+  }
 };
 
 template <class Program, class... Entries>
-std::vector<WorkloadInfo> describe_program(const char* name, Collections<Entries...> /*all*/) {
-  using Describer = ProgramDescriber<Program, Collections<Entries...>,
-                                     typename RecordTypes<TypeList<>, ElementOf<Entries>...>::List>;
-  if constexpr (Describer::check()) {
-    return {Describer::describe(name)};
-  } else {
-    return {};
-  }
-}
+auto describer_for(Collections<Entries...> /*all*/)
+    -> ProgramDescriber<Program, Collections<Entries...>,
+                        typename RecordTypes<TypeList<>, ElementOf<Entries>...>::List>;
 
 template <class Program>
-std::vector<WorkloadInfo> program_factory(const char* name) {
+using DescriberOf = decltype(describer_for<Program>(typename Program::Collections{}));
+
+template <class Program>
+std::vector<WorkloadInfo> describe_program(const char* name) {
   constexpr bool declares = requires { typename Program::Collections; };
   static_assert(declares, "a program needs 'using Collections = layoutbench::Collections<T...>;'");
   if constexpr (declares) {
-    return describe_program<Program>(name, typename Program::Collections{});
-  } else {
-    return {};
+    if constexpr (DescriberOf<Program>::check()) {
+      return {DescriberOf<Program>::describe(name)};
+    }
   }
+  return {};
 }
 
 }  // namespace layoutbench::detail

@@ -1,0 +1,112 @@
+#!/usr/bin/env python3
+"""Measures all groupings of a small record, and checks that a search came within 2% of the best.
+
+scripts/run.sh scripts/checks/groupings.cu --search=300
+.venv/bin/python scripts/checks/check_search.py results/latest/result.json
+"""
+
+import math
+import os
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from layoutbench_report.arguments import Parser
+from layoutbench_report.entry import SCRIPTS, InputError, run
+from layoutbench_report.results.reading import read_result
+from layoutbench_report.verdicts.judging import judge
+from layoutbench_search.field import Field
+from layoutbench_search.generation import Batch
+from layoutbench_search.layouts import Candidate, Layout, Record, group, name_of
+from layoutbench_search.subjects import read_subjects
+from layoutbench_search.workshop import Workshop, call, exit_on_signals
+
+MOST = 1.02
+MOST_MEMBERS = 7
+BATCH_CANDIDATES = 51
+# The best of all is lucky, so this many leaders are measured again, in more rounds.
+LEADERS, ROUNDS, LEADER_ROUNDS = 8, 5, 20
+
+
+def _partitions(members: Sequence[int]) -> Iterator[list[list[int]]]:
+    if not members:
+        yield []
+        return
+    for parts in _partitions(members[1:]):
+        yield [[members[0]], *parts]
+        for k, part in enumerate(parts):
+            yield [*parts[:k], [members[0], *part], *parts[k + 1 :]]
+
+
+def all_groupings(record: Record) -> list[Layout]:
+    return [record.grouped(map(group, parts)) for parts in _partitions(range(len(record.members)))]
+
+
+def _leads(
+    field: Field, rivals: list[Candidate], rounds: int, flags: tuple[str, ...], shop: Workshop
+) -> dict[Candidate, float]:
+    """The time of `field.best` over that of each rival, from rounds that they share."""
+    starts = range(0, len(rivals), BATCH_CANDIDATES)
+    batches = [Batch(field, tuple(rivals[i : i + BATCH_CANDIDATES]), flags) for i in starts]
+    shop.compile([batch.job(rounds=rounds) for batch in batches], math.inf)
+    leads: dict[Candidate, float] = {}
+    for batch in batches:
+        result = shop.measure(batch.job(rounds=rounds), math.inf)
+        times = field.subject.times(result.cells if result else ())
+        if missing := {*map(name_of, (field.best, *batch.candidates))} - times.keys():
+            raise InputError(f"{min(missing)} has no time; see the files in {shop.kept}")
+        leads |= {c: times[name_of(field.best)] / times[name_of(c)] for c in batch.candidates}
+    return leads
+
+
+def check(result: Path, flags: tuple[str, ...], shop: Workshop) -> bool:
+    advised = (each.advised for each in judge(read_result(result)).advice if each.advised)
+    subjects, refused = read_subjects(result)
+    met = []
+    for subject, choice in zip(subjects, advised, strict=True):
+        record = subject.records[0]
+        if len(subject.records) > 1 or len(record.members) > MOST_MEMBERS:
+            raise InputError(f"{subject.label} needs one record, of {MOST_MEMBERS} members at most")
+        field = Field(subject, seed=0)
+        field.best = (record.listed[choice.layout],)
+        everything: list[Candidate] = [(layout,) for layout in all_groupings(record)]
+        leads = _leads(field, everything, ROUNDS, flags, shop)
+        leaders = sorted(leads, key=leads.__getitem__)[-LEADERS:]
+        leads = _leads(field, leaders, LEADER_ROUNDS, flags, shop)
+        best = max(leads, key=leads.__getitem__)
+        met.append(leads[best] <= MOST)
+        print(
+            f"{'ok' if met[-1] else 'MISS':<5}{subject.label}: {choice.layout} takes "
+            f"{leads[best]:.3f} times as long as {name_of(best)}, the best of {len(everything)}",
+            flush=True,
+        )
+    return bool(met) and all(met) and not refused
+
+
+def main(argv: list[str]) -> int:
+    parser = Parser(description=__doc__, epilog="Other flags, such as --device, are passed on.")
+    parser.add_argument("result", metavar="RESULT.json", type=Path, help="of a search")
+    parser.add_argument("--file", type=Path, default=SCRIPTS / "checks/groupings.cu")
+    arguments, flags = parser.parse_known_args(argv)
+    backend = read_result(arguments.result).runs[0].backend
+    package = Path(os.environ.get("LAYOUTBENCH_BUILD", SCRIPTS.parent / "build")).resolve()
+    os.environ["LAYOUTBENCH_FILE"] = str(arguments.file.resolve())
+    os.environ.setdefault("CMAKE_BUILD_PARALLEL_LEVEL", str(len(os.sched_getaffinity(0))))
+    kept = Path(tempfile.mkdtemp(prefix="groupings-", dir=arguments.result.parent))
+    exit_on_signals()
+    with tempfile.TemporaryDirectory(dir=package) as build:
+        shop = Workshop(Path(build), kept)
+        configure = [
+            *("cmake", "-C", f"{package}/toolchain.cmake", "-S", f"{SCRIPTS.parent}/cmake/user"),
+            *("-B", build, "-DCMAKE_BUILD_TYPE=Release", f"-Dlayoutbench_DIR={package}"),
+        ]
+        if call(configure, shop.compiler_log):
+            raise InputError(f"CMake failed; see {shop.compiler_log}")
+        return 0 if check(arguments.result, (f"--backend={backend}", *flags), shop) else 1
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,1 @@
+"""The search for layouts. docs/search.md says what it does."""

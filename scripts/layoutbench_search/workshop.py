@@ -1,0 +1,106 @@
+"""Compiles and runs generated files. Every result is kept, so a resumed search repeats none."""
+
+import hashlib
+import math
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from layoutbench_report.entry import InputError
+from layoutbench_report.results.reading import read_result
+from layoutbench_report.results.records import Result
+
+
+class OutOfTime(Exception):
+    pass
+
+
+def _digest(*texts: str) -> str:
+    return "batch_" + hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
+
+
+def exit_on_signals() -> None:
+    """By an exception, which lets `call` end the compilers or the program."""
+    for number in (signal.SIGHUP, signal.SIGTERM):
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+
+
+def call(command: Sequence[str | Path], log: Path | None = None, deadline: float = math.inf) -> int:
+    """Runs a command to its end. At the deadline or on a signal, ends all that it started."""
+    with log.open("w") if log else nullcontext() as out:
+        child = subprocess.Popen(command, stdout=out, stderr=out, start_new_session=True)
+    try:
+        return child.wait(None if deadline == math.inf else deadline - time.monotonic())
+    except subprocess.TimeoutExpired:
+        raise OutOfTime from None
+    finally:
+        if child.returncode is None:
+            os.killpg(child.pid, signal.SIGTERM)
+            child.wait()
+
+
+@dataclass(frozen=True)
+class Job:
+    source: str
+    flags: tuple[str, ...]
+
+
+class Workshop:
+    """`build` is a configured folder of cmake/user, and `kept` takes the results and the logs."""
+
+    def __init__(self, build: Path, kept: Path) -> None:
+        self.build, self.kept = build, kept
+        self.compiler_log = kept / "compiler.log"
+        # The longest that one program has taken.
+        self.compile_seconds = 0.0
+
+    def _program(self, source: str) -> Path:
+        return self.build / _digest(source)
+
+    def path_of(self, job: Job) -> Path:
+        return self.kept / f"{_digest(job.source, *job.flags)}.json"
+
+    def _kept(self, job: Job) -> Result | None:
+        result = read_result(self.path_of(job)) if self.path_of(job).exists() else None
+        return result if result and result.runs[0].complete else None
+
+    def can_run(self, job: Job) -> bool:
+        return self._program(job.source).exists() or self._kept(job) is not None
+
+    def compile(self, jobs: Sequence[Job], deadline: float) -> None:
+        """All at once, and it goes on past errors: `can_run` says what came of each."""
+        sources = dict.fromkeys(job.source for job in jobs if not self.can_run(job))
+        if not sources:
+            return
+        for earlier in self.build.glob("batch_*.cu"):
+            earlier.unlink()
+        for source in sources:
+            (self.build / f"{_digest(source)}.cu").write_text(source, encoding="utf-8")
+        if call(["cmake", self.build], self.compiler_log):
+            raise InputError(f"CMake failed; see {self.compiler_log}")
+        keep_going = ["-k", "0"] if (self.build / "build.ninja").exists() else ["-k"]
+        command = ["cmake", "--build", str(self.build), "--target", "search", "--", *keep_going]
+        start = time.monotonic()
+        try:
+            call(command, self.compiler_log, deadline)
+        finally:
+            turns = math.ceil(len(sources) / len(os.sched_getaffinity(0)))
+            self.compile_seconds = max(self.compile_seconds, (time.monotonic() - start) / turns)
+
+    def measure(self, job: Job, deadline: float, quiet: bool = True) -> Result | None:
+        """None if the program did not finish its file."""
+        if kept := self._kept(job):
+            return kept
+        path = self.path_of(job)
+        # A resumed search may have kept a batch's first rounds, and not its program.
+        self.compile([job], deadline)
+        path.unlink(missing_ok=True)
+        command = [str(self._program(job.source)), *job.flags, f"--benchmark_out={path}"]
+        call(command, path.with_suffix(".log") if quiet else None, deadline)
+        return self._kept(job)
