@@ -58,6 +58,8 @@ Json row_json(const Row& row) {
   const bool skipped = row.outcome == Row::Outcome::skipped;
   json["run_type"] = "aggregate";
   json["aggregate_name"] = skipped ? "skipped" : "failed";
+  // Google Benchmark's compare.py reads this from every row, and pairs those with the same unit.
+  json["time_unit"] = "";
   json[skipped ? "skipped" : "error_occurred"] = true;
   json[skipped ? "skip_message" : "error_message"] = row.message;
   return json;

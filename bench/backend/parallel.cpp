@@ -6,6 +6,8 @@
 #include <thread>
 #include <vector>
 
+#include "bench/backend/recovery.hpp"
+
 namespace layoutbench::detail {
 
 void for_slices(Index total, Index slice, const std::function<void(Index, Index)>& work) {
@@ -21,7 +23,10 @@ void for_slices(Index total, Index slice, const std::function<void(Index, Index)
       std::min({divide_up(total, slice), Index{std::thread::hardware_concurrency()}, most_threads});
   std::vector<std::future<void>> helpers;
   for (Index t = 1; t < threads; ++t) {
-    helpers.push_back(std::async(std::launch::async, take_slices));
+    helpers.push_back(std::async(std::launch::async, [&] {
+      const SpareStack spare_stack;
+      take_slices();
+    }));
   }
   take_slices();
   for (auto& helper : helpers) {

@@ -45,7 +45,7 @@ void on_crash(int number) {
   start_again(number == SIGFPE    ? "crashed on an arithmetic fault, such as a division by zero"
               : number == SIGABRT ? "aborted"
               : number == SIGILL  ? "crashed on an illegal instruction"
-                                  : "crashed on an invalid memory access");
+                                  : "crashed on an invalid memory access, or overflowed its stack");
   std::signal(number, SIG_DFL);
   std::raise(number);
 }
@@ -66,6 +66,15 @@ Suspect Suspect::group(const std::string& name) {
 Suspect Suspect::shared_step(const std::string& step) {
   return Suspect(restart.group + "\n" + step + ": ");
 }
+
+SpareStack::SpareStack() : bytes_(std::size_t{64} * 1024) {
+  stack_t stack{};
+  stack.ss_sp = bytes_.data();
+  stack.ss_size = bytes_.size();
+  sigaltstack(&stack, &previous_);
+}
+
+SpareStack::~SpareStack() { sigaltstack(&previous_, nullptr); }
 
 std::optional<Crash> earlier_crash() {
   const char* const value = std::getenv(variable);
@@ -92,7 +101,8 @@ void arm_restart(const char* const* argv, const std::string& journal) {
   struct sigaction action {};
   action.sa_handler = on_crash;
   // The signal mask survives execve, so the signal must not be blocked in its handler.
-  action.sa_flags = SA_NODEFER;
+  action.sa_flags = SA_NODEFER | SA_ONSTACK;
+  static const SpareStack spare_stack;
   for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) {
     sigaction(number, &action, nullptr);
   }

@@ -3,8 +3,10 @@
 // A kernel that crashes takes the CUDA context with it, or on the host the process. Either way the
 // program starts itself again, learns which cell was to blame, and resumes from its result file.
 
+#include <csignal>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace layoutbench::detail {
 
@@ -39,6 +41,19 @@ std::optional<Crash> earlier_crash();
 
 /// From now on a crash restarts the program with these arguments.
 void arm_restart(const char* const* argv, const std::string& journal);
+
+/// While one lives, a crash of its thread is caught even where the stack has overflowed.
+class SpareStack {
+ public:
+  SpareStack();
+  SpareStack(const SpareStack&) = delete;
+  SpareStack& operator=(const SpareStack&) = delete;
+  ~SpareStack();
+
+ private:
+  std::vector<char> bytes_;
+  stack_t previous_{};
+};
 
 /// For a child process, which must not restart in its parent's place.
 void disarm_restart();

@@ -81,6 +81,7 @@ def test_collections_cross_the_bus(gpu, steps):
 def test_sizes_that_cannot_be_had_are_skipped_with_the_reason(steps, backend):
     outcome = steps.check(backend, "^program/(sand|sieve)/layout:aos/.*argument.*cold", "2^40")
     assert outcome.status == 0
+    assert {row["time_unit"] for row in outcome.rows} == {""}
     assert "at most 1048576 records" in outcome.only("sieve")["skip_message"]
     assert f"needs {12 * 2**40 + 44} bytes" in outcome.only("bins:few")["skip_message"]
     assert f"needs {15 * 2**40 + 20} bytes" in outcome.only("bins:many")["skip_message"]
@@ -140,6 +141,7 @@ def test_another_order_and_other_rounding_pass(steps, backend, habit):
         ("idles", "wrong result: Item.y (collection 1) of element 0 is 2, and on plain arrays 3"),
         ("barely_moves", "the step left collection 1"),
         ("crashes", "memory access"),
+        pytest.param("overflows", "overflowed its stack", id="crashes on its stack"),
     ],
 )
 def test_a_wrong_layout_fails_alone(steps, backend, habit, message):

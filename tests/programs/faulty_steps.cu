@@ -19,13 +19,13 @@ enum class Habit {
   backwards, rounds_entries, rounds_each_run,
   loses_update, drops_entry, doubles_entry, overruns, idles, barely_moves, crashes,
   varies, varies_in_queue, shuffles, races, always_overruns, always_idles, fails_to_launch,
-  strays, huge
+  strays, huge, overflows
 };
 const std::vector<std::string> habits = {
   "backwards", "rounds_entries", "rounds_each_run",
   "loses_update", "drops_entry", "doubles_entry", "overruns", "idles", "barely_moves", "crashes",
   "varies", "varies_in_queue", "shuffles", "races", "always_overruns", "always_idles",
-  "fails_to_launch", "strays", "huge"
+  "fails_to_launch", "strays", "huge", "overflows"
 };
 // clang-format on
 
@@ -90,6 +90,13 @@ __global__ void spin(long long cycles) {
 }
 #endif
 
+__attribute__((noinline)) void fill_stack() {
+  volatile char large[Index{1} << 30U];
+  for (Index i = sizeof(large); i > 0; i -= 1024) {
+    large[i - 1] = 0;
+  }
+}
+
 struct Faulty {
   using Collections = layoutbench::Collections<Item, layoutbench::Unordered<Item>, unsigned, float>;
 
@@ -120,6 +127,9 @@ struct Faulty {
     const bool other = !std::is_same_v<Items, layoutbench::View<Item, layoutbench::Aos>>;
     if (habit == Habit::always_idles || (habit == Habit::idles && other)) {
       return;
+    }
+    if (habit == Habit::overflows && other) {
+      fill_stack();
     }
     on.for_each(items.size(), Visit{habit, other, ++runs}, items, queue, length, sums);
 #ifdef __CUDACC__

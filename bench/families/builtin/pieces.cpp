@@ -33,7 +33,12 @@ void send_each(Pieces& pieces, Stream stream) {
 }
 
 #if CUDART_VERSION >= 12080
-constexpr const char* batch_obstacle = "";
+const char* batch_obstacle() {
+  // Any 12.x driver runs this program, but only one from 12.8 on has the call. 0 is no driver.
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  return driver > 0 && driver < 12080 ? "cudaMemcpyBatchAsync needs a driver for CUDA 12.8" : "";
+}
 
 void send_batch(Pieces& pieces, Stream stream) {
   cudaMemcpyAttributes attributes{};
@@ -51,7 +56,7 @@ void send_batch(Pieces& pieces, Stream stream) {
 #endif
 }
 #else
-constexpr const char* batch_obstacle = "cudaMemcpyBatchAsync needs CUDA 12.8";
+const char* batch_obstacle() { return "cudaMemcpyBatchAsync needs CUDA 12.8"; }
 constexpr Send send_batch = nullptr;
 #endif
 
@@ -98,7 +103,7 @@ void add_pieces_group(Catalogue& catalogue, Index count, Index bytes) {
         {cell_key(group, {{"method", method}}), Reach::quick, move_trial(arena, move), obstacle});
   };
   add("each", send_each, count);
-  add("batch", send_batch, count, nullptr, batch_obstacle);
+  add("batch", send_batch, count, nullptr, batch_obstacle());
   add("slab", send_each, 1);
   add("allocate_each", send_allocating<false>, count, send_allocating<true>);
   add("allocate_slab", send_allocating<false>, 1, send_allocating<true>);
