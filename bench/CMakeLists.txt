@@ -4,7 +4,9 @@ include(../cmake/BuildInfo.cmake)
 set(patterns model describe backend backend/host data check trace measure families app)
 list(TRANSFORM patterns APPEND "/*.cpp")
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-add_library(layoutbench_bench STATIC "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp" ${sources})
+file(GLOB tracing CONFIGURE_DEPENDS app/trace/*.cpp)
+add_library(layoutbench_bench STATIC "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp" ${sources}
+  ${tracing})
 add_library(layoutbench::bench ALIAS layoutbench_bench)
 set_target_properties(layoutbench_bench PROPERTIES
   EXPORT_NAME bench
@@ -33,7 +35,7 @@ endforeach()
 
 if(LAYOUTBENCH_CUDA)
   file(GLOB sources CONFIGURE_DEPENDS backend/cuda/*.cpp families/cuda/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/no_cuda\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(no_cuda|recorder|sanitizer)\\.cpp$")
   file(GLOB kernels CONFIGURE_DEPENDS backend/cuda/*.cu)
   target_sources(layoutbench_bench PRIVATE ${sources} ${kernels})
   set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -44,6 +46,7 @@ if(LAYOUTBENCH_CUDA)
 else()
   target_sources(layoutbench_bench PRIVATE backend/cuda/no_cuda.cpp families/cuda/no_cuda.cpp)
 endif()
+include(../cmake/Trace.cmake)
 layoutbench_own_target(layoutbench_bench)
 
 if(NOT PROJECT_IS_TOP_LEVEL)

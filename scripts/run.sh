@@ -35,6 +35,9 @@ if [[ -n $search_seconds ]]; then
 else
   farewell="Stopped. Finished cells are in $result; run again with --resume to go on." \
     stoppable "$program" "${flags[@]}" --benchmark_out="$result" >&3 || status=$?
+  # The report says why, if this leaves no trace.
+  ((status > 1)) ||
+    stoppable "$program" "${flags[@]}" --benchmark_out="$result" --trace 2>/dev/null || true
 fi
 
 if ((status <= 1)) && [[ -f $result ]]; then

@@ -52,6 +52,8 @@ result=$folder/shard-$index.json
 status=0
 "$program" "${flags[@]}" --shard="$index/$((last - first + 1))" --benchmark_out="$result" ||
   status=$?
+((status > 1)) || "$program" "${flags[@]}" --shard="$index/$((last - first + 1))" \
+  --benchmark_out="$result" --trace 2>/dev/null || true
 
 flock 8
 if ((status <= 1)); then

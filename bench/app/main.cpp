@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "bench/app/run.hpp"
+#include "bench/app/trace/tracing.hpp"
 #include "bench/families/catalogue.hpp"
 
 namespace layoutbench::detail {
@@ -43,6 +44,10 @@ int run(int argc, const char* const* argv) {
   }
   if (options->list) {
     list_cells(*options);
+    return 0;
+  }
+  if (options->trace) {
+    add_traces(*options);
     return 0;
   }
   const std::optional<Crash> crash = earlier_crash();

@@ -118,6 +118,8 @@ void declare_rest(Flags& flags, Options& options, std::string& out_format) {
   flags.toggle("--benchmark_list_tests", "List the selected cells and measure nothing",
                options.list);
   flags.toggle("--resume", "Finish the run in the result file", options.resume);
+  flags.toggle("--trace", "Add what the kernels touch to the result file, and measure nothing",
+               options.trace);
 }
 
 /// CLI11 takes the next word as the value of `--flag=`, which would hide an empty variable.
@@ -166,6 +168,9 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   }
   if (options.resume && options.out.empty()) {
     throw UsageError("--resume needs --benchmark_out=FILE, the result of the run to finish");
+  }
+  if (options.trace && options.out.empty()) {
+    throw UsageError("--trace needs --benchmark_out=FILE, the result of a run of this program");
   }
   const auto given = [](const CLI::Option* flag) {
     return flag->get_group() == plan_group && flag->count() > 0;

@@ -19,6 +19,7 @@ struct Options {
   std::map<std::string, std::string> context;
   bool list = false;
   bool resume = false;
+  bool trace = false;
 };
 
 /// Nothing if the call was `--help` or `--version`, which it has answered.

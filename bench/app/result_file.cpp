@@ -77,6 +77,9 @@ void ResultFile::load() {
     for (const Json& program : file.value("programs", Json::array())) {
       describe(one_line(program));
     }
+    for (const Json& trace : file.value("traces", Json::array())) {
+      add_trace(trace);
+    }
     for (const Json& row : file.at("benchmarks")) {
       add_json(row);
     }
@@ -119,6 +122,10 @@ void ResultFile::describe(const std::string& workload_json) {
   entries[one_line(workload.at("name")) + one_line(workload.at("axes"))] = workload_json;
 }
 
+void ResultFile::add_trace(const Json& trace) {
+  traces_[trace.at("group").get<std::string>()] = one_line(trace);
+}
+
 std::string ResultFile::text() const {
   const auto lines = [](const std::map<std::string, std::string>& entries) {
     std::string text;
@@ -129,9 +136,9 @@ std::string ResultFile::text() const {
   };
   return fmt::format(
       "{{\n\"context\": {},\n\"workloads\": [\n{}\n],\n\"programs\": [\n{}\n],\n"
-      "\"benchmarks\": [\n{}\n]\n}}\n",
+      "\"traces\": [\n{}\n],\n\"benchmarks\": [\n{}\n]\n}}\n",
       context_->dump(2, ' ', false, Json::error_handler_t::replace), lines(workloads_),
-      lines(programs_), fmt::join(rows_, ",\n"));
+      lines(programs_), lines(traces_), fmt::join(rows_, ",\n"));
 }
 
 void ResultFile::save() const {

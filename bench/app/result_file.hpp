@@ -36,6 +36,9 @@ class ResultFile {
   void add(const Row& row);
   /// Adds an entry to `workloads` or `programs`, or replaces the one with the same name and axes.
   void describe(const std::string& workload_json);
+  [[nodiscard]] bool has_trace(const Key& group) const { return traces_.contains(group.name()); }
+  [[nodiscard]] bool has_traces() const { return !traces_.empty(); }
+  void add_trace(const Json& trace);
   [[nodiscard]] std::string text() const;
   void save() const;
 
@@ -47,6 +50,7 @@ class ResultFile {
   std::unique_ptr<Json> context_;
   std::map<std::string, std::string> workloads_;
   std::map<std::string, std::string> programs_;
+  std::map<std::string, std::string> traces_;
   std::vector<std::string> rows_;
   std::set<std::string> names_;
   std::map<Row::Outcome, Index> counts_;

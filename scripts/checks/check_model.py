@@ -1,8 +1,12 @@
 #!/usr/bin/env python3
-"""Sets the modelled DRAM bytes of kernel cells against Nsight Compute's counters."""
+"""Sets the modelled DRAM bytes of kernel cells against Nsight Compute's counters.
+
+With --sectors, the L1 sectors that are replayed from a trace.
+"""
 
 import csv
 import itertools
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +20,8 @@ from layoutbench_report.results.records import Cell
 from layoutbench_report.results.selecting import at_largest_size, grouped
 
 READ, WRITE = "dram__bytes_read.sum", "dram__bytes_write.sum"
+SECTORS = tuple(f"l1tex__t_sectors_pipe_lsu_mem_global_op_{op}.sum" for op in ("ld", "st"))
+SECTOR_TOLERANCE = 0.02
 STREAMING = ("drift", "fields", "population")
 STREAMING_TOLERANCE, RANDOM_TOLERANCE = 0.05, 0.20
 CSV_NAME, JSON_NAME = "counters.csv", "result.json"
@@ -29,12 +35,14 @@ def tolerance(cell: Cell) -> float | None:
     return STREAMING_TOLERANCE if cell.workload in STREAMING else None
 
 
-def profile(ncu: str, binary: Path, flags: list[str], counters: Path, result: Path) -> None:
+def profile(
+    ncu: str, metrics: tuple[str, ...], binary: Path, flags: list[str], counters: Path, result: Path
+) -> None:
     command = [
         *(ncu, "--clock-control", "none", "--nvtx", "--nvtx-include", "layoutbench@samples/"),
         # With L2 flushed first, the counters would miss the lines that the kernel leaves dirty.
         *("--cache-control", "none"),
-        *("--metrics", f"{READ},{WRITE}", "--csv", "--print-units", "base"),
+        *("--metrics", ",".join(metrics), "--csv", "--print-units", "base"),
         *("--log-file", str(counters), str(binary.absolute()), "--profile", *flags),
         f"--benchmark_out={result}",
     ]
@@ -46,31 +54,58 @@ def profile(ncu: str, binary: Path, flags: list[str], counters: Path, result: Pa
         raise InputError(f"{ncu} ended with status {status}; its log is {counters}")
 
 
-def read_counters(path: Path) -> list[tuple[float, float]]:
-    """Bytes read and written by each launch, in order. The log has messages around the table."""
+def read_counters(path: Path, metrics: tuple[str, ...], unit: str) -> list[tuple[float, ...]]:
+    """These counters of each launch, in order. The log has messages around the table."""
     lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
     table = itertools.dropwhile(lambda line: not line.startswith('"ID"'), lines)
     launches: dict[str, dict[str, float]] = {}
     try:
         for row in csv.DictReader((line for line in table if line.startswith('"')), restval=""):
-            if row["Metric Name"] in (READ, WRITE):
-                if row["Metric Unit"] != "byte":
+            if row["Metric Name"] in metrics:
+                if row["Metric Unit"] != unit:
                     raise ValueError(f"the unit is {row['Metric Unit']}; use --print-units base")
                 value = float(row["Metric Value"].replace(",", ""))
                 launches.setdefault(row["ID"], {})[row["Metric Name"]] = value
-        return [(launch[READ], launch[WRITE]) for launch in launches.values()]
+        return [tuple(launch[metric] for metric in metrics) for launch in launches.values()]
     except (KeyError, ValueError, csv.Error) as error:
-        raise InputError(f"{path}: not a table of DRAM counters: {error}") from None
+        raise InputError(f"{path}: not a table of {unit} counters: {error}") from None
+
+
+def require_pairs(result: Path, cells: int, counters: Path, launches: int) -> None:
+    if not cells or cells != launches:
+        raise InputError(
+            f"{result} has {cells} measured kernel cells and {counters} has {launches} "
+            "launches; they must match one to one"
+        )
+
+
+def evaluate_sectors(counters: Path, result: Path) -> int:
+    stored = json.loads(result.read_text(encoding="utf-8"))
+    traces = {trace["group"]: trace["layouts"] for trace in stored.get("traces", [])}
+    rows = [r for r in stored["benchmarks"] if r["keys"]["family"] == "kernel" and "verified" in r]
+    launches = read_counters(counters, SECTORS, "sector")
+    require_pairs(result, len(rows), counters, len(launches))
+    print(f"{'':<5}{'loads':>13}{'stores':>13}{'replayed':>13}{'error':>9}  cell")
+    met = []
+    for row, (loads, stores) in zip(rows, launches, strict=True):
+        counts = traces.get(row["group"], {}).get(row["keys"]["layout"])
+        if counts and row["keys"]["path"] == "scalar":
+            replayed = counts["load_sectors"] + counts["store_sectors"]
+            error = replayed / (loads + stores) - 1 if loads + stores else float("inf")
+            met.append(abs(error) <= SECTOR_TOLERANCE)
+            print(
+                f"{'ok' if met[-1] else 'MISS':<5}{loads:>13.0f}{stores:>13.0f}{replayed:>13}"
+                f"{error:>+9.1%}  {row['name']}"
+            )
+    print(f"{sum(met)} of {len(met)} traced scalar cells are within {SECTOR_TOLERANCE:.0%}.")
+    return 0 if met and all(met) and "trace_note" not in stored["context"] else 1
 
 
 def evaluate(counters: Path, result: Path) -> int:
     kernels = [cell for cell in read_result(result).cells if cell.family == "kernel"]
-    cells, launches = [cell for cell in kernels if cell.measured], read_counters(counters)
-    if not cells or len(cells) != len(launches):
-        raise InputError(
-            f"{result} has {len(cells)} measured kernel cells and {counters} has {len(launches)} "
-            "launches; they must match one to one"
-        )
+    cells = [cell for cell in kernels if cell.measured]
+    launches = read_counters(counters, (READ, WRITE), "byte")
+    require_pairs(result, len(cells), counters, len(launches))
     print(f"{'':<5}{'read MB':>10}{'write MB':>10}{'model MB':>10}{'error':>9}{'target':>8}  cell")
     # Writes that are still in L2 when the kernel ends are not counted, which skews small sizes.
     variants = grouped(cells, lambda cell: (cell.workload, cell.axes)).values()
@@ -106,23 +141,31 @@ def main(argv: list[str]) -> int:
     parser.add_argument("-o", "--output", metavar="DIR", type=Path, default=Path("build/model"))
     parser.add_argument("--ncu", default="ncu", help="Nsight Compute's command")
     parser.add_argument("--workloads", default="|".join([*STREAMING, "gather"]), help="a regex")
-    for key, default in (("layout", "[^/]*"), ("route", "argument"), ("path", "tuned")):
+    for key, default in (("layout", "[^/]*"), ("route", "argument")):
         parser.add_argument(f"--{key}", default=default, help=f"a regex (default: {default})")
+    parser.add_argument("--path", help="a regex (default: tuned, and scalar with --sectors)")
+    parser.add_argument("--sectors", action="store_true", help="check the trace's L1 sectors")
     parser.add_argument("--filter", help="a whole --benchmark_filter, in place of the four above")
     arguments, flags = parser.parse_known_args(argv)
+    judge = evaluate_sectors if arguments.sectors else evaluate
+    path = arguments.path or ("scalar" if arguments.sectors else "tuned")
     if arguments.saved:
         if flags:
             parser.error(f"--saved runs nothing, so {flags[0]} has no meaning")
-        return evaluate(*arguments.saved)
+        return judge(*arguments.saved)
     selection = arguments.filter or (
         f"^kernel/({arguments.workloads})/layout:({arguments.layout})/route:({arguments.route})"
-        f"/path:({arguments.path})/cache:cold/"
+        f"/path:({path})/cache:cold/"
     )
     arguments.output.mkdir(parents=True, exist_ok=True)
     counters, result = arguments.output / CSV_NAME, arguments.output / JSON_NAME
     flags.append(f"--benchmark_filter={selection}")
-    profile(arguments.ncu, arguments.binary, flags, counters, result)
-    return evaluate(counters, result)
+    metrics = SECTORS if arguments.sectors else (READ, WRITE)
+    profile(arguments.ncu, metrics, arguments.binary, flags, counters, result)
+    if arguments.sectors:
+        trace = [str(arguments.binary.absolute()), "--trace", "--profile", *flags]
+        subprocess.run([*trace, f"--benchmark_out={result}"], stdout=sys.stderr, check=False)
+    return judge(counters, result)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,144 @@
+#include "bench/app/trace/trace_json.hpp"
+
+#include <cmath>
+#include <layoutbench/bench/model/program_info.hpp>
+#include <nlohmann/json.hpp>
+
+#include "bench/trace/replay.hpp"
+
+namespace layoutbench::detail {
+namespace {
+
+constexpr const char* operation_names[operations] = {"load", "store", "atomic"};
+
+Json counts_json(const Counts& counts) {
+  Json json;
+  for (Index op = 0; op < operations; ++op) {
+    json[operation_names[op] + std::string("_requests")] = std::llround(counts.requests[op]);
+    json[operation_names[op] + std::string("_sectors")] = std::llround(counts.sectors[op]);
+  }
+  const std::pair<const char*, double> fields[] = {{"l1_lines", counts.lines},
+                                                   {"l2_bytes", counts.l2_bytes},
+                                                   {"dram_bytes", counts.dram_bytes},
+                                                   {"atomics", counts.atomics},
+                                                   {"atomics_same_address", counts.same_address},
+                                                   {"atomics_same_sector", counts.same_sector},
+                                                   {"l1_ns", 1e9 * counts.l1_seconds},
+                                                   {"l2_ns", 1e9 * counts.l2_seconds},
+                                                   {"dram_ns", 1e9 * counts.dram_seconds},
+                                                   {"cost_ns", 1e9 * counts.cost_seconds}};
+  for (const auto& [name, value] : fields) {
+    json[name] = std::llround(value);
+  }
+  return json;
+}
+
+/// The launches of one name.
+struct KernelSums {
+  std::string name;
+  double launches = 0;
+  std::map<std::pair<Index, Index>, ColumnUse> columns{};
+  std::map<std::string, Counts> layouts{};
+
+  void add(const ColumnUse& use) {
+    ColumnUse& sum = columns[{use.collection, use.column}];
+    for (Index op = 0; op < operations; ++op) {
+      sum.bytes[op] += use.bytes[op];
+    }
+    sum.used_bytes += use.used_bytes;
+    sum.gathered_share = std::max(sum.gathered_share, use.gathered_share);
+  }
+};
+
+Json kernel_json(const KernelSums& kernel, Index collections) {
+  double used_bytes = 0;
+  Json columns = Json::array();
+  for (const auto& [key, use] : kernel.columns) {
+    used_bytes += use.used_bytes;
+    if (key.first < collections) {
+      Json column{{"collection", key.first}, {"column", key.second}};
+      for (Index op = 0; op < operations; ++op) {
+        column[operation_names[op] + std::string("_bytes")] = std::llround(use.bytes[op]);
+      }
+      column["used_bytes"] = std::llround(use.used_bytes);
+      column["pattern"] = use.gathered_share > 0.25 ? "gathered" : "streamed";
+      columns.push_back(std::move(column));
+    }
+  }
+  Json json{{"name", kernel.name},
+            {"launches", std::llround(kernel.launches)},
+            {"used_bytes", std::llround(used_bytes)},
+            {"columns", std::move(columns)},
+            {"layouts", Json::object()}};
+  for (const auto& [layout, counts] : kernel.layouts) {
+    json["layouts"][layout] = counts_json(counts);
+  }
+  return json;
+}
+
+std::map<std::string, std::vector<Placement>> all_placements(const Trace& trace,
+                                                             const Variant& variant) {
+  std::map<std::string, std::vector<Placement>> all;
+  const ProgramInfo* const program = variant.info->program.get();
+  if (program == nullptr) {
+    for (const LayoutInfo& layout : variant.info->layouts) {
+      all[layout.name] = {placement_of(layout.scheme, variant.shape(trace.collections[0].count))};
+    }
+    return all;
+  }
+  for (const StepCode& code : program->steps) {
+    std::vector<Placement>& placements = all[program->name_of(code.layouts)];
+    for (Index c = placements.size(); c < program->collections.size(); ++c) {
+      const Index count = trace.collections[c].count;
+      const std::optional<Index> record = program->collections[c].record;
+      placements.push_back(
+          record
+              ? placement_of(program->records[*record].layouts[code.layouts[*record]].scheme, count)
+              : Placement{program->map(c, code.layouts, count)});
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+Json trace_json(const Trace& trace, const Variant& variant, const std::set<std::string>& layouts) {
+  Replay replay(trace);
+  std::vector<KernelSums> kernels;
+  std::vector<Index> kernel_of;
+  for (Index l = 0; l < trace.launches.size(); ++l) {
+    const TracedLaunch& launch = trace.launches[l];
+    kernel_of.push_back(std::ranges::find(kernels, launch.kernel, &KernelSums::name) -
+                        kernels.begin());
+    if (kernel_of[l] == kernels.size()) {
+      kernels.push_back({launch.kernel});
+    }
+    kernels[kernel_of[l]].launches += launch.repeats;
+    for (const ColumnUse& use : replay.uses(l)) {
+      kernels[kernel_of[l]].add(use);
+    }
+  }
+  Json json{{"used_bytes", 0}, {"kernels", Json::array()}, {"layouts", Json::object()}};
+  for (const auto& [name, placements] : all_placements(trace, variant)) {
+    if (layouts.contains(name)) {
+      const std::vector<Counts> counts = replay.counts(placements);
+      Counts sum;
+      for (Index l = 0; l < counts.size(); ++l) {
+        kernels[kernel_of[l]].layouts[name].add(counts[l]);
+        sum.add(counts[l]);
+      }
+      json["layouts"][name] = counts_json(sum);
+    }
+  }
+  const ProgramInfo* const program = variant.info->program.get();
+  Index used_bytes = 0;
+  for (const KernelSums& kernel : kernels) {
+    Json entry = kernel_json(kernel, program == nullptr ? 1 : program->collections.size());
+    used_bytes += entry["used_bytes"].get<Index>();
+    json["kernels"].push_back(std::move(entry));
+  }
+  json["used_bytes"] = used_bytes;
+  return json;
+}
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,153 @@
+#include "bench/app/trace/tracing.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "bench/app/calibration.hpp"
+#include "bench/app/context.hpp"
+#include "bench/app/trace/record_variant.hpp"
+#include "bench/app/trace/trace_json.hpp"
+#include "bench/families/catalogue.hpp"
+#include "bench/model/errors.hpp"
+
+namespace layoutbench::detail {
+namespace {
+
+constexpr const char* trace_note = "trace_note";
+
+struct Untraced {
+  Key group;
+  Variant variant;
+  Index count;
+  std::set<std::string> layouts;
+  double longest_time;
+};
+
+/// A patched kernel takes seconds for more pairs than these make.
+constexpr Index most_traced_pairwise_records = Index{1} << 15U;
+
+/// The groups at a compared size that have a measured row, unless `soa` has failed there. The
+/// slowest come last, since one that runs out of time ends the process.
+std::vector<Untraced> untraced_groups(const ResultFile& file, const Plan& plan) {
+  std::map<std::string, std::set<std::string>> layouts;
+  std::map<std::string, double> times;
+  std::set<std::string> failed;
+  for (const std::string& text : file.rows()) {
+    const Json row = Json::parse(text);
+    const std::string layout = row.value("keys", Json::object()).value("layout", "");
+    const Row::Outcome outcome = row_outline(row).outcome;
+    if (outcome == Row::Outcome::measured) {
+      layouts[row.value("group", "")].insert(layout);
+      double& time = times[row.value("group", "")];
+      time = std::max(time, row.value("real_time", 0.0));
+    } else if (outcome == Row::Outcome::failed && layout == "soa") {
+      failed.insert(row.value("group", ""));
+    }
+  }
+  const DeviceInfo device{cuda_kind};
+  const Catalogue catalogue(plan, device);
+  std::vector<Untraced> groups;
+  for (const Group& group : select_groups(plan, device)) {
+    const std::string name = group.key.name();
+    if (group.variant && layouts.contains(name) && !failed.contains(name) &&
+        !file.has_trace(group.key)) {
+      for (const Size size : catalogue.sizes(*group.variant, catalogue.large_bytes())) {
+        if (size.compared() && size.count == group.count &&
+            (!group.variant->info->pairwise || size.count <= most_traced_pairwise_records)) {
+          groups.push_back({group.key, *group.variant, group.count, layouts[name], times[name]});
+        }
+      }
+    }
+  }
+  std::ranges::stable_sort(groups, {}, &Untraced::longest_time);
+  return groups;
+}
+
+void store_trace(ResultFile& file, const Untraced& group, const Trace& trace) {
+  // A result that was moved aside then never names another run's trace.
+  const std::string identity = group.group.name() + file.context().value("build_id", "") +
+                               file.context().value("seed", Json{}).dump();
+  const std::filesystem::path folder = file.path().string() + ".traces";
+  const std::filesystem::path name =
+      fmt::format("{:016x}.trace", std::hash<std::string>{}(identity));
+  if (!file.has_traces()) {
+    std::filesystem::create_directories(folder);
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+      if (entry.path().extension() == ".trace") {
+        std::filesystem::remove(entry);
+      }
+    }
+  }
+  save_trace(trace, folder / name);
+  Json json{{"group", group.group.name()},
+            {"workload", group.group.workload},
+            {"file", (folder.filename() / name).string()}};
+  json.update(trace_json(trace, group.variant, group.layouts));
+  file.add_trace(json);
+  file.save();
+}
+
+/// Returns why some have no trace, or nothing.
+std::string trace_groups(ResultFile& file, const std::vector<Untraced>& groups,
+                         const Options& options, Index seed) {
+  Recorder& recorder = start_recorder();
+  const std::unique_ptr<Backend> backend = open_backend({.name = "cuda",
+                                                         .device = options.backend.device,
+                                                         .bare = true,
+                                                         .joins_default_stream = true});
+  require_same_machine(file, backend->info());
+  backend->calibration = stored_calibration(file);
+  if (backend->calibration.pin_rate == 0) {
+    backend->calibration.pin_rate =
+        file.context().at("ceilings").value("device_copy", cuda_kind.bytes_per_second);
+  }
+  // This stays if the process does not live to replace it.
+  file.context()[trace_note] = "the patched kernels took too long, crashed, or were stopped";
+  file.save();
+  std::string note;
+  for (const Untraced& group : groups) {
+    try {
+      store_trace(file, group,
+                  record_variant(recorder, *backend, group.variant, group.count, seed));
+    } catch (const Error& error) {
+      note = note.empty() ? fmt::format("{}: {}", group.group.name(), error.what()) : note;
+      if (!backend->alive()) {
+        break;
+      }
+    }
+  }
+  return note;
+}
+
+}  // namespace
+
+void add_traces(const Options& options) {
+  ResultFile file(options.out);
+  file.load();
+  const Plan plan = resumed_plan(file, options);
+  if (file.context().value("backend", "") != cuda_kind.name) {
+    return;
+  }
+  const std::vector<Untraced> groups = untraced_groups(file, plan);
+  if (groups.empty()) {
+    return;
+  }
+  std::string note;
+  try {
+    note = trace_groups(file, groups, options, plan.seed);
+  } catch (const UsageError&) {
+    // The result is another program's or another GPU's, and stays as it is.
+    throw;
+  } catch (const std::exception& error) {
+    note = error.what();
+  }
+  file.context().erase(trace_note);
+  if (!note.empty()) {
+    file.context()[trace_note] = note;
+    fmt::print(stderr, "No trace: {}\n", note);
+  }
+  file.save();
+}
+
+}  // namespace layoutbench::detail

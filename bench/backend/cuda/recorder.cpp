@@ -1,0 +1,177 @@
+#include "bench/backend/cuda/recorder.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <layoutbench/layouts/detail/memory/bytes.hpp>
+#include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
+#include <map>
+
+#include "bench/backend/cuda/sanitizer.hpp"
+
+namespace layoutbench::detail {
+namespace {
+
+constexpr Index most_launches = 256;
+constexpr Index most_launches_of_function = 8;
+/// Requests in the samples of all launches, and in that of one.
+constexpr Index step_requests = 32768;
+constexpr Index launch_requests = 4096;
+
+/// Chooses stretches of neighbouring warps that make about so many requests. Long warps get up to
+/// four times that, so that several blocks are seen.
+void choose_stretches(const RawLaunch& launch, Index wanted_requests, PatchOrders& orders) {
+  const Index warps = launch.blocks * launch.block_warps;
+  const Index fitting =
+      wanted_requests / std::max<Index>(divide_up(launch.request_count, warps), 1);
+  const Index sampled = std::max({fitting, std::min<Index>(4 * fitting, 64), Index{1}});
+  const Index stretches =
+      sampled >= warps ? 1 : std::clamp<Index>(sampled / 8, 1, PatchOrders::most_stretches);
+  orders.stretch_warps = sampled / stretches;
+  if (sampled < warps && orders.stretch_warps > launch.block_warps) {
+    orders.stretch_warps -= orders.stretch_warps % launch.block_warps;
+  }
+  const Index period = warps / stretches;
+  const Index slack = period - std::min<Index>(period, orders.stretch_warps);
+  for (Index s = 0; s < PatchOrders::most_stretches; ++s) {
+    // Steps of the golden ratio keep them from all starting at the edge of a grid.
+    const Index k = std::min(s, stretches - 1);
+    const double shift = std::fmod(0.618034 * static_cast<double>(k), 1);
+    const Index first = k * period + static_cast<Index>(shift * static_cast<double>(slack));
+    orders.first_warps[s] = first - first % launch.block_warps;
+  }
+}
+
+class SanitizerRecorder final : public Recorder {
+ public:
+  std::vector<RawLaunch> record(std::span<const AddressRange> ranges,
+                                const std::function<void()>& prepare,
+                                const std::function<void()>& work) override {
+    launches_.clear();
+    slots_.clear();
+    const DeviceMemory memory;
+    const Bytes orders(most_launches * sizeof(PatchOrders), memory);
+    const auto run = [&](const std::vector<PatchOrders>& given, bool first) {
+      prepare();
+      send(orders, std::span(given));
+      run_watched(work, reinterpret_cast<const PatchOrders*>(orders.data()), first);
+    };
+
+    const Index counters = 3 * (ranges.size() + 1) + 1;
+    const Index launch_counters = PatchOrders::copies * counters;
+    const Bytes totals(most_launches * launch_counters * sizeof(Index), memory);
+    const Bytes table(ranges.size_bytes() + 1, memory);
+    send(table, ranges);
+    std::vector<PatchOrders> given(most_launches);
+    for (Index l = 0; l < given.size(); ++l) {
+      given[l].totals = reinterpret_cast<unsigned long long*>(totals.data()) + l * launch_counters;
+      given[l].ranges = reinterpret_cast<const AddressRange*>(table.data());
+      given[l].range_count = ranges.size();
+    }
+    run(given, true);
+    if (launches_.empty()) {
+      throw Error("no kernel was seen to start");
+    }
+    const auto counted = fetch<Index>(totals.data(), launches_.size() * launch_counters);
+
+    const Index wanted = std::min(launch_requests, step_requests / launches_.size());
+    const Index capacity = 6 * wanted;
+    const Bytes requests(launches_.size() * capacity * sizeof(RawRequest), memory);
+    given.assign(launches_.size(), {});
+    for (Index l = 0; l < given.size(); ++l) {
+      RawLaunch& launch = launches_[l];
+      launch.totals.resize(counters);
+      for (Index c = 0; c < launch_counters; ++c) {
+        launch.totals[c % counters] += counted[l * launch_counters + c];
+      }
+      launch.request_count = launch.totals.back();
+      launch.totals.pop_back();
+      given[l].capacity = capacity;
+      given[l].requests = reinterpret_cast<RawRequest*>(requests.data()) + l * capacity;
+      choose_stretches(launch, wanted, given[l]);
+    }
+    run(given, false);
+    given = fetch<PatchOrders>(orders.data(), given.size());
+    for (Index l = 0; l < given.size(); ++l) {
+      launches_[l].first_warps.assign(given[l].first_warps, std::end(given[l].first_warps));
+      launches_[l].requests =
+          fetch<RawRequest>(given[l].requests, std::min(given[l].asked, given[l].capacity));
+    }
+    return std::move(launches_);
+  }
+
+  void set_label(std::string label) override { label_ = std::move(label); }
+
+  [[nodiscard]] AddressRange allocation_at(Index address) const override {
+    static const SharedLibrary driver("libcuda.so.1");
+    Index start = 0;
+    Index bytes = 0;
+    driver.call("cuMemGetAddressRange_v2", &start, &bytes, address);
+    return {start, start + bytes};
+  }
+
+  [[nodiscard]] double cycles_per_second() const override {
+    return 1e3 * static_cast<double>(device_attribute(cudaDevAttrClockRate) *
+                                     device_attribute(cudaDevAttrMultiProcessorCount));
+  }
+
+ private:
+  template <class T>
+  static void send(const Bytes& to, std::span<const T> from) {
+    LAYOUTBENCH_DETAIL_CUDA(
+        cudaMemcpy(to.data(), from.data(), from.size_bytes(), cudaMemcpyDefault));
+  }
+
+  template <class T>
+  static std::vector<T> fetch(const void* from, Index count) {
+    std::vector<T> values(count);
+    LAYOUTBENCH_DETAIL_CUDA(cudaMemcpy(values.data(), from, count * sizeof(T), cudaMemcpyDefault));
+    return values;
+  }
+
+  /// The first run lists the launches, and the second finds them again by name and number.
+  void run_watched(const std::function<void()>& work, const PatchOrders* orders, bool first) {
+    std::map<std::string, Index> seen;
+    bool too_many = false;
+    LAYOUTBENCH_DETAIL_CUDA(cudaDeviceSynchronize());
+    label_.clear();
+    sanitizer_.watch(work, [&](const char* name, Index blocks, Index threads) -> const void* {
+      const std::string function = name == nullptr ? "" : name;
+      std::vector<Index>& slots = slots_[label_ + function];
+      const Index number = seen[label_ + function]++;
+      if (first && number < most_launches_of_function) {
+        if (launches_.size() == most_launches) {
+          too_many = true;
+          return nullptr;
+        }
+        slots.push_back(launches_.size());
+        launches_.push_back({label_, function, blocks, divide_up(threads, 32)});
+      }
+      return number < slots.size() ? orders + slots[number] : nullptr;
+    });
+    LAYOUTBENCH_DETAIL_CUDA(cudaDeviceSynchronize());
+    if (too_many) {
+      throw Error("the step has too many different kernels");
+    }
+    for (const auto& [name, count] : seen) {
+      for (const Index slot : slots_[name]) {
+        launches_[slot].repeats =
+            static_cast<double>(count) / static_cast<double>(std::min(count, slots_[name].size()));
+      }
+    }
+  }
+
+  Sanitizer sanitizer_;
+  std::string label_;
+  std::vector<RawLaunch> launches_;
+  std::map<std::string, std::vector<Index>> slots_;
+};
+
+}  // namespace
+
+Recorder& start_recorder() {
+  // CUDA may call back while the process ends, so this is never destroyed.
+  static auto* const recorder = new SanitizerRecorder;
+  return *recorder;
+}
+
+}  // namespace layoutbench::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+// Records the global accesses of compiled kernels. It slows every kernel of its process for good.
+
+#include <functional>
+#include <layoutbench/layouts/detail/basics.hpp>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "bench/backend/cuda/patch_data.hpp"
+
+namespace layoutbench::detail {
+
+struct RawLaunch {
+  /// The label that the work had set, and the name of the function.
+  std::string label{};
+  std::string function{};
+  Index blocks = 0;
+  Index block_warps = 0;
+  /// A function's first launches stand for all of them.
+  double repeats = 1;
+  /// Exact. For each range and then for all other memory, the bytes of each operation.
+  std::vector<Index> totals{};
+  Index request_count = 0;
+  /// Where the stretches of the sample start, and their requests in the order of issue.
+  std::vector<Index> first_warps{};
+  std::vector<RawRequest> requests{};
+};
+
+class Recorder {
+ public:
+  Recorder() = default;
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  virtual ~Recorder() = default;
+
+  /// Runs `prepare` and `work` twice: to count, and to take a sample that suits the counts. The
+  /// ranges are in rising order. Throws `Error`.
+  [[nodiscard]] virtual std::vector<RawLaunch> record(std::span<const AddressRange> ranges,
+                                                      const std::function<void()>& prepare,
+                                                      const std::function<void()>& work) = 0;
+  /// Names the launches that follow.
+  virtual void set_label(std::string label) = 0;
+  /// Empty if the address has been freed.
+  [[nodiscard]] virtual AddressRange allocation_at(Index address) const = 0;
+  /// Multiprocessors times their clock.
+  [[nodiscard]] virtual double cycles_per_second() const = 0;
+};
+
+/// Must come before the process's first call of CUDA. Throws `Error` if there is no Sanitizer API.
+Recorder& start_recorder();
+
+}  // namespace layoutbench::detail

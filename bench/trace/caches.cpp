@@ -1,0 +1,129 @@
+#include "bench/trace/caches.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace layoutbench::detail {
+
+Caches::Caches(Index fetch_bytes)
+    : fetch_sectors_(std::clamp<Index>(std::bit_floor(fetch_bytes / sector_bytes), 1, 4)) {}
+
+void Caches::add(const Request& request, std::span<Index> addresses, Index bytes,
+                 const Scale& scale, bool counted) {
+  if (request.stretch != stretch_) {
+    end_stretch();
+    stretch_ = request.stretch;
+  }
+  if (!std::ranges::is_sorted(addresses)) {
+    std::ranges::sort(addresses);
+  }
+  counts_.requests[static_cast<Index>(request.operation)] += counted ? scale.weight : 0;
+  if (request.operation == Operation::atomic) {
+    collide(addresses, scale.weight);
+  }
+  Index line = addresses[0] / line_bytes;
+  std::uint32_t touched[line_sectors]{};
+  for (const Index address : addresses) {
+    for (Index byte = address, run = 0; byte < address + bytes; byte += run) {
+      run = std::min(address + bytes - byte, sector_bytes - byte % sector_bytes);
+      if (byte / line_bytes != line) {
+        touch(request, std::exchange(line, byte / line_bytes), touched, scale);
+        std::ranges::fill(touched, 0);
+      }
+      touched[byte / sector_bytes % line_sectors] |= ((Index{1} << run) - 1)
+                                                     << (byte % sector_bytes);
+    }
+  }
+  touch(request, line, touched, scale);
+}
+
+void Caches::collide(std::span<const Index> addresses, double weight) {
+  counts_.atomics += weight * static_cast<double>(addresses.size());
+  // A sector goes to L2 once for each lane that waits at its busiest address.
+  Index waiting = 0;
+  Index most_waiting = 0;
+  for (Index lane = 1; lane < addresses.size(); ++lane) {
+    if (addresses[lane] == addresses[lane - 1]) {
+      counts_.same_address += weight;
+      if (++waiting > most_waiting) {
+        ++most_waiting;
+        counts_.sectors[static_cast<Index>(Operation::atomic)] += weight;
+        counts_.l2_bytes += weight * sector_bytes;
+      }
+    } else if (addresses[lane] / sector_bytes == addresses[lane - 1] / sector_bytes) {
+      counts_.same_sector += weight;
+      waiting = 0;
+    } else {
+      waiting = most_waiting = 0;
+    }
+  }
+}
+
+void Caches::touch(const Request& request, Index line, const std::uint32_t (&bytes)[line_sectors],
+                   const Scale& scale) {
+  Line& state = lines_[line];
+  if (std::exchange(state.block, request.block) != request.block) {
+    state.in_l1 = 0;
+  }
+  counts_.lines += scale.weight;
+  for (Index s = 0; s < line_sectors; ++s) {
+    if (bytes[s] == 0) {
+      continue;
+    }
+    counts_.sectors[static_cast<Index>(request.operation)] += scale.weight;
+    if (request.operation != Operation::load || (state.in_l1 >> s & 1U) == 0) {
+      counts_.l2_bytes += scale.weight * sector_bytes;
+    }
+    if (request.operation != Operation::store) {
+      state.fetched |= ((1U << fetch_sectors_) - 1) << (s - s % fetch_sectors_);
+      state.reader = state.reader == nullptr ? &scale : state.reader;
+    }
+    if (request.operation == Operation::load) {
+      state.in_l1 |= 1U << s;
+    } else {
+      state.dirty[s] |= bytes[s];
+      state.writer = state.writer == nullptr ? &scale : state.writer;
+    }
+  }
+}
+
+void Caches::Flow::add(const Scale& scale, Index moved_bytes) {
+  const double scaled = scale.weight * static_cast<double>(moved_bytes);
+  bytes += scaled;
+  first_bytes += scaled / scale.visits;
+  reach += scaled * scale.reach;
+}
+
+void Caches::end_stretch() {
+  for (const auto& [number, line] : lines_) {
+    if (line.reader != nullptr) {
+      read_.add(*line.reader, std::popcount(line.fetched) * sector_bytes);
+    }
+    for (Index s = 0; s < line_sectors; ++s) {
+      if (line.dirty[s] != 0) {
+        written_.add(*line.writer, sector_bytes);
+        if (line.dirty[s] != ~std::uint32_t{0} && (line.fetched >> s & 1U) == 0) {
+          read_.add(*line.writer, sector_bytes);
+        }
+      }
+    }
+  }
+  lines_.clear();
+}
+
+PartCounts Caches::finish(Index part_bytes) {
+  end_stretch();
+  PartCounts part{counts_};
+  const auto most = static_cast<double>(round_up(part_bytes, fetch_sectors_ * sector_bytes));
+  for (const Flow& flow : {read_, written_}) {
+    const double first = std::min(flow.first_bytes, most);
+    part.counts.dram_bytes += first;
+    if (flow.bytes > first) {
+      part.again_bytes += flow.bytes - first;
+      part.held_bytes = std::max(part.held_bytes, first * flow.reach / flow.bytes);
+    }
+  }
+  return part;
+}
+
+}  // namespace layoutbench::detail

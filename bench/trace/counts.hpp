@@ -1,0 +1,51 @@
+#pragma once
+
+#include "bench/trace/trace.hpp"
+
+namespace layoutbench::detail {
+
+/// Of whole launches, scaled up from the sample.
+struct Counts {
+  /// For each `Operation`: instructions of a warp, and the 32-byte sectors that they touch in L1.
+  double requests[operations]{};
+  double sectors[operations]{};
+  /// The 128-byte lines that requests touch.
+  double lines = 0;
+  double l2_bytes = 0;
+  double dram_bytes = 0;
+  /// Atomics of single lanes; those whose address an earlier lane of the request has too; and those
+  /// for which only the sector is the same.
+  double atomics = 0;
+  double same_address = 0;
+  double same_sector = 0;
+  /// What L1, L2 and DRAM would each need at their peak rate.
+  double l1_seconds = 0;
+  double l2_seconds = 0;
+  double dram_seconds = 0;
+  /// One figure by which to rank layouts. It is no forecast of the time.
+  double cost_seconds = 0;
+
+  void add(const Counts& more, double times = 1) {
+    for (Index op = 0; op < operations; ++op) {
+      requests[op] += times * more.requests[op];
+      sectors[op] += times * more.sectors[op];
+    }
+    for (const auto field :
+         {&Counts::lines, &Counts::l2_bytes, &Counts::dram_bytes, &Counts::atomics,
+          &Counts::same_address, &Counts::same_sector, &Counts::l1_seconds, &Counts::l2_seconds,
+          &Counts::dram_seconds, &Counts::cost_seconds}) {
+      this->*field += times * more.*field;
+    }
+  }
+};
+
+/// What one launch does in one part of memory. Its `dram_bytes` move once whatever L2 holds.
+struct PartCounts {
+  Counts counts;
+  /// What moves on top if L2 keeps nothing from one stretch to the next, and what it would have to
+  /// hold to spare that.
+  double again_bytes = 0;
+  double held_bytes = 0;
+};
+
+}  // namespace layoutbench::detail
