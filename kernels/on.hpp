@@ -72,7 +72,7 @@ struct On {
                   "a lambda may capture 2048 bytes; pass the rest as arguments");
     static constexpr detail::FrameInfo info = detail::frame_info<Pack, typename K::Params>();
     const detail::ObjectBytes parts[] = {{&body, sizeof(Body), alignof(Body)},
-                                    {&arguments, sizeof(Arguments), alignof(Arguments)}...};
+                                         {&arguments, sizeof(Arguments), alignof(Arguments)}...};
     detail::dispatch_call(Route::info, Route::template code<K>(), info, parts, count, grid);
   }
 };

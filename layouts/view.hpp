@@ -71,7 +71,9 @@ class View {
     static_assert(std::is_const_v<Record> || !std::is_const_v<T>,
                   "a pointer to const gives a View<const Record, Layout>");
     static_assert(!Addresses::by_rows, "Pitched and Blocks allocate their own rows; use a Buffer");
-    assert(reinterpret_cast<std::uintptr_t>(memory) % (plain ? alignof(Struct) : 16) == 0 &&
+    assert(reinterpret_cast<std::uintptr_t>(memory) %
+                   (plain ? InKernels::template alignment<0> : 16) ==
+               0 &&
            "the memory of a view must be aligned to 16 bytes, or for Aos as the struct is");
     if constexpr (!Addresses::by_rows) {
       addresses_.set(static_cast<std::byte*>(const_cast<void*>(static_cast<const void*>(memory))),

@@ -1,6 +1,7 @@
 #include "bench/app/workload_json.hpp"
 
 #include <layoutbench/bench/model/program_info.hpp>
+#include <layoutbench/layouts/detail/memory/storage.hpp>
 #include <nlohmann/json.hpp>
 
 #include "bench/app/result_file.hpp"

@@ -11,7 +11,7 @@ namespace layoutbench::detail {
 namespace {
 
 /// Runs after the first, which show how far the order of its atomics moves the results.
-constexpr int repeats = 4;
+constexpr int further_runs = 4;
 /// Waiting for an idle device varies by less.
 constexpr double stray_work_seconds = 50e-6;
 
@@ -30,7 +30,7 @@ StepVerifier::StepVerifier(Backend& backend, const ProgramData& data, std::optio
         "end in one of its Collections, and differ from what fill put there");
   }
   double stray_seconds = 1;
-  for (int r = 0; r < repeats; ++r) {
+  for (int r = 0; r < further_runs; ++r) {
     const Placed again = data.place({}, guarded_);
     stray_seconds = std::min(stray_seconds, run(code, again));
     for (Index c = 0; c < expected_.size(); ++c) {

@@ -25,8 +25,8 @@ inline constexpr bool file_is_cuda = false;
 using HostStream = Stream;
 #endif
 
-/// The scripts leave out the host's steps where they will measure a GPU. That saves a quarter of the
-/// time to compile.
+/// The scripts leave out the host's steps where they will measure a GPU. That saves a quarter of
+/// the time to compile.
 #if defined(__CUDACC__) && defined(LAYOUTBENCH_DETAIL_GPU_ONLY)
 inline constexpr bool with_host_steps = false;
 #else

@@ -92,7 +92,8 @@ Group program_group(const Catalogue& catalogue, const Variant& variant, Size siz
         {.key = key(program.steps[0], Cache::cold),
          .reach = reach_if(size.compared(), Reach::quick),
          .obstacle = gpu ? "the program was not compiled by nvcc"
-                         : program.takes_on ? "it was built for the GPU alone; run it with --backend=host"
+                     : program.takes_on
+                         ? "it was built for the GPU alone; run it with --backend=host"
                          : "the step takes a Stream, and the host backend has no GPU"});
   }
   for (const StepCode& twin : program.twins) {

@@ -11,8 +11,10 @@ std::string bare_name(const std::type_info& type) {
   int depth = 0;
   for (const char c : type_spelling(type)) {
     depth += c == '<' || c == '(' ? 1 : 0;
-    if (depth == 0) {
-      name = c == ':' ? "" : name + c;
+    if (depth == 0 && c == ':') {
+      name.clear();
+    } else if (depth == 0) {
+      name.push_back(c);
     }
     depth -= c == '>' || c == ')' ? 1 : 0;
   }

@@ -14,7 +14,7 @@ namespace layoutbench::detail {
 
 template <class T>
 LAYOUTBENCH_DETAIL_INLINE const T& as_passed(const T& argument) {
-  return argument;
+  return argument;  // NOLINT(bugprone-return-const-ref-from-parameter): it lies in the frame
 }
 
 template <class T>

@@ -6,8 +6,8 @@
 #include <layoutbench/kernels/routes/channel.hpp>
 #include <layoutbench/layouts/detail/memory/per_device.hpp>
 #include <list>
-#include <span>
 #include <map>
+#include <span>
 
 namespace layoutbench::detail {
 

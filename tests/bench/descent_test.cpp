@@ -31,6 +31,7 @@ TEST(Assignments, AreCompiledOnceEachAndFarFewerThanTheProduct) {
 /// The cells that a descent over two types measures, and the fastest of them.
 std::pair<Index, Assignment> descend(const std::function<double(const Assignment&)>& seconds) {
   std::vector<StepCode> codes;
+  codes.reserve(64);
   for (const Compiled& each : CompiledFor<2, 8, 8>::list) {
     codes.push_back({each.layouts, "argument", false, nullptr});
   }

@@ -103,6 +103,18 @@ enum class Known {
   aligned,
 };
 
+/// Whether, from a start with this alignment, some column can share an access with its neighbour.
+template <class L, class Record, Index Alignment>
+inline constexpr bool can_join = [] {
+  const SchemeInfo& scheme = scheme_of<L, Record>;
+  bool joins = false;
+  for (Index c = 0; c < scheme.slots.size(); ++c) {
+    const ColumnGroup& group = scheme.groups[scheme.slots[c].plane];
+    joins |= widest_word(group.stride_bytes | Alignment) > scheme.record.columns[c].alignment;
+  }
+  return joins;
+}();
+
 template <class L, class Record, Known Memory = Known::global>
 struct Addresses : SchemeConstants<L, Record>, SchemeConstants<L, Record>::Words {
   using Is = SchemeConstants<L, Record>;
@@ -162,12 +174,30 @@ struct Addresses : SchemeConstants<L, Record>, SchemeConstants<L, Record>::Words
   }
 
  private:
+  static constexpr bool anywhere = Memory == Known::nothing || Memory == Known::start;
+
   template <Index C>
   static constexpr Index before = Is::template bytes_before<Is::template group<C>>;
 
   [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE std::byte* start() const {
-    return Memory == Known::nothing || Memory == Known::start ? this->base
-                                                              : in_global_memory(this->base);
+    if constexpr (!anywhere) {
+      return in_global_memory(this->base);
+    } else {
+      std::byte* first = this->base;
+#ifdef __CUDA_ARCH__
+      // Through a view, `v[i].a + v[i].b` is a load for each member. The compiler joins them, as it
+      // does through a pointer to an aligned struct, only if it knows how they are aligned. Where
+      // there is nothing to join, saying so only disturbs its work.
+      constexpr Index bytes = Memory == Known::start ? vector_bytes : Is::template alignment<0>;
+      if constexpr (can_join<L, Record, bytes>) {
+        if constexpr (Is::tile == 0 && Is::groups > 1) {
+          __builtin_assume(this->capacity % vector_bytes == 0);
+        }
+        first = static_cast<std::byte*>(__builtin_assume_aligned(first, bytes));
+      }
+#endif
+      return first;
+    }
   }
 };
 
