@@ -33,7 +33,7 @@ LAYOUTBENCH_DETAIL_INLINE decltype(auto) as_passed(const View<Record, Layout>& v
 }
 
 template <std::size_t Position, class T>
-struct Packed {
+struct PackSlot {
   T value;
 };
 
@@ -41,12 +41,12 @@ template <class Positions, class... Types>
 struct Pack;
 
 template <std::size_t... Position, class... Types>
-struct Pack<std::index_sequence<Position...>, Types...> : Packed<Position, Types>... {
+struct Pack<std::index_sequence<Position...>, Types...> : PackSlot<Position, Types>... {
   /// `first` is the index, where the body takes one.
   template <class Body, class... First>
   LAYOUTBENCH_DETAIL_INLINE void pass_to(const Body& body, First... first) const {
     call_with(body, first...,
-              as_passed(static_cast<const Packed<Position, Types>&>(*this).value)...);
+              as_passed(static_cast<const PackSlot<Position, Types>&>(*this).value)...);
   }
 
  private:

@@ -52,10 +52,11 @@ std::vector<Untraced> untraced_groups(const ResultFile& file, const Plan& plan) 
     const std::string name = group.key.name();
     if (group.variant && layouts.contains(name) && !failed.contains(name) &&
         !file.has_trace(group.key)) {
-      for (const Size size : catalogue.sizes(*group.variant, catalogue.large_bytes())) {
+      const Variant& variant = *group.variant;
+      for (const Size size : catalogue.sizes(variant, catalogue.large_bytes())) {
         if (size.compared() && size.count == group.count &&
-            (!group.variant->info->pairwise || size.count <= most_traced_pairwise_records)) {
-          groups.push_back({group.key, *group.variant, group.count, layouts[name], times[name]});
+            (!variant.info->pairwise || size.count <= most_traced_pairwise_records)) {
+          groups.push_back({group.key, variant, group.count, layouts[name], times[name]});
         }
       }
     }
