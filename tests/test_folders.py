@@ -34,6 +34,7 @@ LAYERS = [
     ["bench/trace/*"],
     ["bench/measure/*"],
     ["bench/families/*"],
+    ["bench/search/*"],
     ["bench/app/*"],
     ["kernels/workloads/*", "examples/*"],
 ]

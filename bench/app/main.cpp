@@ -7,6 +7,7 @@
 #include "bench/app/run.hpp"
 #include "bench/app/trace/tracing.hpp"
 #include "bench/families/catalogue.hpp"
+#include "bench/search/rank.hpp"
 
 namespace layoutbench::detail {
 namespace {
@@ -44,6 +45,10 @@ int run(int argc, const char* const* argv) {
   }
   if (options->list) {
     list_cells(*options);
+    return 0;
+  }
+  if (!options->rank.empty()) {
+    rank_candidates(options->rank, options->out);
     return 0;
   }
   if (options->trace) {

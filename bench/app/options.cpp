@@ -120,6 +120,9 @@ void declare_rest(Flags& flags, Options& options, std::string& out_format) {
   flags.toggle("--resume", "Finish the run in the result file", options.resume);
   flags.toggle("--trace", "Add what the kernels touch to the result file, and measure nothing",
                options.trace);
+  // An empty group keeps it out of the help: only a search has a use for it.
+  flags.start_group("");
+  flags.text("--rank", "FILE", "", [&](const std::string& text) { options.rank = text; });
 }
 
 /// CLI11 takes the next word as the value of `--flag=`, which would hide an empty variable.

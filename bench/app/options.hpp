@@ -20,6 +20,8 @@ struct Options {
   bool list = false;
   bool resume = false;
   bool trace = false;
+  /// The file of a search's request.
+  std::string rank;
 };
 
 /// Nothing if the call was `--help` or `--version`, which it has answered.

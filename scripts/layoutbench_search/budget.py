@@ -6,7 +6,7 @@ import time
 from .workshop import Workshop
 
 # Of the time that is left. What has compiled by then can still be measured.
-COMPILING_SHARE = 0.75
+COMPILING_SHARE = 0.85
 
 
 class Budget:

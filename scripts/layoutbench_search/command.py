@@ -3,8 +3,10 @@
 import json
 import math
 import shutil
+import time
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from layoutbench_report.entry import InputError
@@ -16,12 +18,15 @@ from .final import final_batches, final_job
 from .flags import first_flags, later_flags, parse_call
 from .generation import BATCHES, batch_size, compile_batches, make_batches, race
 from .layouts import name_of
+from .replay import next_candidates
 from .subjects import read_subjects
-from .workshop import Workshop, call, exit_on_signals
+from .workshop import OutOfTime, Workshop, call, exit_on_signals
 
 LONGEST_NAME = 60
 # The final has more layouts than the first run, and longer rounds.
 FINAL_RUNS = 1.5
+# Of the budget, for each of the two traces.
+TRACE_SHARE = 0.15
 
 
 def _progress(field: Field) -> str:
@@ -32,10 +37,14 @@ def _progress(field: Field) -> str:
     return f"{field.subject.label}: {len(field.tried)} tried{failed}. Best so far: {short}, {lead}."
 
 
-def evolve(fields: Sequence[Field], flags: tuple[str, ...], shop: Workshop, budget: Budget) -> None:
+def evolve(
+    fields: Sequence[Field], program: str, flags: tuple[str, ...], shop: Workshop, budget: Budget
+) -> None:
     while budget.has_room(shop):
         made = {
-            field: make_batches(field, field.propose(BATCHES * batch_size(field)), flags)
+            field: make_batches(
+                field, next_candidates(field, BATCHES * batch_size(field), shop, program), flags
+            )
             for field in fields
             if not field.is_done
         }
@@ -55,6 +64,16 @@ def evolve(fields: Sequence[Field], flags: tuple[str, ...], shop: Workshop, budg
             return
 
 
+def _trace(program: str | Path, result: Path, options: Namespace, budget: Budget) -> None:
+    """Without a trace all else works, and the result says why there is none."""
+    # A resumed search has no program for a final that it had finished.
+    if Path(program).exists() and read_result(result).runs[0].backend == "cuda":
+        with suppress(OutOfTime):
+            command = [program, "--trace", *options.others, f"--benchmark_out={result}"]
+            deadline = time.monotonic() + TRACE_SHARE * budget.seconds
+            call(command, result.with_suffix(".trace.log"), deadline)
+
+
 def _summary(field: Field) -> dict[str, object]:
     return {
         "workload": field.subject.workload,
@@ -70,6 +89,8 @@ def _summary(field: Field) -> dict[str, object]:
 
 def _write_result(measured: Path, out: Path, fields: Sequence[Field], budget: Budget) -> None:
     document = json.loads(measured.read_bytes())
+    for trace in document.get("traces", []):
+        trace["file"] = f"{measured.parent.name}/{trace['file']}"
     document["search"] = {
         "seconds": round(budget.spent, 1),
         "budget_seconds": budget.seconds,
@@ -85,8 +106,14 @@ def search(options: Namespace, shop: Workshop) -> int:
     budget.say("Measuring the presets.")
     command = [options.program, *first_flags(options), f"--benchmark_out={first}"]
     status = call(command)
+    # Where the program fails, it has said why. A wrong call leaves the last result in its place.
+    if status == 2:
+        return 2
+    if options.benchmark_out.is_file():
+        options.benchmark_out.replace(f"{options.benchmark_out}.previous")
     if status not in (0, 1) or not first.exists() or not read_result(first).runs[0].complete:
-        return 2 if status == 2 else 3
+        return 1
+    _trace(options.program, first, options, budget)
     first_seconds = budget.spent
     subjects, refused = read_subjects(first)
     for advice in refused:
@@ -94,7 +121,10 @@ def search(options: Namespace, shop: Workshop) -> int:
     context = read_result(first).runs[0].context
     fields = [Field(subject, int(context["seed"])) for subject in subjects]
     budget.set_aside(FINAL_RUNS * first_seconds, final_batches(fields))
-    evolve(fields, later_flags(options, context, final=False), shop, budget)
+    evolve(fields, options.program, later_flags(options, context, final=False), shop, budget)
+    if any(not field.tried and not field.is_done for field in fields):
+        more = f"--search={3 * options.search} --resume"
+        budget.say(f"The budget is too small to try a layout. Run again with {more}")
 
     measured = first
     if any(field.finalists() for field in fields):
@@ -105,8 +135,9 @@ def search(options: Namespace, shop: Workshop) -> int:
             raise InputError(f"the finalists do not compile together; see {shop.compiler_log}")
         result = shop.measure(job, math.inf, quiet=False)
         if result is None:
-            return 3
+            return 1
         measured = shop.path_of(job)
+        _trace(shop.program(job.source), measured, options, budget)
         status |= any(cell.status == "failed" for cell in result.cells)
     _write_result(measured, options.benchmark_out, fields, budget)
     return status
@@ -118,8 +149,6 @@ def start(argv: list[str]) -> int:
     kept = out.with_name(out.name + ".search")
     if not options.resume:
         shutil.rmtree(kept, ignore_errors=True)
-        if out.exists():
-            out.replace(out.with_name(out.name + ".previous"))
     kept.mkdir(exist_ok=True)
     return search(options, Workshop(options.build, kept))
 

@@ -10,6 +10,8 @@ from .workshop import Job
 
 # With several record types, so many of the fastest combinations of presets take part.
 MOST_COMBINATIONS = 12
+# About this much of a batch's compile goes into the headers and the record, whatever its layouts.
+SHARED_PART = 0.5
 
 
 def entrants(field: Field) -> list[Candidate]:
@@ -43,11 +45,11 @@ def final_job(fields: Sequence[Field], flags: tuple[str, ...]) -> Job:
 
 
 def final_batches(fields: Sequence[Field]) -> float:
-    """At most how many times as long as a batch the final takes to compile."""
+    """About how many times as long as a batch the final takes to compile."""
     by_type = {
         field.subject.cpp_type: (len(entrants(field)) + FASTEST_FINALISTS)
         * len(field.subject.final_routes)
         / ((batch_size(field) + len(field.subject.plain)) * len(field.subject.routes))
         for field in fields
     }
-    return max(1.0, sum(by_type.values()))
+    return SHARED_PART + (1 - SHARED_PART) * max(1.0, sum(by_type.values()))

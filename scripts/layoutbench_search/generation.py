@@ -15,7 +15,7 @@ from .workshop import Job, OutOfTime, Workshop
 # Every batch parses the user's file and makes its data again, so few large ones are the quickest.
 BATCHES, BATCH_CANDIDATES = 3, 16
 # Wide records take longer to compile, and get smaller batches.
-BATCH_COLUMNS, FEWEST_CANDIDATES = 800, 4
+BATCH_COLUMNS, FEWEST_CANDIDATES = 1600, 8
 ROUNDS = (3, 6, 12)
 # A candidate this far behind the fastest cannot catch up in more rounds.
 MOST_LAG = 1.1

@@ -16,6 +16,8 @@ FIRST_TILES = (8, 16, 64, 256, 1024)
 SHORTEST_TILE, LONGEST_TILE = 2, 1024
 # How many of the fastest layouts are combined with each other.
 PARENTS = 8
+# Cutting all of a wider record into groups takes seconds to compile, and nobody would paste it.
+MOST_MEMBERS_IN_RUNS = 64
 
 
 def in_turns(*sources: Iterable[Item]) -> Iterator[Item]:
@@ -69,7 +71,8 @@ def _from_order(record: Record) -> Iterator[Groups]:
             last += 1
         return group(range(first, last))
 
-    for most_bytes in (VECTOR_BYTES, VECTOR_BYTES // 2, 2 * VECTOR_BYTES):
+    is_narrow = len(record.members) <= MOST_MEMBERS_IN_RUNS
+    for most_bytes in (VECTOR_BYTES, VECTOR_BYTES // 2, 2 * VECTOR_BYTES) if is_narrow else ():
         runs = [run(0, most_bytes)]
         while (first := runs[-1].members[-1] + 1) < len(record.members):
             runs.append(run(first, most_bytes))

@@ -33,6 +33,8 @@ class Subject:
     final_routes: frozenset[str]
     # The time of each listed layout, in ns.
     listed: dict[Candidate, float]
+    # The file and the weight of each kernel's trace, or of the step's.
+    traces: tuple[tuple[Path, float], ...] = ()
 
     @property
     def label(self) -> str:
@@ -86,7 +88,7 @@ def _record(entry: Json, uses: tuple[Use, ...] | None) -> Record:
     return described(entry["record_type"], members, uses, types)
 
 
-def _subject(advice: Advice, document: Json) -> Subject:
+def _subject(advice: Advice, document: Json, folder: Path) -> Subject:
     fastest = quickest(advice.choices).cells
     entries = [
         entry
@@ -100,7 +102,9 @@ def _subject(advice: Advice, document: Json) -> Subject:
         records = (_record(entries[0], tuple(map(declared_use, entries))),)
     by_group = {trace["group"]: trace for trace in document.get("traces", [])}
     traces = [by_group[cell.group] for cell in fastest if cell.group in by_group]
-    if is_traced := len(traces) == len(fastest):
+    if len(traces) < len(fastest):
+        traces = []
+    if traces:
         uses = traced_uses(traces, entries[0])
         records = tuple(replace(r, uses=own) for r, own in zip(records, uses, strict=True))
     listed: dict[Candidate, float] = {}
@@ -117,10 +121,13 @@ def _subject(advice: Advice, document: Json) -> Subject:
         is_program=advice.is_program,
         cpp_type=entries[0]["program_type" if advice.is_program else "kernel_type"],
         records=records,
-        guided_by="trace" if is_traced else "measuring" if advice.is_program else "declared",
+        guided_by="trace" if traces else "measuring" if advice.is_program else "declared",
         fastest=fastest,
         final_routes=frozenset(cell.key("route") for cell in shown),
         listed=listed,
+        traces=tuple(
+            (folder / t["file"], weight(c)) for t, c in zip(traces, fastest, strict=False)
+        ),
     )
 
 
@@ -128,5 +135,5 @@ def read_subjects(path: Path) -> tuple[list[Subject], list[Advice]]:
     """Also gives the advice that was refused, for which there is nothing to start from."""
     advice = judge(read_result(path)).advice
     document = json.loads(path.read_bytes())
-    subjects = [_subject(each, document) for each in advice if each.advised]
+    subjects = [_subject(each, document, path.parent) for each in advice if each.advised]
     return subjects, [each for each in advice if not each.advised]

@@ -1,6 +1,7 @@
 """Compiles and runs generated files. Every result is kept, so a resumed search repeats none."""
 
 import hashlib
+import json
 import math
 import os
 import signal
@@ -60,7 +61,7 @@ class Workshop:
         # The longest that one program has taken.
         self.compile_seconds = 0.0
 
-    def _program(self, source: str) -> Path:
+    def program(self, source: str) -> Path:
         return self.build / _digest(source)
 
     def path_of(self, job: Job) -> Path:
@@ -71,7 +72,7 @@ class Workshop:
         return result if result and result.runs[0].complete else None
 
     def can_run(self, job: Job) -> bool:
-        return self._program(job.source).exists() or self._kept(job) is not None
+        return self.program(job.source).exists() or self._kept(job) is not None
 
     def compile(self, jobs: Sequence[Job], deadline: float) -> None:
         """All at once, and it goes on past errors: `can_run` says what came of each."""
@@ -101,6 +102,17 @@ class Workshop:
         # A resumed search may have kept a batch's first rounds, and not its program.
         self.compile([job], deadline)
         path.unlink(missing_ok=True)
-        command = [str(self._program(job.source)), *job.flags, f"--benchmark_out={path}"]
+        command = [str(self.program(job.source)), *job.flags, f"--benchmark_out={path}"]
         call(command, path.with_suffix(".log") if quiet else None, deadline)
         return self._kept(job)
+
+    def rank(self, program: str, request: str) -> list[float]:
+        """The replayed costs of the first candidates of a request; none if the replay fails."""
+        asked = self.kept / f"{_digest(request)}.request"
+        answer = asked.with_suffix(".costs")
+        if not answer.exists():
+            asked.write_text(request, encoding="utf-8")
+            call(
+                [program, f"--rank={asked}", f"--benchmark_out={answer}"], asked.with_suffix(".log")
+            )
+        return list(json.loads(answer.read_bytes())) if answer.exists() else []

@@ -88,9 +88,10 @@ def test_a_file_that_compiles_for_no_layout_is_an_error(stage):
 
 
 @pytest.mark.parametrize("hang", [{"hanging_compile": 1}, {"hanging_measure": 2}])
-def test_the_budget_ends_what_hangs_and_a_preset_is_advised(stage, hang):
+def test_the_budget_ends_what_hangs_and_a_preset_is_advised(stage, hang, capfd):
     subject = stage.search(seconds=2, **hang)
     assert (subject["ended"], subject["tried"], subject["failed"]) == ("budget", 0, [])
+    assert "Run again with --search=6 --resume" in capfd.readouterr().err
     assert stage.advice.advised.layout == "soa"
 
 

@@ -7,6 +7,7 @@ from check_search import all_groupings
 
 from layoutbench_search.field import Field
 from layoutbench_search.layouts import Member, Use, described, group, name_of
+from layoutbench_search.replay import pick
 from layoutbench_search.subjects import Subject
 from layoutbench_search.uses import traced_uses
 
@@ -126,3 +127,12 @@ def test_a_trace_gives_the_uses_of_each_record_type():
         (use(reads=[0], writes=[1]),),
         (use(writes=[1], gathers=[1]),),
     ]
+
+
+def test_the_replay_fills_every_other_place_and_takes_few_of_equal_cost():
+    record = described("R", tuple(Member(name, 4) for name in "abcde"), None, PRESETS)
+    lists = ([0, 1], [0, 2], [0, 3], [1, 2, 3, 4], [1, 2, 3], [1, 2], [2, 3])
+    pool = [(record.grouped([group(members)]),) for members in lists]
+    costs = dict(zip(pool, (900, 800, 700, 100, 100, 100, 200), strict=True))
+    assert pick(pool, costs, 5) == [pool[k] for k in (5, 0, 4, 1, 6)]
+    assert pick(pool, {}, 3) == pool[:3]
