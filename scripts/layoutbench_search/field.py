@@ -13,6 +13,8 @@ from .subjects import Subject
 # Generations in a row that may bring no gain. Blind ones have far more changes to go through.
 PATIENCE, BLIND_PATIENCE = 2, 4
 FASTEST_FINALISTS = 3
+# So many earlier leaders are finalists too, in case noise unseated them.
+FORMER_FINALISTS = 2
 
 
 class Field:
@@ -27,6 +29,7 @@ class Field:
         self.generations = self.idle = 0
         self.is_done = False
         self.best = self._simplest_within(SMALLEST_GAP)
+        self._former: list[Candidate] = []
         self._first_time = min(self.times.values())
 
     def ranked(self) -> list[Candidate]:
@@ -73,6 +76,8 @@ class Field:
         """One that the budget cut short does not show that nothing is left to gain."""
         before, self.best = self.best, self._simplest_within(SMALLEST_GAP)
         gained = self.times[self.best] * (1 + SMALLEST_GAP) < self.times[before]
+        if before != self.best:
+            self._former.append(before)
         self.generations += 1
         self.idle = 0 if gained else self.idle + is_whole
         is_blind = any(record.uses is None for record in self.subject.records)
@@ -86,5 +91,6 @@ class Field:
     def finalists(self) -> list[Candidate]:
         """The fastest, and the simplest that may tie with them; the simplest first."""
         chosen = [*self.ranked()[:FASTEST_FINALISTS], self.best, self._simplest_within(CLOSE_GAP)]
+        chosen += self._former[-FORMER_FINALISTS:]
         found = {c for c in chosen if c in self.tried and self.times[c] < self._first_time}
         return sorted(found, key=lambda c: (complexity(c), name_of(c)))

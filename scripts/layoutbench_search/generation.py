@@ -97,12 +97,13 @@ def _time(batch: Batch, racing: list[Candidate], rounds: int, shop: Workshop, un
             field.reject(candidate, next(filter(None, messages), unknown))
 
 
-def _survivors(field: Field, racing: set[Candidate]) -> set[Candidate]:
+def _survivors(field: Field, racing: set[Candidate], is_confirmed: bool) -> set[Candidate]:
     ranked = [candidate for candidate in field.ranked() if candidate in racing]
     limit = MOST_LAG * min(field.times.values())
     kept = {c for c in ranked[: (len(ranked) + 1) // 2] if field.times[c] <= limit}
-    # With the best so far out of reach, the last one has nobody to race.
-    return set() if len(kept) == 1 and field.times[field.best] > limit else kept
+    # One disturbed run of the best so far would put it out of reach too, so it takes two.
+    has_won = is_confirmed and len(kept) == 1 and field.times[field.best] > limit
+    return set() if has_won else kept
 
 
 def race(batches: list[Batch], shop: Workshop, deadline: float) -> None:
@@ -114,4 +115,6 @@ def race(batches: list[Batch], shop: Workshop, deadline: float) -> None:
             for batch in batches:
                 if own := [c for c in batch.candidates if c in racing[batch.field]]:
                     _time(batch, own, rounds, shop, deadline)
-            racing = {field: _survivors(field, own) for field, own in racing.items()}
+            racing = {
+                field: _survivors(field, own, rounds > ROUNDS[0]) for field, own in racing.items()
+            }

@@ -136,3 +136,12 @@ def test_the_replay_fills_every_other_place_and_takes_few_of_equal_cost():
     costs = dict(zip(pool, (900, 800, 700, 100, 100, 100, 200), strict=True))
     assert pick(pool, costs, 5) == [pool[k] for k in (5, 0, 4, 1, 6)]
     assert pick(pool, {}, 3) == pool[:3]
+
+
+def test_a_leader_that_a_disturbed_run_unseats_is_still_a_finalist():
+    field = search([16], [AGENTS], True, generations=1)
+    leader = field.best
+    for candidate in field.propose(8):
+        field.enter(candidate, 0.1)
+    field.end_generation(is_whole=True)
+    assert field.best != leader and leader in field.finalists()
