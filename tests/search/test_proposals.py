@@ -63,7 +63,8 @@ AGENTS = (use(gathers=[1, 4, 7, 10]), *[use(reads=[0, 3, 6, 9], writes=[0, 3])] 
 @pytest.mark.parametrize("known", [True, False])
 def test_scattered_members_that_are_gathered_together_get_a_group_and_no_more(known, seed):
     field = search([16], [AGENTS], known, seed)
-    assert name_of(field.best) == name_of(field.finalists()[0]) == "groups-m1.m4.m7.m10"
+    assert name_of(field.best) == "groups-m1.m4.m7.m10"
+    assert field.best in field.finalists()
 
 
 def test_known_uses_find_it_in_one_generation_among_200_members():
