@@ -58,5 +58,6 @@ def test_drift_takes_twenty_sectors_a_request_in_aos_and_four_in_soa(gpu, layout
 def test_a_step_is_traced_kernel_by_kernel(gpu, steps):
     steps.check("cuda", "^program/sand/layout:soa/route:argument/cache:cold", 2**16)
     kernels = {kernel["name"]: kernel for kernel in traced(steps)[0]["kernels"]}
-    assert kernels["Push"]["used_bytes"] == 12 * 2**16
+    assert kernels["Push"]["launches"] == 2
+    assert kernels["Push"]["used_bytes"] == 2 * 12 * 2**16
     assert kernels["Deposit"]["layouts"]["soa"]["atomic_requests"] > 0
