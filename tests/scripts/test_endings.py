@@ -36,6 +36,12 @@ def test_a_search_ends_with_the_using_both_gains_and_a_picture(make_report, tmp_
     assert check_advice.main([str(tmp_path / "result0.json"), str(verdicts)]) == 0
 
 
+def test_a_search_that_tried_nothing_claims_nothing(tmp_path):
+    builder = searched({"aos": 3, "soa": 1}, tried=0, ended="budget")
+    lines = terminal_lines(builder.judge(tmp_path))
+    assert lines[-2] == "Only the presets were measured; give --search more seconds."
+
+
 @pytest.mark.parametrize("found_ms", [0.995, 1.005, 2])
 def test_a_preset_that_ties_or_wins_is_the_answer(tmp_path, found_ms):
     builder = searched(

@@ -93,5 +93,7 @@ def ending(workload: Workload, advice: Advice) -> list[str]:
     search = workload.search_for(advice)
     if not search:
         return []
-    lines = [_effort(search, advice), _failures(search), _outcome(advice)]
+    untried = "Only the presets were measured; give --search more seconds."
+    outcome = _outcome(advice) if search.tried else untried
+    lines = [_effort(search, advice), _failures(search), outcome]
     return [*filter(None, lines), *(sketch(*found) for found in found_layouts(workload, advice))]
