@@ -17,11 +17,12 @@ struct ProgramDescriber;
 template <class Program, class... Entries, class... Records>
 struct ProgramDescriber<Program, Collections<Entries...>, TypeList<Records...>> {
   using RecordList = TypeList<Records...>;
+  using FirstLayouts = TypeList<typename LayoutAt<Program, Records, 0>::Type...>;
 
   template <class Last>
-  static constexpr bool step_takes = StepTakes<
-      Program, Last,
-      typename Passed<Program, ElementOf<Entries>, RecordList, 0 * sizeof(Records)...>::Type...>;
+  static constexpr bool step_takes =
+      StepTakes<Program, Last,
+                typename Passed<ElementOf<Entries>, RecordList, FirstLayouts>::Type...>;
 
   static constexpr bool check() {
     constexpr bool has_records = sizeof...(Records) > 0 && sizeof...(Records) <= most_record_types;
@@ -99,10 +100,10 @@ struct ProgramDescriber<Program, Collections<Entries...>, TypeList<Records...>> 
 
   template <bool EveryRoute, Index... Positions>
   static void add_assignment(ProgramInfo& info) {
+    using Chosen = TypeList<typename LayoutAt<Program, Records, Positions>::Type...>;
     add_steps<EveryRoute>(
         info, {Positions...},
-        TypeList<typename Passed<Program, ElementOf<Entries>, RecordList, Positions...>::Type...>{},
-        AllRoutes{});
+        TypeList<typename Passed<ElementOf<Entries>, RecordList, Chosen>::Type...>{}, AllRoutes{});
   }
 
   template <class All, std::size_t Which, std::size_t... Type>

@@ -115,23 +115,24 @@ constexpr Index first_alike(TypeList<All...> /*layouts*/) {
   return position;
 }
 
-template <class Record, class List, Index Position>
-struct ViewAt {
+/// The layout that is compiled for this position among those of a record type.
+template <class Program, class Record, Index Position>
+struct LayoutAt {
+  using List = RecordLayouts<Program, Record>;
   using Named = typename Nth<Position, List>::Type;
-  using Type = View<Record, typename Nth<first_alike<Record, Named>(List{}), List>::Type>;
+  using Type = typename Nth<first_alike<Record, Named>(List{}), List>::Type;
 };
 
-/// What `step` gets for a collection, with these positions for the layouts of the record types.
-template <class Program, class Element, class Records, Index... Positions>
+/// What `step` gets for a collection, with a layout in `LayoutList` for each of the `Records`.
+template <class Element, class Records, class LayoutList>
 struct Passed {
   using Type = Span<Element>;
 };
 
-template <class Program, Described Element, class Records, Index... Positions>
-struct Passed<Program, Element, Records, Positions...>
-    : ViewAt<Element, RecordLayouts<Program, Element>,
-             std::array<Index, sizeof...(Positions)>{
-                 Positions...}[position_in<Element>(Records{})]>{};
+template <Described Element, class Records, class LayoutList>
+struct Passed<Element, Records, LayoutList> {
+  using Type = View<Element, typename Nth<position_in<Element>(Records{}), LayoutList>::Type>;
+};
 
 template <class Element>
 Span<Element> pass_collection(const Mapping& mapping, Tag<Span<Element>> /*type*/) {

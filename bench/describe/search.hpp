@@ -52,16 +52,6 @@ std::uint8_t offer_layout(WorkloadInfo& record) {
   return static_cast<std::uint8_t>(position);
 }
 
-template <class Element, class Records, class LayoutList>
-struct PassedIn {
-  using Type = Span<Element>;
-};
-
-template <Described Element, class Records, class LayoutList>
-struct PassedIn<Element, Records, LayoutList> {
-  using Type = View<Element, typename Nth<position_in<Element>(Records{}), LayoutList>::Type>;
-};
-
 template <class Describer, class Routes>
 struct ProgramCandidates;
 
@@ -75,7 +65,7 @@ struct ProgramCandidates<ProgramDescriber<Program, Collections<Entries...>, Type
   static void add(ProgramInfo& info, TypeList<Each...> /*layouts*/) {
     Describer::template add_steps<true>(
         info, {offer_layout<Records, Each>(info.records[position_in<Records>(RecordList{})])...},
-        TypeList<typename PassedIn<ElementOf<Entries>, RecordList, TypeList<Each...>>::Type...>{},
+        TypeList<typename Passed<ElementOf<Entries>, RecordList, TypeList<Each...>>::Type...>{},
         Routes{});
   }
 
