@@ -25,6 +25,9 @@ fail() {
 
 has() { command -v "$1" >/dev/null; }
 
+# WSL2 has the second in place of the first.
+has_gpu() { [[ -e /dev/nvidiactl || -e /dev/dxg ]]; }
+
 # Runs a command, and shows its output only if it fails.
 quietly() {
   local output
@@ -199,8 +202,7 @@ configure() {
     fi
   done
   quietly cmake -S "$root" -B "$build" "${changes[@]}" "$@" || cmake_failed
-  if [[ -e /dev/nvidiactl || -e /dev/dxg ]] &&
-    grep -qs '^CMAKE_CUDA_COMPILER:.*NOTFOUND' "$build/CMakeCache.txt"; then
+  if has_gpu && grep -qs '^CMAKE_CUDA_COMPILER:.*NOTFOUND' "$build/CMakeCache.txt"; then
     say "There is a GPU but no nvcc, so this build is for the CPU; put nvcc on the PATH or set CUDA_HOME"
   fi
 }

@@ -15,6 +15,6 @@ ctest --test-dir "$build" --output-on-failure --no-tests=error || status=1
 cd "$root"
 # Processes that share a GPU take turns on it, which would slow them all and spoil their times.
 workers=$(nproc)
-[[ ! -e /dev/nvidiactl && ! -e /dev/dxg ]] || workers=0
+! has_gpu || workers=0
 LAYOUTBENCH_BUILD=$build "$python" -m pytest -q -rs -n "$workers" --dist worksteal "$@" || status=1
 exit $status

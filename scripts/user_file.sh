@@ -48,7 +48,7 @@ export_compiler_flags() {
 will_use_gpu() {
   local backend
   backend=$(flag_value --backend) || true
-  [[ ${backend,,} != *host* && ${CUDA_VISIBLE_DEVICES-0} == [!-]* && (-e /dev/nvidiactl || -e /dev/dxg) ]]
+  [[ ${backend,,} != *host* && ${CUDA_VISIBLE_DEVICES-0} == [!-]* ]] && has_gpu
 }
 
 # Sets $program, and $configure_user for a search. Nothing but $file is compiled.
