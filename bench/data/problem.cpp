@@ -30,9 +30,9 @@ void Problem::prepare_params(Backend& backend) {
   // `prepare` may have sent values to the workload's own `__constant__` variables.
   backend.synchronize_device();
   side_arrays_ = {backend, setup_, {params_.data(), info().params_bytes}};
-  for (const Bytes& copy : side_arrays_.copies) {
+  for (const Index bytes : side_arrays_.sizes) {
     collections_.push_back(
-        {.role = Collection::Role::side_array, .record = {1, {}}, .count = copy.size()});
+        {.role = Collection::Role::side_array, .record = {1, {}}, .count = bytes});
   }
 }
 

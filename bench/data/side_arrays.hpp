@@ -13,6 +13,8 @@ struct SideArrays {
   SideArrays(Backend& backend, const Setup& setup, std::span<std::byte> owner);
 
   std::vector<Bytes> copies;
+  /// The bytes of each array. The copy of an empty one still takes a byte.
+  std::vector<Index> sizes;
 };
 
 }  // namespace layoutbench::detail
