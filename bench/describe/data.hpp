@@ -40,7 +40,7 @@ LayoutInfo& add_layout(WorkloadInfo& info, const Naming& naming, Mapping (*map)(
 
 /// Fills in the record and every layout, and calls `more(Tag<Layout>, LayoutInfo&)` for each.
 /// Such code runs once, and as `cold` it takes the compiler less time.
-template <class Record, class Hot, class More, class... Layouts>
+template <class Record, class More, class... Layouts>
 __attribute__((cold)) WorkloadInfo describe_data(const char* name, More more,
                                                  TypeList<Layouts...> /*layouts*/) {
   WorkloadInfo info;
@@ -53,7 +53,7 @@ __attribute__((cold)) WorkloadInfo describe_data(const char* name, More more,
     static_assert(LayoutOf<Layout, Record>);
     more(tag, add_layout(info, naming_of<Layout, Record>, Layout::template map<Record>));
   };
-  (add(Tag<typename Applied<Layouts, Hot>::Type>{}), ...);
+  (add(Tag<Layouts>{}), ...);
   return info;
 }
 

@@ -135,8 +135,7 @@ struct ProgramDescriber<Program, Collections<Entries...>, TypeList<Records...>> 
     info->takes_on = step_takes<AnyOn>;
     info->compiled_by_nvcc = file_is_cuda;
     const auto no_code = [](auto /*layout*/, LayoutInfo& /*info*/) {};
-    info->records = {
-        describe_data<Records, Fields<>>(name, no_code, RecordLayouts<Program, Records>{})...};
+    info->records = {describe_data<Records>(name, no_code, RecordLayouts<Program, Records>{})...};
     info->collections = {describe_collection<Entries>()...};
     info->object_bytes = sizeof(Program);
     info->make = []() -> std::shared_ptr<void> { return std::make_shared<Program>(); };

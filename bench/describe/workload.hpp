@@ -122,13 +122,14 @@ template <class W, class Hot = Touched<W>, class Layouts = LayoutsOf<W>, class R
 __attribute__((cold)) WorkloadInfo describe_workload(const char* name,
                                                      TypeList<Paths...> /*paths*/) {
   using Record = RecordOf<W>;
+  using Measured = AppliedList<Layouts, Hot>;
   const auto add_code = []<class Layout>(Tag<Layout>, LayoutInfo& layout) {
     using View = typename Layout::template View<Record>;
     layout.write_view = write_view<View>;
     layout.frame = frame_info<View, ParamsOf<W>>();
-    (add_kernels<W, Layout, Paths, AppliedList<Layouts, Hot>>(layout, Routes{}), ...);
+    (add_kernels<W, Layout, Paths, Measured>(layout, Routes{}), ...);
   };
-  WorkloadInfo info = describe_data<Record, Hot>(name, add_code, Layouts{});
+  WorkloadInfo info = describe_data<Record>(name, add_code, Measured{});
   info.kernel_type = type_spelling(typeid(W));
   info.reads = selection<Record, ReadsOf<W>>();
   info.updates = selection<Record, UpdatesOf<W>>();
@@ -140,6 +141,7 @@ __attribute__((cold)) WorkloadInfo describe_workload(const char* name,
   }
   info.pairwise = Pairwise<W>;
   info.reads_around = ReadsAround<W>;
+  info.copies_arrays = CopiesArrays<W>;
   info.grid_columns = visited_columns<W>();
   describe_reference<W>(info);
   describe_inputs<W>(info);

@@ -17,7 +17,7 @@ LAYOUTBENCH_RECORD(Word16, value);
 
 template <class Record>
 WorkloadInfo describe_words() {
-  return describe_data<Record, Fields<>>(
+  return describe_data<Record>(
       "words", [](auto, LayoutInfo&) {}, TypeList<Aos, Pitched>{});
 }
 

@@ -97,6 +97,9 @@ class KernelTrial final : public Trial {
     if (rig_->verifier.all_nan()) {
       facts.fields.emplace_back("all_nan", true);
     }
+    if (kernel_ != nullptr && problem.info().copies_arrays) {
+      facts.fields.emplace_back("copies_arrays", true);
+    }
     return facts;
   }
 

@@ -83,6 +83,7 @@ struct WorkloadInfo {
   std::vector<Lane> result_lanes;
   bool pairwise = false;
   bool reads_around = false;
+  bool copies_arrays = false;
   /// The columns that it visits in each row of a grid; 0 for all.
   Index grid_columns = 0;
 

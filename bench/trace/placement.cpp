@@ -1,5 +1,6 @@
 #include "bench/trace/placement.hpp"
 
+#include <algorithm>
 #include <layoutbench/bench/model/program_info.hpp>
 #include <layoutbench/layouts/detail/address/scheme_mapping.hpp>
 
@@ -15,8 +16,10 @@ Placement placement_of(const SchemeInfo& scheme, Shape shape) {
 
 Placement seen_through_view(Placement placement) {
   const Mapping& mapping = placement.mapping;
-  const bool is_struct_array =
-      mapping.planes.size() == 1 && mapping.planes[0].stride_bytes == mapping.record.bytes;
+  const bool is_struct_array = mapping.planes.size() == 1 &&
+                               mapping.planes[0].stride_bytes == mapping.record.bytes &&
+                               std::ranges::equal(mapping.slots, mapping.record.columns, {},
+                                                  &Slot::offset_bytes, &Column::offset_bytes);
   if (!is_struct_array && mapping.rows() == 1) {
     for (Placement::Joining& joining : placement.joinings) {
       joining.word_bytes = vector_bytes;

@@ -3,6 +3,7 @@
 // What a workload is, and the defaults for what it leaves out.
 
 #include <layoutbench/kernels/workload.hpp>
+#include <layoutbench/layouts/detail/access/long_array.hpp>
 #include <layoutbench/layouts/detail/record/selection.hpp>
 
 namespace layoutbench::detail {
@@ -115,6 +116,20 @@ inline constexpr Index field_bytes = selected_bytes<RecordOf<W>, List>;
 /// nvcc takes a third of a second for each copy of a body that uses all of such a record.
 template <class W>
 concept WideRecord = (column_count<RecordOf<W>> > 64);
+
+template <class Record, bool Long, auto... Members>
+Join<std::conditional_t<is_long_array<Record, Members>() == Long, Fields<Members>, Fields<>>...>
+    by_length(Fields<Members...>);
+
+/// The long arrays of a list, or the rest of it.
+template <class W, class List, bool Long>
+using ByLength = decltype(by_length<RecordOf<W>, Long>(List{}));
+
+/// The body gets its long arrays whole, whichever elements it uses. One that reads other records
+/// does not, since it may never look at its own and needs the compiler to drop those loads.
+template <class W>
+concept CopiesArrays = (sizeof(RecordOf<W>) > longest_unrolled) && !Pairwise<W> &&
+                       !ReadsAround<W> && !std::is_same_v<ByLength<W, Touched<W>, true>, Fields<>>;
 
 template <class W>
 concept HasRecord = requires {

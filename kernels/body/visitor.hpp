@@ -17,12 +17,13 @@ struct Visitor {
   const Job<ParamsOf<W>>& job;
   Tables tables;
 
-  /// Runs the body on `record`, which starts as a copy of `before`. The two are kept apart, since
-  /// a run-time index would move `record` to the stack.
-  LAYOUTBENCH_DETAIL_INLINE Result apply(Local<Record>& record, const Local<Record>& before,
-                                         const Position& at) const {
+  /// Runs the body on `record`, which starts as a copy of `before`, as loaded from `source`. The
+  /// two are kept apart, since a run-time index would move `record` to the stack.
+  template <class Source>
+  LAYOUTBENCH_DETAIL_INLINE Result apply(const Source& source, Local<Record>& record,
+                                         const Local<Record>& before, const Position& at) const {
     const At<W, View, Tables, DeclaredOnly> around(view, job, tables, at);
-    record.copy_from(before);
+    Moves::fill(source, at, record, before);
     if constexpr (Returns<W>) {
       return call_body<W>(*record, job.params, around);
     } else {
@@ -38,7 +39,7 @@ struct Visitor {
   LAYOUTBENCH_DETAIL_INLINE void visit(const Position* at) const {
     using Out = typename Moves::template Out<View>;
     Local<Record> before[Count];
-    Local<Record> records[Count];
+    typename Moves::ForBody records[Count];
     Result results[Count];
     typename Out::Targets targets[Count];
     Delivery deliveries[Count];
@@ -53,11 +54,12 @@ struct Visitor {
     }
     LAYOUTBENCH_DETAIL_UNROLL
     for (Index r = 0; r < Count; ++r) {
-      results[r] = apply(records[r], before[r], at[r]);
+      results[r] = apply(view, records[r], before[r], at[r]);
     }
     LAYOUTBENCH_DETAIL_UNROLL
     for (Index r = 0; r < Count; ++r) {
-      Moves::store(view, targets[r], &records[r], &before[r]);
+      const Local<Record>& record = records[r];
+      Moves::store(view, targets[r], &record, &before[r]);
       deliveries[r].store(results[r]);
     }
   }

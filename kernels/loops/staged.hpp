@@ -64,9 +64,9 @@ struct StagedLoop {
       const Position at = sweep.rows.split(first + slot);
       const typename Visit::Delivery delivery(results, at.index);
       Local<RecordOf<W>> before;
-      Local<RecordOf<W>> record;
+      typename Visit::Moves::ForBody record;
       Visit::Moves::template load<Loaded<W>>(In(view, tile, slot), at, &before);
-      const auto result = visitor.apply(record, before, at);
+      const auto result = visitor.apply(In(view, tile, slot), record, before, at);
       Visit::Moves::store_at(Out(view, tile, slot), at, record, before);
       delivery.store(result);
     }

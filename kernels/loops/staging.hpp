@@ -4,36 +4,63 @@
 
 #include <algorithm>
 #include <layoutbench/kernels/body/traits.hpp>
-#include <layoutbench/layouts/detail/address/scheme.hpp>
+#include <layoutbench/layouts/detail/access/pieces.hpp>
 
 namespace layoutbench::detail {
 
-/// The bytes that the chosen columns take in each element of a group.
-constexpr Index bytes_in_group(const SchemeInfo& scheme, Index group,
-                               std::span<const Index> chosen) {
+// A compiler allows a constant only so many steps, so no function here walks all columns for each
+// group, or each byte of an array.
+
+/// The columns of `List` that a group holds.
+template <class W, class Layout, class List>
+constexpr std::span<const Index> held_by(Index group) {
+  constexpr auto& all = grouped_columns<Layout, RecordOf<W>, List>;
+  const Index i = std::lower_bound(all.groups, all.groups + all.count, group) - all.groups;
+  const bool any = i < all.count && all.groups[i] == group;
+  return {all.columns + all.starts[i], any ? all.starts[i + 1] - all.starts[i] : 0};
+}
+
+constexpr Index bytes_of(const SchemeInfo& scheme, std::span<const Index> chosen) {
   Index sum = 0;
   for (const Index c : chosen) {
-    sum += scheme.slots[c].plane == group ? scheme.record.columns[c].bytes : 0;
+    sum += scheme.record.columns[c].bytes;
   }
   return sum;
 }
 
-/// Whether the chosen columns reach nine in ten of a group's sectors.
-constexpr bool fills_sectors(const SchemeInfo& scheme, Index group, std::span<const Index> chosen) {
-  const Index stride = scheme.groups[group].stride_bytes;
+/// Whether these columns of a group with this stride reach nine in ten of its sectors.
+constexpr bool fills_sectors(const SchemeInfo& scheme, Index stride,
+                             std::span<const Index> chosen) {
+  if (const Index bytes = bytes_of(scheme, chosen); bytes == 0 || bytes == stride) {
+    return bytes != 0;
+  }
   // After this many records the pattern of sectors repeats.
   const Index period = sector_bytes / std::min(sector_bytes, stride & (~stride + 1));
-  std::array<bool, shared_limit_bytes / sector_bytes> reached{};
-  for (const Index c : chosen) {
-    for (Index r = 0; r < period && scheme.slots[c].plane == group; ++r) {
-      const Index start = r * stride + scheme.slots[c].offset_bytes;
-      const Index end = divide_up(start + scheme.record.columns[c].bytes, sector_bytes);
-      std::fill(reached.begin() + start / sector_bytes, reached.begin() + end, true);
+  bool reached[shared_limit_bytes / sector_bytes]{};
+  for (Index k = 0; k < chosen.size();) {
+    const Index start = scheme.slots[chosen[k]].offset_bytes;
+    Index end = start;
+    for (; k < chosen.size() && scheme.slots[chosen[k]].offset_bytes == end; ++k) {
+      end += scheme.record.columns[chosen[k]].bytes;
+    }
+    for (Index base = 0; base < period * stride; base += stride) {
+      for (Index s = (base + start) / sector_bytes; s * sector_bytes < base + end; ++s) {
+        reached[s] = true;
+      }
     }
   }
   const Index sectors = period * stride / sector_bytes;
-  return 10 * static_cast<Index>(std::count(reached.begin(), reached.begin() + sectors, true)) >=
-         9 * sectors;
+  return 10 * count_of(reached, reached + sectors, true) >= 9 * sectors;
+}
+
+/// Whether a column's member goes on in another group.
+constexpr bool is_cut_off(const SchemeInfo& scheme, Index c) {
+  const auto parts = [&](Index after) {
+    return after > 0 && after < scheme.slots.size() &&
+           scheme.record.columns[after].member == scheme.record.columns[after - 1].member &&
+           scheme.slots[after].plane != scheme.slots[after - 1].plane;
+  };
+  return parts(c) || parts(c + 1);
 }
 
 struct GroupStaging {
@@ -65,17 +92,21 @@ inline constexpr auto staging = [] {
     // Direct accesses to an element of one or two whole words are as wide as staged ones, and L1
     // serves those to any element within a sector as fast as shared memory would.
     const bool small = stride <= sector_bytes && (std::has_single_bit(stride) || ReadsAround<W>);
-    if (small || warp_threads * stride > shared_limit_bytes ||
-        !fills_sectors(scheme, g, selected_columns<Record, Own>)) {
+    if (small || warp_threads * stride > shared_limit_bytes) {
+      continue;
+    }
+    const auto own = held_by<W, Layout, Own>(g);
+    // The loop over a long array cannot step from one group of a tile to the next.
+    if (!fills_sectors(scheme, stride, own) || (CopiesArrays<W> && is_cut_off(scheme, own[0]))) {
       continue;
     }
     plan.groups[g] = {
         // A body that overwrites whole elements has nothing to fetch.
-        .fetched = bytes_in_group(scheme, g, selected_columns<Record, WritesOf<W>>) < stride,
-        .written_back = fills_sectors(scheme, g, selected_columns<Record, Stored<W>>),
+        .fetched = bytes_of(scheme, held_by<W, Layout, WritesOf<W>>(g)) < stride,
+        .written_back = fills_sectors(scheme, stride, held_by<W, Layout, Stored<W>>(g)),
         .bytes_before = plan.record_bytes};
     plan.record_bytes += staged_stride(stride);
-    plan.touched_bytes += bytes_in_group(scheme, g, selected_columns<Record, Touched<W>>);
+    plan.touched_bytes += bytes_of(scheme, held_by<W, Layout, Touched<W>>(g));
   }
   return plan;
 }();

@@ -34,7 +34,7 @@ struct VectorLoop {
     const auto targets = Moves::template Out<View, Width>::aim(visitor.view, at);
     LAYOUTBENCH_DETAIL_UNROLL
     for (Index r = 0; r < Width; ++r) {
-      visitor.apply(records[r], before[r],
+      visitor.apply(visitor.view, records[r], before[r],
                     View::by_rows ? Position{at.index + r, at.row, at.column + r}
                                   : sweep.rows.split(at.index + r));
     }

@@ -21,8 +21,8 @@ struct Grain {
 LAYOUTBENCH_RECORD(Grain, x, y, tag, mass);
 
 const WorkloadInfo& grains() {
-  static const WorkloadInfo info = describe_data<Grain, Fields<&Grain::y>>(
-      "grains", [](auto, LayoutInfo&) {}, AllLayouts{});
+  static const WorkloadInfo info = describe_data<Grain>(
+      "grains", [](auto, LayoutInfo&) {}, AppliedList<AllLayouts, Fields<&Grain::y>>{});
   return info;
 }
 

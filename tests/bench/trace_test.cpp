@@ -133,6 +133,10 @@ TEST(Trace, AViewKnowsTheAlignmentOfAllButAnArrayOfStructs) {
   EXPECT_EQ(loads(placed<Groups<Fields<&Dot::x, &Dot::y, &Dot::vx, &Dot::vy>>>()), warps);
   EXPECT_EQ(loads(placed<Aos>()), 4 * warps);
   EXPECT_EQ(loads(placed<Soa>()), 4 * warps);
+
+  Placement reordered = placed<Aos>();
+  std::swap(reordered.mapping.slots.at(0), reordered.mapping.slots.at(1));
+  EXPECT_EQ(seen_through_view(reordered).joinings.at(0).word_bytes, vector_bytes);
 }
 
 /// Each thread reads `x` of 64 records, drawn from a window that `start_of(turn, thread)` places.

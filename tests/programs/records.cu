@@ -114,6 +114,50 @@ struct Recount {
 };
 static_assert(detail::WideRecord<Recount>);
 
+struct Spectrum {
+  std::uint16_t channel;
+  std::uint8_t counts[531];
+  std::array<std::uint8_t, 3> pixels[173];
+  std::uint32_t total;
+};
+LAYOUTBENCH_RECORD(Spectrum, channel, counts, pixels, total);
+
+/// Both arrays move in loops, and end within a round of theirs. The record fits a warp's tile.
+struct Expose {
+  using Record = Spectrum;
+  using Reads = Fields<&Spectrum::channel, &Spectrum::counts>;
+  using Updates = Fields<&Spectrum::pixels, &Spectrum::total>;
+
+  LAYOUTBENCH_HD void operator()(Spectrum& s) const {
+    LAYOUTBENCH_DETAIL_NO_UNROLL
+    for (unsigned k = 0; k < 531; ++k) {
+      s.total += s.counts[k] * k;
+      s.pixels[k % 173][(k + s.channel) % 3] += s.counts[k];
+    }
+  }
+};
+
+struct Curve {
+  float scale;
+  std::array<float, 516> samples;
+  double slopes[515];
+};
+LAYOUTBENCH_RECORD(Curve, scale, samples, slopes);
+
+/// One long array is a single column, and the other is only written.
+struct Derive {
+  using Record = Curve;
+  using Reads = Fields<&Curve::scale, &Curve::samples>;
+  using Writes = Fields<&Curve::slopes>;
+
+  LAYOUTBENCH_HD void operator()(Curve& c) const {
+    LAYOUTBENCH_DETAIL_NO_UNROLL
+    for (unsigned k = 0; k < 515; ++k) {
+      c.slopes[k] = c.scale * (c.samples[k + 1] - c.samples[k]);
+    }
+  }
+};
+
 struct Count {
   using Record = Copying;
   using Reads = Fields<&Copying::value>;
@@ -157,6 +201,10 @@ struct StampGrid : Stamp {
 #endif
     narrow::add<Recount, detail::TypeList<Aos, AosAligned, Soa, PerMember>,
                 detail::TypeList<detail::Tuned>>("histogram"),
+    narrow::add<Expose, detail::TypeList<Aos, AosAligned, Soa, PerMember, Blocks>,
+                detail::TypeList<detail::Tuned>>("spectrum"),
+    narrow::add<Derive, detail::TypeList<Aos, Aosoa32, Pitched>, detail::TypeList<detail::Tuned>>(
+        "curve"),
     narrow::add<Count>("copying"),
     narrow::add<Stamp>("bytes"),
     narrow::add<StampGrid>("byte_grid")};

@@ -110,6 +110,12 @@ def test_only_a_record_on_the_stack_asks_for_its_declared_fields(tmp_path, local
     assert ("layoutbench::DeclaredFieldsOnly" in lines) == bool(local_bytes)
 
 
+def test_long_arrays_ship_as_they_were_timed(tmp_path):
+    assert "DeclaredFieldsOnly" in lines_for(
+        {"push": "soa argument tuned"}, tmp_path, copies_arrays=True
+    )
+
+
 def compiled(folder, *command):
     printed = [lines_for(choices, folder) for choices, _ in CASES]
     printed.append(lines_for(CASES[0][0], folder, local_bytes=64))

@@ -79,6 +79,11 @@ def test_output_that_is_all_nan_is_said_plainly(builder, tmp_path, fields):
     assert lines[1].startswith("In 2 benchmarks of drift: the body wrote only NaN")
 
 
+def test_a_time_that_includes_the_copy_of_a_long_array_says_so(builder, tmp_path):
+    builder.layouts({"aos": 2e5, "soa": 1e5}, 1, {"copies_arrays": True})
+    assert "copying a long array" in terminal_lines(builder.judge(tmp_path))[1]
+
+
 def test_a_tie_from_noise_says_what_it_could_hide(builder, tmp_path):
     builder.add(kernel_name("aos"), 1e5)
     builder.add(kernel_name("soa"), 0, rounds=[0.5e5, 1.5e5] * 5)

@@ -73,7 +73,7 @@ void add_record(Catalogue& catalogue, const char* name, Reach reach) {
 #endif
   };
   static const WorkloadInfo info =
-      describe_data<Record, Fields<Hot>>(name, add_naive, AllLayouts{});
+      describe_data<Record>(name, add_naive, AppliedList<AllLayouts, Fields<Hot>>{});
   add_convert_groups(catalogue, {&info}, reach);
 }
 

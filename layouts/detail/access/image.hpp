@@ -9,7 +9,8 @@ namespace layoutbench::detail {
 /// Some bytes on their way between memory, where they move in wide words, and local variables,
 /// where they move as scalars. The image is 32-bit registers, cut and joined by
 /// shifts: a `memcpy` between byte arrays makes nvcc go byte by byte or through the stack, and not
-/// on every route alike. Each function moves `Bytes` from `start` on, `Step` at a time.
+/// on every route alike. Each function moves `Bytes` from `start` on, `Step` at a time. They repeat
+/// their loop, since one that takes a lambda doubles the time in which a workload compiles.
 template <Index Size>
 class Image {
  public:

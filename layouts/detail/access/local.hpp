@@ -96,4 +96,14 @@ struct Local {
   }
 };
 
+/// One whose bytes start with no value, where setting them would be real stores to the stack.
+template <class Record>
+union UnsetLocal {
+  Local<Record> value;
+
+  LAYOUTBENCH_DETAIL_INLINE UnsetLocal() {}  // NOLINT(modernize-use-equals-default): deleted
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  LAYOUTBENCH_DETAIL_INLINE operator Local<Record>&() { return value; }
+};
+
 }  // namespace layoutbench::detail

@@ -40,7 +40,9 @@ def _options(cell: Cell, variant: Variant) -> list[str]:
         if cell.key(key) not in (default, "")
     ]
     # A record on the stack would otherwise carry its undeclared fields, which were not timed.
-    if cell.local_bytes and any(column.access == "none" for column in variant.columns):
+    # Long arrays move as they were timed only with this option, too.
+    undeclared = cell.local_bytes and any(column.access == "none" for column in variant.columns)
+    if undeclared or "copies_arrays" in cell.flags:
         options.append("layoutbench::DeclaredFieldsOnly")
     return options
 

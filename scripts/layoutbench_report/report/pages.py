@@ -105,14 +105,16 @@ def _opening(verdicts: Verdicts, plots: list[Plot], entries: dict[str, Entry]) -
     leads = {name: e for name, e in entries.items() if "choices" in e.plots or e.adoptions}
     drawn = [choice for advice in verdicts.advice for choice in shown_choices(advice)]
     endings = (" ".join(ending(w, advice)) for w in verdicts.workloads for advice in w.advice)
+    answers, below = all_answers(verdicts), asides(verdicts)
     return Opening(
         label=verdicts.result.label,
         warnings=warnings(verdicts),
-        meanings=terms.meanings(verdicts.advice, [] if overview else drawn) | more_terms(verdicts),
+        meanings=terms.meanings(verdicts.advice, [] if overview else drawn)
+        | more_terms(answers, below),
         baseline=terms.baseline_meaning(verdicts.advice),
         headings=headings(verdicts),
-        answers=all_answers(verdicts),
-        asides=[*filter(None, endings), *asides(verdicts)],
+        answers=answers,
+        asides=[*filter(None, endings), *below],
         overview=overview,
         leads={} if overview else leads,
         summaries=[plot for plot in plots if plot.kind in SUMMARIES and plot is not overview],

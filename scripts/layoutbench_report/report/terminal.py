@@ -59,7 +59,7 @@ def _key(verdicts: Verdicts, answers: list[Answer], below: list[str]) -> list[st
     words = {word.strip("(),;:.") for word in said.split()}
     known = terms.meanings(verdicts.advice).items()
     meanings = {term: text for term, text in known if words >= {*term.split()}}
-    meanings |= more_terms(verdicts)
+    meanings |= more_terms(answers, below)
     return wrapped_between([f"{term}: {meaning}." for term, meaning in meanings.items()])
 
 

@@ -66,8 +66,7 @@ def read_cell(row: Json, run: Run, programs: Mapping[str, Program]) -> Cell:
         raise ValueError(f"`real_time` in {unit} lies outside its `rounds`, which must be in ns")
     bias_ns = START_BIAS_NS if run.backend == "cuda" else 0.0
     flags = set(map(text, sequence(row.get("flags", []), "flags")))
-    if boolean(row, "all_nan", False):
-        flags.add("all_nan")
+    flags |= {name for name in ("all_nan", "copies_arrays") if boolean(row, name, False)}
     return replace(
         cell,
         status="measured",

@@ -80,7 +80,7 @@ def asides(verdicts: Verdicts) -> list[str]:
     return no_trace(verdicts) + _search_would_pay(verdicts) + about_rows + _plainer(answers)
 
 
-def more_terms(verdicts: Verdicts) -> dict[str, str]:
+def more_terms(answers: list[Answer], below: list[str]) -> dict[str, str]:
     """Those that only a trace brings into the table or the lines below it."""
-    texts = [found.because for found in all_answers(verdicts)] + asides(verdicts)
+    texts = [found.because for found in answers] + below
     return counts.SECTOR if any(" sectors " in text for text in texts) else {}

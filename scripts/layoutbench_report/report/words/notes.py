@@ -10,6 +10,8 @@ from . import units
 # In the order of their importance.
 FLAGS = {
     "all_nan": "the body wrote only NaN, so its time may not be that of real data",
+    "copies_arrays": "the time includes copying a long array to each thread's stack, whichever "
+    "elements the body uses; read it with get<>(), or write a program, to time only those",
     "shared_gpu": "timed while another process used the GPU",
     "throttled": "timed while the GPU was throttled",
 }
