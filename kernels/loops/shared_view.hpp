@@ -8,6 +8,8 @@ namespace layoutbench::detail {
 struct TilePart {
   Index offset_bytes = 0;
   Index stride_bytes = 0;
+  /// The widest access to it.
+  Index word_bytes = vector_bytes;
 };
 
 /// One record of a layout, of which the groups that `Parts::of(group)` places are in slot `slot`
@@ -22,8 +24,9 @@ struct SharedView : View::Is {
   template <Index G>
   static constexpr bool in_shared = is_shared(G);
   template <Index G, Index Width>
-  static constexpr Index word_bytes = in_shared<G> ? widest_word(tile_stride<G>)
-                                                   : View::template word_bytes<G, Width>;
+  static constexpr Index word_bytes = in_shared<G>
+                                          ? widest_word(tile_stride<G> | Parts::of(G).word_bytes)
+                                          : View::template word_bytes<G, Width>;
 
   const View& global;
   uint4* shared;

@@ -21,7 +21,8 @@ struct PairTile : LayoutBase<PairTile<W>> {
         .add_rest_singly();
   }
 
-  static constexpr TilePart of(Index group) { return {0, group == 0 ? pair_bytes<W> : 0}; }
+  /// nvcc joins these narrow words itself. Given wide ones, an H100 takes up to 13% longer.
+  static constexpr TilePart of(Index group) { return {0, group == 0 ? pair_bytes<W> : 0, 4}; }
 };
 
 /// All pairs through shared memory: a block reads each record once, and every thread then meets it
