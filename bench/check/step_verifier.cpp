@@ -75,8 +75,7 @@ double StepVerifier::run(const StepCode& code, const Placed& placed, LaunchWatch
   const TimeLimit limit;
   data_.step(code, placed, watcher);
   try {
-    backend_.follow_default_stream();
-    backend_.synchronize();
+    backend_.synchronize_with_default_stream();
   } catch (const Error& error) {
     throw Error(std::string("a launch of the step failed: ") + error.what());
   }

@@ -31,7 +31,15 @@ class CudaBackend final : public Backend {
     LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(stream()));
   }
 
-  void follow_default_stream() override { queue_nothing(stream()); }
+  void synchronize_with_default_stream() override {
+    queue_nothing(stream());
+    synchronize();
+    // racecheck studies a launch when its own stream is waited for. While the default stream is
+    // busy, though, that wait would take in the user's other blocking streams.
+    if (cudaStreamQuery(cudaStreamLegacy) == cudaSuccess) {
+      LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(cudaStreamLegacy));
+    }
+  }
 
   void synchronize_device() override { LAYOUTBENCH_DETAIL_CUDA(cudaDeviceSynchronize()); }
 

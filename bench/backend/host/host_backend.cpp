@@ -59,7 +59,7 @@ class HostBackend final : public Backend {
   [[nodiscard]] Index free_bytes() const override { return available_host_bytes(); }
   [[nodiscard]] Stream stream() const override { return nullptr; }
   void synchronize() override {}
-  void follow_default_stream() override {}
+  void synchronize_with_default_stream() override {}
   void synchronize_device() override {}
   [[nodiscard]] bool alive() override { return true; }
 
