@@ -81,7 +81,8 @@ def test_real_records_work_in_every_layout(records, backend):
     assert not outcome.having("skipped")
     assert outcome.values("layout") == LAYOUTS
     copying = {row["keys"]["workload"] for row in outcome.having("copies_arrays")}
-    assert copying == {"spectrum", "curve"}
+    # Whether `large` stays in registers is up to the compiler.
+    assert copying - {"large"} == {"spectrum", "curve"}
 
 
 def test_a_grid_may_have_more_rows_than_a_launch_and_rows_of_any_length(records, backend):

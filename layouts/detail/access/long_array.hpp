@@ -10,8 +10,9 @@
 
 namespace layoutbench::detail {
 
-/// The most scalars of one member that are written out: twice what a thread has in registers.
-inline constexpr Index longest_unrolled = 512;
+/// The most scalars of one member that are written out. nvcc unrolls no longer loop in a body by
+/// itself, so beyond this the array is on the stack either way.
+inline constexpr Index longest_unrolled = 400;
 
 /// Whether a member has more, in columns that are all alike.
 template <class Record, auto Member>
