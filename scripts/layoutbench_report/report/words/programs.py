@@ -23,12 +23,8 @@ def _is_changed(effect: Effect) -> bool:
     return effect.advised != (AOS if effect.record else BASELINES["route"])
 
 
-def _percent(gap: float) -> str:
-    return "under 1%" if gap < 0.01 else f"{gap:.0%}"
-
-
 def _slower(ratio: float) -> str:
-    return f"{units.factor(ratio) if ratio >= TRAP else _percent(ratio - 1)} slower"
+    return f"{units.factor(ratio) if ratio >= TRAP else units.percent(ratio - 1)} slower"
 
 
 def _gains(effects: list[Effect], decides: bool) -> str:
@@ -44,7 +40,7 @@ def _gains(effects: list[Effect], decides: bool) -> str:
 def _small_gains(effects: list[Effect]) -> str:
     if not effects:
         return ""
-    most = _percent(max(effect.comparison.ratio.value for effect in effects) - 1)
+    most = units.percent(max(effect.comparison.ratio.value for effect in effects) - 1)
     if len(effects) == 1:
         return f"{_subject(effects[0])} adds {most}"
     return f"{units.listed(list(map(_subject, effects)), most=3)} add {most} or less"
@@ -55,8 +51,8 @@ def _kept(effect: Effect) -> str:
     if effect.matters and ratio.value > 1:
         return f"{effect.record} as {effect.rival} is {units.factor(ratio.value)} slower"
     if effect.spread < MATTERS:
-        return f"{effect.record}'s layout changes {_percent(effect.spread)}"
-    return f"{effect.record} as {effect.rival} changes {_percent(ratio.gap)}"
+        return f"{effect.record}'s layout changes {units.percent(effect.spread)}"
+    return f"{effect.record} as {effect.rival} changes {units.percent(ratio.gap)}"
 
 
 def _all_kept(effects: list[Effect], may_sum_up: bool) -> list[str]:

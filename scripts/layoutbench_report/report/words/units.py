@@ -46,8 +46,12 @@ def measured_factor(ratio: Interval) -> str:
     return "~" * (ratio.high > ratio.value * ROUGH) + factor(ratio.value)
 
 
+def percent(gap: float) -> str:
+    return "under 1%" if gap < 0.01 else f"{gap:.0%}"
+
+
 def gain(ratio: float) -> str:
-    return f"{ratio - 1:.0%}" if ratio < 1.995 else factor(ratio)
+    return percent(ratio - 1) if ratio < 1.995 else factor(ratio)
 
 
 def times(ratio: Interval) -> str:
