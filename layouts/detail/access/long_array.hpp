@@ -55,9 +55,10 @@ class Stretch {
   static constexpr Index local_offset = column_offset<Record, First> + Start;
   static constexpr Index group = View::template group<First>;
   static constexpr Index offset = View::template offset_bytes<First> + Start;
+  /// If two neighbouring arrays are aligned for a word, all are.
+  static constexpr Index next_word = View::template word_bytes<group + (Apart ? 1 : 0), 1>;
   static constexpr Index word =
-      widest_word(View::template word_bytes<group, 1> |
-                  View::template word_bytes<group + (Apart ? 1 : 0), 1> | offset | Bytes);
+      widest_word(View::template word_bytes<group, 1> | next_word | offset | Bytes);
   static constexpr Index part_bytes = Apart ? column_bytes<Record, First> : word;
   static constexpr Index at_once = std::clamp<Index>(std::bit_floor(64 / part_bytes), 1, 16);
 
@@ -110,7 +111,8 @@ template <class Record, auto Member, class View, class Byte>
 LAYOUTBENCH_DETAIL_INLINE void move_long_array(const View& view, const Position& at, Byte* record) {
   constexpr Index first = first_column<Record, Member>;
   constexpr Index count = column_count<MemberType<Member>>;
-  static_assert(spaced_evenly<typename View::Layout, Record, first, 1, count>);
+  static_assert(spaced_evenly<typename View::Layout, Record, first, 1, count>,
+                "a long array needs a layout that puts its elements at equal distances");
   constexpr Index bytes = count * column_bytes<Record, first>;
   constexpr Index group = View::template group<first>;
   // Unless it is a table of rows, a copy: for all the compiler knows, a store changes the view.
