@@ -4,6 +4,8 @@ project(layoutbench VERSION 0.2.0 LANGUAGES CXX
 
 option(LAYOUTBENCH_TESTS "Build the tests and the examples" ON)
 option(LAYOUTBENCH_WERROR "Treat warnings in this project's own files as errors" OFF)
+option(LAYOUTBENCH_JOIN "Compile several .cu files as one, which takes less time on few cores" OFF)
+mark_as_advanced(LAYOUTBENCH_JOIN)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

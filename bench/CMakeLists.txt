@@ -53,6 +53,8 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
+# The tests read the PTX of the other workloads by the names of their files.
+layoutbench_join(LAYOUTBENCH_WORKLOADS workloads "/(fields|gather|grid|md|nbody)\\.cu$")
 layoutbench_add_benchmark(layoutbench ${LAYOUTBENCH_WORKLOADS} families/builtin/records.cu)
 if(LAYOUTBENCH_CUDA)
   target_sources(layoutbench PRIVATE

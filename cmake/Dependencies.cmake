@@ -45,3 +45,17 @@ function(layoutbench_own_target target)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${LAYOUTBENCH_WERROR})
   _layoutbench_compile_cu(${target} ${LAYOUTBENCH_CUDA})
 endfunction()
+
+# With LAYOUTBENCH_JOIN, replaces the files in the list `sources` that match `pattern` by NAME.cu,
+# which includes them all. nvcc takes ten seconds for the headers of each file.
+function(layoutbench_join sources name pattern)
+  if(LAYOUTBENCH_JOIN)
+    set(joined ${${sources}})
+    list(FILTER joined INCLUDE REGEX "${pattern}")
+    list(REMOVE_ITEM ${sources} ${joined})
+    list(TRANSFORM joined REPLACE ".+" "#include \"\\0\"\n")
+    string(CONCAT text ${joined})
+    file(CONFIGURE OUTPUT ${name}.cu CONTENT "@text@" @ONLY)
+    set(${sources} ${${sources}} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cu" PARENT_SCOPE)
+  endif()
+endfunction()
