@@ -1,5 +1,5 @@
 // Molecular dynamics: each atom sums the forces from 32 neighbours, and then moves. Where those lie
-// among 4096 atoms, what is read of them belongs in one group. Among 256, plain SoA is the best.
+// among 4096 atoms, what is read of them belongs in one group. Among 256, tiles do about as well.
 //
 //     scripts/run.sh examples/search/forces.cu --search
 //
