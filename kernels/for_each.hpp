@@ -21,6 +21,7 @@ using detail::Tuned;
 /// An option of `for_each`: the body touches no field but those that the workload declares, so
 /// others read as zero and are not stored. It spares their loads where the compiler cannot tell
 /// which fields a body uses: with a run-time index into the record, or a call that is not inlined.
+/// Beside an array of over 400 numbers, the others have no value.
 struct DeclaredFieldsOnly {};
 
 namespace detail {

@@ -97,11 +97,7 @@ class KernelTrial final : public Trial {
     if (rig_->verifier.all_nan()) {
       facts.fields.emplace_back("all_nan", true);
     }
-    // A shorter array ends up on the stack too, if the body indexes it at run time.
-    constexpr Index least_bytes = 256;
-    const bool stacked =
-        used && used->local_bytes >= std::max(least_bytes, problem.info().record.bytes);
-    if (kernel_ != nullptr && (problem.info().copies_arrays || stacked)) {
+    if (kernel_ != nullptr && problem.info().stacks_an_array(used ? used->local_bytes : 0)) {
       facts.fields.emplace_back("copies_arrays", true);
     }
     return facts;

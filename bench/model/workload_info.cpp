@@ -1,5 +1,7 @@
 #include "bench/model/workload_info.hpp"
 
+#include <algorithm>
+
 namespace layoutbench::detail {
 
 void LayoutInfo::add(const KernelInfo& kernel) { kernels.push_back(kernel); }
@@ -10,5 +12,18 @@ WorkloadInfo::WorkloadInfo(WorkloadInfo&& other) noexcept = default;
 WorkloadInfo& WorkloadInfo::operator=(const WorkloadInfo& other) = default;
 WorkloadInfo& WorkloadInfo::operator=(WorkloadInfo&& other) noexcept = default;
 WorkloadInfo::~WorkloadInfo() = default;
+
+bool WorkloadInfo::stacks_an_array(Index stack_bytes) const {
+  // One that is too short for a loop goes there too, if the body indexes it at run time.
+  constexpr Index least_bytes = 256;
+  std::vector<Index> declared_bytes(member_names.size());
+  for (const Selection* list : {&reads, &updates, &writes}) {
+    for (const Index c : *list) {
+      declared_bytes[record.columns[c].member] += record.columns[c].bytes;
+    }
+  }
+  return copies_arrays ||
+         (stack_bytes >= record.bytes && std::ranges::max(declared_bytes) >= least_bytes);
+}
 
 }  // namespace layoutbench::detail

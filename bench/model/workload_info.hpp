@@ -83,6 +83,7 @@ struct WorkloadInfo {
   std::vector<Lane> result_lanes;
   bool pairwise = false;
   bool reads_around = false;
+  /// See `CopiesArrays`.
   bool copies_arrays = false;
   /// The columns that it visits in each row of a grid; 0 for all.
   Index grid_columns = 0;
@@ -114,6 +115,8 @@ struct WorkloadInfo {
   std::shared_ptr<const ProgramInfo> program;
 
   [[nodiscard]] bool reads_others() const { return reads_around || pairwise; }
+  /// Whether a kernel with a stack of this size copies a long member of its record there.
+  [[nodiscard]] bool stacks_an_array(Index stack_bytes) const;
 };
 
 /// How the file that defines a type can spell it.

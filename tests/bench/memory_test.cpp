@@ -26,6 +26,21 @@ const WorkloadInfo& grains() {
   return info;
 }
 
+struct Trail {
+  float length, points[100];
+};
+LAYOUTBENCH_RECORD(Trail, length, points);
+
+TEST(Stack, HoldsAnArrayOnlyIfThatIsDeclaredAndTheRecordFits) {
+  WorkloadInfo info = describe_data<Trail>(
+      "trails", [](auto, LayoutInfo&) {}, TypeList<Aos>{});
+  info.updates = selection<Trail, Fields<&Trail::length>>();
+  EXPECT_FALSE(info.stacks_an_array(1024));
+  info.reads = selection<Trail, Fields<&Trail::points>>();
+  EXPECT_TRUE(info.stacks_an_array(sizeof(Trail)));
+  EXPECT_FALSE(info.stacks_an_array(64));
+}
+
 void expect_exact_strands(const LayoutInfo& layout, Shape shape, Index width) {
   const auto backend = open_host_backend("", true);
   const Storage storage(layout.map(shape), backend->memory());

@@ -10,8 +10,8 @@
 
 namespace layoutbench::detail {
 
-/// The most scalars of one member that are written out. nvcc unrolls no longer loop in a body by
-/// itself, so beyond this the array is on the stack either way.
+/// The most scalars of one member that are written out. By itself nvcc unrolls a body's loop only
+/// up to about this length, so a longer array is on the stack either way.
 inline constexpr Index longest_unrolled = 400;
 
 /// Whether a member has more, in columns that are all alike.
