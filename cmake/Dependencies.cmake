@@ -46,16 +46,16 @@ function(layoutbench_own_target target)
   _layoutbench_compile_cu(${target} ${LAYOUTBENCH_CUDA})
 endfunction()
 
-# With LAYOUTBENCH_JOIN, replaces the files in the list `sources` that match `pattern` by NAME.cu,
+# With LAYOUTBENCH_JOIN, replaces the files in the list `list_name` that match `pattern` by NAME.cu,
 # which includes them all. nvcc takes ten seconds for the headers of each file.
-function(layoutbench_join sources name pattern)
+function(layoutbench_join list_name name pattern)
   if(LAYOUTBENCH_JOIN)
-    set(joined ${${sources}})
+    set(joined ${${list_name}})
     list(FILTER joined INCLUDE REGEX "${pattern}")
-    list(REMOVE_ITEM ${sources} ${joined})
+    list(REMOVE_ITEM ${list_name} ${joined})
     list(TRANSFORM joined REPLACE ".+" "#include \"\\0\"\n")
     string(CONCAT text ${joined})
     file(CONFIGURE OUTPUT ${name}.cu CONTENT "@text@" @ONLY)
-    set(${sources} ${${sources}} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cu" PARENT_SCOPE)
+    set(${list_name} ${${list_name}} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cu" PARENT_SCOPE)
   endif()
 endfunction()
