@@ -31,7 +31,7 @@ constexpr bool is_long_array() {
 }
 
 /// `Bytes` of a long array, from `Start` on. They come in parts: columns if each has an array of
-/// its own, and otherwise words. Every layout gets as many loads in flight.
+/// its own, and otherwise words. Each round of the loop moves up to 16, or 64 bytes.
 template <class Record, class View, Index First, bool Apart, Index Start, Index Bytes>
 class Stretch {
  public:
