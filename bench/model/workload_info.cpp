@@ -14,6 +14,9 @@ WorkloadInfo& WorkloadInfo::operator=(WorkloadInfo&& other) noexcept = default;
 WorkloadInfo::~WorkloadInfo() = default;
 
 bool WorkloadInfo::stacks_an_array(Index stack_bytes) const {
+  if (copies_arrays || stack_bytes < record.bytes) {
+    return copies_arrays;
+  }
   // One that is too short for a loop goes there too, if the body indexes it at run time.
   constexpr Index least_bytes = 256;
   std::vector<Index> declared_bytes(member_names.size());
@@ -22,8 +25,7 @@ bool WorkloadInfo::stacks_an_array(Index stack_bytes) const {
       declared_bytes[record.columns[c].member] += record.columns[c].bytes;
     }
   }
-  return copies_arrays ||
-         (stack_bytes >= record.bytes && std::ranges::max(declared_bytes) >= least_bytes);
+  return std::ranges::max(declared_bytes) >= least_bytes;
 }
 
 }  // namespace layoutbench::detail
