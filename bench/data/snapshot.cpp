@@ -82,7 +82,7 @@ Snapshot::Snapshot(Backend& backend, const Problem& problem)
   const Collection& records = problem.records();
   if (!records.updates.empty()) {
     // A column gives at most two strands, and each starts on a whole vector.
-    const Index bytes = problem.visited() * records.bytes_of(records.updates) +
+    const Index bytes = problem.visited() * records.record.bytes_of(records.updates) +
                         2 * records.updates.size() * vector_bytes;
     backend.require_room(bytes + records.bytes());
     packed_ = Bytes(bytes, backend.memory());

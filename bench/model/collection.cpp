@@ -14,14 +14,6 @@ std::vector<std::vector<Lane>> lanes_by_column(const RecordInfo& record,
   return all;
 }
 
-Index Collection::bytes_of(const Selection& selected) const {
-  Index sum = 0;
-  for (const Index c : selected) {
-    sum += record.columns[c].bytes;
-  }
-  return sum;
-}
-
 Selection Collection::merged(const Selection& a, const Selection& b) {
   Selection both;
   std::ranges::merge(a, b, std::back_inserter(both));

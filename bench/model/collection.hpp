@@ -22,7 +22,6 @@ struct Collection {
   [[nodiscard]] Index bytes() const { return count * record.bytes; }
   [[nodiscard]] Selection loaded() const { return merged(reads, updates); }
   [[nodiscard]] Selection stored() const { return merged(updates, writes); }
-  [[nodiscard]] Index bytes_of(const Selection& selected) const;
 
   static Selection merged(const Selection& a, const Selection& b);
 };

@@ -52,7 +52,8 @@ double TrafficModel::useful_bytes() const {
     return static_cast<double>(problem_.visited()) * *declared;
   }
   const Collection& records = problem_.records();
-  const Index record_bytes = records.bytes_of(records.loaded()) + records.bytes_of(stored_);
+  const Index record_bytes =
+      records.record.bytes_of(records.loaded()) + records.record.bytes_of(stored_);
   return static_cast<double>(problem_.visited() * record_bytes + bytes_beside());
 }
 

@@ -20,18 +20,10 @@ constexpr std::span<const Index> held_by(Index group) {
   return {all.columns + all.starts[i], any ? all.starts[i + 1] - all.starts[i] : 0};
 }
 
-constexpr Index bytes_of(const SchemeInfo& scheme, std::span<const Index> chosen) {
-  Index sum = 0;
-  for (const Index c : chosen) {
-    sum += scheme.record.columns[c].bytes;
-  }
-  return sum;
-}
-
 /// Whether these columns of a group with this stride reach nine in ten of its sectors.
 constexpr bool fills_sectors(const SchemeInfo& scheme, Index stride,
                              std::span<const Index> chosen) {
-  if (const Index bytes = bytes_of(scheme, chosen); bytes == 0 || bytes == stride) {
+  if (const Index bytes = scheme.record.bytes_of(chosen); bytes == 0 || bytes == stride) {
     return bytes != 0;
   }
   // After this many records the pattern of sectors repeats.
@@ -102,11 +94,11 @@ inline constexpr auto staging = [] {
     }
     plan.groups[g] = {
         // A body that overwrites whole elements has nothing to fetch.
-        .fetched = bytes_of(scheme, held_by<W, Layout, WritesOf<W>>(g)) < stride,
+        .fetched = scheme.record.bytes_of(held_by<W, Layout, WritesOf<W>>(g)) < stride,
         .written_back = fills_sectors(scheme, stride, held_by<W, Layout, Stored<W>>(g)),
         .bytes_before = plan.record_bytes};
     plan.record_bytes += staged_stride(stride);
-    plan.touched_bytes += bytes_of(scheme, held_by<W, Layout, Touched<W>>(g));
+    plan.touched_bytes += scheme.record.bytes_of(held_by<W, Layout, Touched<W>>(g));
   }
   return plan;
 }();

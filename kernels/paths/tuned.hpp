@@ -34,10 +34,8 @@ inline constexpr TouchedGroups touched_groups = [] {
   TouchedGroups found;
   for (Index i = 0; i < touched.count; ++i) {
     const ColumnGroup& group = scheme.groups[touched.groups[i]];
-    Index used_bytes = 0;
-    for (Index k = touched.starts[i]; k < touched.starts[i + 1]; ++k) {
-      used_bytes += scheme.record.columns[touched.columns[k]].bytes;
-    }
+    const Index used_bytes = scheme.record.bytes_of(
+        {touched.columns + touched.starts[i], touched.columns + touched.starts[i + 1]});
     const bool whole = used_bytes == group.stride_bytes;
     const Index word_bytes = widest_word(group.stride_bytes);
     found.like_columns &= whole && word_bytes == group.stride_bytes;

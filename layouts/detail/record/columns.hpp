@@ -103,6 +103,14 @@ inline constexpr Index column_alignment = columns<Record>[C].alignment;
 struct RecordInfo {
   Index bytes = 0;
   std::span<const Column> columns;
+
+  [[nodiscard]] constexpr Index bytes_of(std::span<const Index> selected) const {
+    Index sum = 0;
+    for (const Index c : selected) {
+      sum += columns[c].bytes;
+    }
+    return sum;
+  }
 };
 
 template <class Record>

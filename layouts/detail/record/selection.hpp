@@ -89,13 +89,8 @@ inline constexpr auto selected_columns = [] {
 }();
 
 template <class Record, class List>
-inline constexpr Index selected_bytes = [] {
-  Index sum = 0;
-  for (const Index c : selected_columns<Record, List>) {
-    sum += columns<Record>[c].bytes;
-  }
-  return sum;
-}();
+inline constexpr Index selected_bytes =
+    record_info<Record>().bytes_of(selected_columns<Record, List>);
 
 template <Index... C>
 using ColumnList = std::integer_sequence<Index, C...>;
