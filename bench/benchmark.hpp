@@ -1,5 +1,7 @@
 #pragma once
 
+#include <layoutbench/enter.hpp>
+// The user's macros are set aside from here on.
 #include <layoutbench/bench/describe/program.hpp>
 #include <layoutbench/bench/describe/workload.hpp>
 #include <layoutbench/kernels/atomic_add.hpp>
@@ -105,9 +107,9 @@ bool register_literal() {
 }
 
 template <class Program, Literal Name>
-bool register_program() {
+bool register_program(const char* file) {
   static constexpr auto name = Name;
-  return register_workloads(program_factory<Program>, name.text);
+  return register_workloads(program_factory<Program>, name.text, file);
 }
 
 }  // namespace detail
@@ -116,7 +118,7 @@ bool register_program() {
 /// Adds a program to the benchmark: `LAYOUTBENCH_PROGRAM(Pic, "pic");`.
 #define LAYOUTBENCH_PROGRAM(...)                                              \
   [[maybe_unused]] static const bool LAYOUTBENCH_DETAIL_UNIQUE(__COUNTER__) = \
-      ::layoutbench::detail::register_program<__VA_ARGS__>()
+      ::layoutbench::detail::register_program<__VA_ARGS__>(__FILE__)
 
 /// Adds a workload or a `Mix` to the benchmark: `LAYOUTBENCH_WORKLOAD(Drift, "drift");`.
 #define LAYOUTBENCH_WORKLOAD(Type, name, ...)                                         \
@@ -137,3 +139,6 @@ bool register_program() {
 #define LAYOUTBENCH_DETAIL_CHOOSE_FIRST(first, ...) first
 #define LAYOUTBENCH_DETAIL_UNIQUE(number) LAYOUTBENCH_DETAIL_PASTE(layoutbench_workload_, number)
 #define LAYOUTBENCH_DETAIL_PASTE(prefix, number) prefix##number
+
+// Here they come back.
+#include <layoutbench/leave.hpp>

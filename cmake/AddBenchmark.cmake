@@ -1,5 +1,7 @@
 # Shared by the source tree and the installed package.
 
+include("${CMAKE_CURRENT_LIST_DIR}/CheckViews.cmake")
+
 # Makes the users of an interface target compile CUDA as C++20. It depends on the version of the
 # CMake that builds them, so it is not exported: `scope` is a generator expression that says so.
 function(_layoutbench_require_cuda_20 target scope)
@@ -72,11 +74,9 @@ endfunction()
 # A benchmark program, with the flags of `layoutbench`, for the workloads in these files. It is a
 # macro because a function cannot enable a language.
 macro(layoutbench_add_benchmark name)
+  # Only here, since a project that uses just the layouts may add another fmt of its own.
   if(NOT TARGET layoutbench::bench)
-    message(FATAL_ERROR "layoutbench_add_benchmark needs the benchmark library. "
-      "${_layoutbench_mismatch}For an installed "
-      "layoutbench, install Google Benchmark, fmt and the CUDA toolkit that it was built with; for "
-      "a subproject, set LAYOUTBENCH_BENCHMARKS=ON before adding it.")
+    _layoutbench_find_library()
   endif()
   get_target_property(_layoutbench_cuda layoutbench::bench LAYOUTBENCH_CUDA)
   if(_layoutbench_cuda AND NOT CMAKE_CUDA_COMPILER_LOADED)
@@ -97,5 +97,6 @@ macro(layoutbench_add_benchmark name)
   # A file has over a hundred kernels to optimise. The number is not this machine's count of cores,
   # so that the nodes of a cluster can share a build.
   target_compile_options(${name} PRIVATE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--split-compile=8>")
+  _layoutbench_refuse_dangling(${name})
   _layoutbench_compile_cu(${name} ${_layoutbench_cuda})
 endmacro()

@@ -1,18 +1,20 @@
-# The benchmark library's dependencies: an installed one where there is one, otherwise a download.
+# The benchmark library's dependencies: the enclosing project's own, or installed ones, or downloads.
 
-# A project that only wants the layouts downloads nothing and needs none of these.
-set(wanted ON)
-if(NOT PROJECT_IS_TOP_LEVEL)
-  foreach(package benchmark fmt nlohmann_json CLI11)
-    find_package(${package} QUIET GLOBAL)
-    if(NOT ${package}_FOUND)
-      set(wanted OFF)
-    endif()
-  endforeach()
-endif()
-option(LAYOUTBENCH_BENCHMARKS "Build the benchmark library" ${wanted})
-if(NOT LAYOUTBENCH_BENCHMARKS)
-  return()
+set(packages benchmark fmt nlohmann_json CLI11)
+set(least_versions 1.7.1 8 3.10 2.1)
+set(missing "")
+foreach(package version IN ZIP_LISTS packages least_versions)
+  if(NOT TARGET ${package}::${package})
+    find_package(${package} ${version} QUIET)
+  endif()
+  if(NOT TARGET ${package}::${package})
+    list(APPEND missing ${package})
+  endif()
+endforeach()
+if(missing AND NOT LAYOUTBENCH_BENCHMARKS)
+  list(JOIN missing ", " missing)
+  message(FATAL_ERROR "layoutbench_add_benchmark needs ${missing}. Install what is missing, or set "
+    "LAYOUTBENCH_BENCHMARKS=ON to download it.")
 endif()
 
 include(FetchContent)
@@ -22,21 +24,19 @@ set(BENCHMARK_ENABLE_WERROR OFF)
 set(FMT_INSTALL ${PROJECT_IS_TOP_LEVEL})
 FetchContent_Declare(benchmark SYSTEM
   URL https://github.com/google/benchmark/archive/refs/tags/v1.9.5.tar.gz
-  URL_HASH SHA256=9631341c82bac4a288bef951f8b26b41f69021794184ece969f8473977eaa340
-  FIND_PACKAGE_ARGS 1.7.1 GLOBAL)
+  URL_HASH SHA256=9631341c82bac4a288bef951f8b26b41f69021794184ece969f8473977eaa340)
 FetchContent_Declare(fmt SYSTEM
   URL https://github.com/fmtlib/fmt/archive/refs/tags/10.2.1.tar.gz
-  URL_HASH SHA256=1250e4cc58bf06ee631567523f48848dc4596133e163f02615c97f78bab6c811
-  FIND_PACKAGE_ARGS 8 GLOBAL)
+  URL_HASH SHA256=1250e4cc58bf06ee631567523f48848dc4596133e163f02615c97f78bab6c811)
 FetchContent_Declare(nlohmann_json SYSTEM
   URL https://github.com/nlohmann/json/releases/download/v3.11.3/json.tar.xz
-  URL_HASH SHA256=d6c65aca6b1ed68e7a182f4757257b107ae403032760ed6ef121c9d55e81757d
-  FIND_PACKAGE_ARGS 3.10)
+  URL_HASH SHA256=d6c65aca6b1ed68e7a182f4757257b107ae403032760ed6ef121c9d55e81757d)
 FetchContent_Declare(CLI11 SYSTEM
   URL https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.4.2.tar.gz
-  URL_HASH SHA256=f2d893a65c3b1324c50d4e682c0cdc021dd0477ae2c048544f39eed6654b699a
-  FIND_PACKAGE_ARGS 2.1)
-FetchContent_MakeAvailable(benchmark fmt nlohmann_json CLI11)
+  URL_HASH SHA256=f2d893a65c3b1324c50d4e682c0cdc021dd0477ae2c048544f39eed6654b699a)
+if(missing)
+  FetchContent_MakeAvailable(${missing})
+endif()
 
 # Warnings for the project's own targets; users' targets keep their own.
 function(layoutbench_own_target target)

@@ -18,6 +18,28 @@ foreach(path layouts kernels bench layouts/layouts.hpp kernels/for_each.hpp benc
   _layoutbench_link("${PROJECT_SOURCE_DIR}/${path}" "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/${name}")
 endforeach()
 
+# Each public header starts with <layoutbench/enter.hpp> and ends with <layoutbench/leave.hpp>. In
+# between, the macros that programs and X11 give short names, such as -DN=1024, are set aside.
+function(_layoutbench_write_macro_guards)
+  string(REGEX MATCHALL "." letters ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz)
+  # Unlike #error, a missing file stops every compiler at once.
+  set(enter [[
+#if __cplusplus < 202002L
+#include "layoutbench needs C++20: compile with -std=c++20"
+#endif
+]])
+  set(leave "")
+  foreach(name IN LISTS letters ITEMS min max real Always)
+    string(APPEND enter "#pragma push_macro(\"${name}\")\n#undef ${name}\n")
+    string(APPEND leave "#pragma pop_macro(\"${name}\")\n")
+  endforeach()
+  foreach(header enter leave)
+    file(CONFIGURE OUTPUT "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/${header}.hpp"
+      CONTENT "${${header}}" @ONLY)
+  endforeach()
+endfunction()
+_layoutbench_write_macro_guards()
+
 # aos_aligned has the type AosAligned.
 function(_layoutbench_type_of name result)
   string(REPLACE "_" ";" words "${name}")

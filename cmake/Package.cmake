@@ -7,6 +7,7 @@ set(share_dir share/layoutbench)
 
 write_basic_package_version_file(layoutbenchConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 configure_file(cmake/AddBenchmark.cmake AddBenchmark.cmake COPYONLY)
+configure_file(cmake/CheckViews.cmake CheckViews.cmake COPYONLY)
 configure_file(cmake/toolchain.cmake.in toolchain.cmake @ONLY)
 foreach(package benchmark fmt)
   if(NOT ${package}_BINARY_DIR)
@@ -17,12 +18,13 @@ set(dependency_hints "")
 configure_file(cmake/layoutbenchConfig.cmake.in installed/layoutbenchConfig.cmake @ONLY)
 foreach(folder IN ITEMS "${benchmark_DIR}" "${fmt_DIR}" "${benchmark_BINARY_DIR}"
     "${fmt_BINARY_DIR}")
-  if(folder AND NOT folder MATCHES "pkgRedirects")
+  if(folder)
     string(APPEND dependency_hints " [==[${folder}]==]")
   endif()
 endforeach()
 configure_file(cmake/layoutbenchConfig.cmake.in layoutbenchConfig.cmake @ONLY)
-install(FILES cmake/AddBenchmark.cmake "${PROJECT_BINARY_DIR}/installed/layoutbenchConfig.cmake"
+install(FILES cmake/AddBenchmark.cmake cmake/CheckViews.cmake
+  "${PROJECT_BINARY_DIR}/installed/layoutbenchConfig.cmake"
   "${PROJECT_BINARY_DIR}/layoutbenchConfigVersion.cmake" DESTINATION ${package_dir})
 
 function(layoutbench_export target name)
@@ -34,11 +36,10 @@ endfunction()
 layoutbench_export(layoutbench_layouts layoutbenchLayouts)
 install(DIRECTORY layouts kernels DESTINATION include/layoutbench
   FILES_MATCHING PATTERN "*.hpp" PATTERN workloads EXCLUDE)
-install(FILES layouts/layouts.hpp kernels/for_each.hpp
-  "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/all_layouts.hpp"
-  "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/all_routes.hpp"
-  "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/route_names.hpp" DESTINATION include/layoutbench)
-install(FILES LICENSE README.md DESTINATION ${share_dir})
+set(generated all_layouts all_routes route_names enter leave)
+list(TRANSFORM generated REPLACE ".+" "${LAYOUTBENCH_INCLUDE_DIR}/layoutbench/\\0.hpp")
+install(FILES layouts/layouts.hpp kernels/for_each.hpp ${generated} DESTINATION include/layoutbench)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${share_dir})
 install(DIRECTORY docs DESTINATION ${share_dir})
 
 if(LAYOUTBENCH_BENCHMARKS)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <layoutbench/enter.hpp>
+// The user's macros are set aside from here on.
 #include <layoutbench/kernels/atomic_add.hpp>
 #include <layoutbench/kernels/on.hpp>
 #include <layoutbench/kernels/paths/kernel.hpp>
@@ -133,3 +135,6 @@ void for_each(Buffer<Record, Layout, Space>& buffer, const detail::ParamsOf<W>& 
 }
 
 }  // namespace layoutbench
+
+// Here they come back.
+#include <layoutbench/leave.hpp>

@@ -14,7 +14,8 @@ struct Aosoa : detail::LayoutBase<Aosoa<Tile>> {
   static constexpr auto scheme() {
     detail::Scheme<Record> scheme;
     // In a short tile, an array of small columns would leave the next one unaligned.
-    if (Tile < detail::vector_bytes) {
+    const Index widest = detail::columns<Record>[scheme.by_falling_alignment[0]].alignment;
+    if (Tile < std::max(widest, detail::vector_bytes)) {
       for (const Index column : scheme.by_falling_alignment) {
         scheme.start_group().add(column);
       }

@@ -30,18 +30,37 @@ struct Device {
 
 namespace detail {
 
+// A `Buffer<Record, Layout>` is on the device in a CUDA file and on the host in any other, so a
+// class that holds one would be two classes with one name. The linker refuses a symbol that is
+// thread-local in one file and not in the next, and prints its name.
 #ifdef __CUDACC__
-using DefaultSpace = Device;
+using SpaceOfFile = Device;
+template <class Record, class Layout>
+inline thread_local char a_cu_and_a_cpp_file_share_this_buffer_so_name_Device_or_Host;  // NOLINT
 #else
-using DefaultSpace = Host;
+using SpaceOfFile = Host;
+template <class Record, class Layout>
+inline char a_cu_and_a_cpp_file_share_this_buffer_so_name_Device_or_Host;  // NOLINT
 #endif
+
+template <class Record, class Layout>
+struct DefaultSpace {
+  using Type = SpaceOfFile;
+
+  __attribute__((used)) static void* mark() {
+    return &a_cu_and_a_cpp_file_share_this_buffer_so_name_Device_or_Host<Record, Layout>;
+  }
+  static constexpr auto marked = &mark;
+  static_assert(marked == &mark);
+};
 
 struct BufferAccess;
 
 }  // namespace detail
 
 /// Owns records in a layout. They start as zero bytes; `copy`, `for_each` and views reach them.
-template <class Record, class Layout, class Space = detail::DefaultSpace>
+template <class Record, class Layout,
+          class Space = typename detail::DefaultSpace<Record, Layout>::Type>
 class Buffer {
   static_assert(detail::Described<Record>,
                 "describe the record first, with LAYOUTBENCH_RECORD(Type, fields...)");
@@ -49,6 +68,9 @@ class Buffer {
                 "the second argument of Buffer is a layout, such as Soa or Split::By<Fields<...>>");
 
  public:
+  /// Empty, and with no call to CUDA, so it may be a global. Assign it another to give it a size.
+  Buffer() = default;
+
   /// Throws `TooLarge` if the records do not fit.
   explicit Buffer(Shape shape)
       : shape_(shape), storage_(Layout::template map<Record>(shape), typename Space::Allocator{}) {}
@@ -66,7 +88,7 @@ class Buffer {
  private:
   friend detail::BufferAccess;
 
-  Shape shape_;
+  Shape shape_{0};
   detail::Storage storage_;
 };
 

@@ -16,6 +16,6 @@ struct Fields {};
 
 /// Inside a class, lets a `LAYOUTBENCH_RECORD` in the same namespace list its private members:
 /// `LAYOUTBENCH_FRIEND(Body);`.
-#define LAYOUTBENCH_FRIEND(...) \
-  template <class Self>         \
+#define LAYOUTBENCH_FRIEND(...)    \
+  template <class LayoutbenchSelf> \
   friend constexpr auto LAYOUTBENCH_DETAIL_SIGNATURE(__VA_ARGS__)

@@ -8,34 +8,36 @@ namespace layoutbench {
 namespace detail {
 
 template <class Record, auto Member>
-using MemberIn =
-    std::conditional_t<std::is_const_v<Record>, const MemberType<Member>, MemberType<Member>>;
+using MemberIn = ConstLike<Record, MemberType<Member>>;
 
 /// A `T` in each record: a member or, with a `Count`, element `k` of an array of that many.
 template <class T, Index First, class Record, class Layout, Index Count = 0>
 struct ColumnSource {
-  View<Record, Layout> view;
+  using Spot = RecordSpot<Record, Layout>;
+  using Writing = void;
+
+  Records<Record, Layout> all;
   Index k = 0;
 
   LAYOUTBENCH_DETAIL_INLINE decltype(auto) operator[](Index index) const {
-    return refer<T, First>(within(ViewAccess::spot(view, index)));
+    return hand_out<T, First>(within(all.position(index)));
   }
 
+  [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE const void* origin() const { return all.origin(); }
+
   [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE auto begin() const {
-    if constexpr (has_array_of<std::remove_const_t<T>, Layout, std::remove_const_t<Record>,
-                               First>) {
-      return reinterpret_cast<T*>(within(ViewAccess::origin(view)).template address<First>());
+    if constexpr (has_array_of<std::remove_const_t<T>, Layout, Record, First>) {
+      return reinterpret_cast<T*>(within({0, 0, 0}).template address<First>());
     } else {
       return IndexIterator<ColumnSource, T>(*this, 0);
     }
   }
 
-  template <class Spot>
-  [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE auto within(const Spot& record) const {
+  [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE auto within(const Position& at) const {
     if constexpr (Count == 0) {
-      return record;
+      return Spot::of(all, at);
     } else {
-      return ElementSpot<Spot, column_count<std::remove_const_t<T>>, Count>{record, k};
+      return ElementSpot<Spot, column_count<std::remove_const_t<T>>, Count>{Spot::of(all, at), k};
     }
   }
 };
@@ -46,7 +48,9 @@ struct ColumnSource {
 template <class List, class Record, class Layout>
 [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE std::remove_const_t<Record> load(
     const View<Record, Layout>& view, Index index) {
-  return detail::ViewAccess::spot(view, index).template load<List>();
+  detail::Local<std::remove_const_t<Record>> record;
+  detail::ViewAccess::spot(view, index).template load<List>(record);
+  return *record;
 }
 
 /// Stores the listed fields of `record`, and leaves the others as they are.
@@ -61,9 +65,10 @@ LAYOUTBENCH_DETAIL_INLINE void store(const View<Record, Layout>& view, Index ind
 /// and otherwise an iterator.
 template <auto Member, class Record, class Layout>
 [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE auto column(const View<Record, Layout>& view) {
-  constexpr Index first = detail::first_column<std::remove_const_t<Record>, Member>;
-  return detail::ColumnSource<detail::MemberIn<Record, Member>, first, Record, Layout>{view}
-      .begin();
+  using Struct = std::remove_const_t<Record>;
+  using Source = detail::ColumnSource<detail::MemberIn<Record, Member>,
+                                      detail::first_column<Struct, Member>, Struct, Layout>;
+  return Source{detail::ViewAccess::records(view)}.begin();
 }
 
 /// The same for element `k` of an array member.
@@ -71,11 +76,12 @@ template <auto Member, class Record, class Layout>
 [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE auto column(const View<Record, Layout>& view, Index k) {
   using Array = detail::MemberIn<Record, Member>;
   static_assert(std::is_array_v<Array>, "column<&Record::member>(view, k) is for an array member");
-  constexpr Index first = detail::first_column<std::remove_const_t<Record>, Member>;
+  using Struct = std::remove_const_t<Record>;
   constexpr Index count = std::extent_v<Array>;
   assert(k < count && "the index is past the end of an array member");
-  return detail::ColumnSource<std::remove_extent_t<Array>, first, Record, Layout, count>{view, k}
-      .begin();
+  using Source = detail::ColumnSource<std::remove_extent_t<Array>,
+                                      detail::first_column<Struct, Member>, Struct, Layout, count>;
+  return Source{detail::ViewAccess::records(view), k}.begin();
 }
 
 }  // namespace layoutbench

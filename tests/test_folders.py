@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parents[1]
 
 # From the bottom up. A file is in the layer of the longest pattern that matches it.
 LAYERS = [
+    ["enter.hpp", "leave.hpp"],
     ["layouts/detail/basics.hpp", "layouts/error.hpp", "layouts/shape.hpp"],
     ["layouts/detail/record/*", "layouts/record.hpp"],
     ["layouts/detail/address/*"],

@@ -8,12 +8,12 @@ constexpr Index small_alignment = 512;
 
 /// `cudaMalloc` gives a large allocation pages of its own, and packs small ones. Data that starts
 /// within a page instead can be several percent slower, which no user's data would be.
-Index alignment_of(Index bytes) { return bytes > page_bytes / 2 ? page_bytes : small_alignment; }
+Index start_alignment(Index bytes) { return bytes > page_bytes / 2 ? page_bytes : small_alignment; }
 
 }  // namespace
 
 Index Slab::room_for(const Mapping& mapping) {
-  const auto room = [](Index bytes) { return bytes + alignment_of(bytes); };
+  const auto room = [](Index bytes) { return bytes + start_alignment(bytes); };
   const Index pointers = mapping.wants_table ? mapping.rows() * mapping.planes.size() : 0;
   Index bytes = page_bytes + room(pointers * sizeof(std::byte*));
   for (const Region& region : mapping.regions) {
@@ -28,7 +28,7 @@ Allocation Slab::allocate(Region& region, std::byte /*fill*/) const {
   region.pitch_bytes = region.pitched ? region.pitch_bytes : region.row_bytes;
   const Index bytes = region.rows * region.pitch_bytes;
   const auto start = reinterpret_cast<std::uintptr_t>(bytes_.data());
-  const Index offset = round_up(start + used_bytes_, alignment_of(bytes)) - start;
+  const Index offset = round_up(start + used_bytes_, start_alignment(bytes)) - start;
   used_bytes_ = offset + bytes;
   region.base = bytes_.data() + offset;
   return {};

@@ -47,7 +47,7 @@ constexpr bool repeats() {
   if constexpr (std::is_base_of_v<Layout, Known>) {
     return true;
   } else if constexpr (LayoutOf<Known, Record>) {
-    return scheme_value<Layout, Record> == scheme_value<Known, Record>;
+    return same_scheme<Record, Layout, Known>;
   } else {
     return false;
   }

@@ -116,6 +116,15 @@ struct ProgramDescriber<Program, Collections<Entries...>, TypeList<Records...>> 
     (add_compiled<All, Which>(info, std::index_sequence_for<Records...>{}), ...);
   }
 
+  /// Compiles the step once more, and never runs it. See `CopyCheck`.
+  template <class... Views>
+  static void check_copies(TypeList<Views...> /*views*/) {
+    using Last = std::conditional_t<step_takes<AnyOn>, Watched<On<>>, Stream>;
+    [[maybe_unused]] const auto never_called = [](const StepCall& call) {
+      run_step<Program, Last, Views...>(call);
+    };
+  }
+
   static void add_twins([[maybe_unused]] ProgramInfo& info) {
     if constexpr (requires { &Program::twins; }) {
       for (const StepTwin<Program>& twin : Program::twins()) {
@@ -150,6 +159,8 @@ struct ProgramDescriber<Program, Collections<Entries...>, TypeList<Records...>> 
   }
 
   static WorkloadInfo describe(const char* name) {
+    using Checking = TypeList<std::conditional_t<true, CopyCheck, Records>...>;
+    check_copies(TypeList<typename Passed<ElementOf<Entries>, RecordList, Checking>::Type...>{});
     using All = CompiledFor<position_in<Soa>(AllLayouts{}),
                             length_of(RecordLayouts<Program, Records>{})...>;
     return describe_with(

@@ -15,6 +15,7 @@ namespace {
 struct Registration {
   std::vector<WorkloadInfo> (*factory)(const char*);
   const char* name;
+  const char* file;
 };
 
 std::vector<Registration>& registrations() {
@@ -83,6 +84,7 @@ std::vector<Variant> make_variants() {
   std::set<std::string> names_with_keys;
   for (const Registration& registration : registrations()) {
     for (WorkloadInfo& made : registration.factory(registration.name)) {
+      made.file = registration.file;
       const WorkloadInfo& info = infos.emplace_back(std::move(made));
       validate(info);
       const auto clashes = [&](const WorkloadInfo& other) {
@@ -105,8 +107,9 @@ std::vector<Variant> make_variants() {
 
 }  // namespace
 
-bool register_workloads(std::vector<WorkloadInfo> (*factory)(const char*), const char* name) {
-  registrations().push_back({factory, name});
+bool register_workloads(std::vector<WorkloadInfo> (*factory)(const char*), const char* name,
+                        const char* file) {
+  registrations().push_back({factory, name, file});
   return true;
 }
 

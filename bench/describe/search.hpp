@@ -11,6 +11,8 @@
 //                                    Trying<Push, Aos, Soa, Aosoa<8>>,
 //                                    Trying<Pic, TypeList<Aos, Aos>, TypeList<Aosoa<8>, Soa>>)
 
+#include <layoutbench/enter.hpp>
+// The user's macros are set aside from here on.
 #include <layoutbench/benchmark.hpp>
 #include <layoutbench/route_names.hpp>
 
@@ -127,12 +129,15 @@ struct Search {
 #define LAYOUTBENCH_DETAIL_SEARCH_WITH(...)                                                       \
   using layoutbench_search = ::layoutbench::detail::Search<__VA_ARGS__>;                          \
   namespace layoutbench::detail {                                                                 \
-  template <class W>                                                                              \
+  template <class Workload>                                                                       \
   std::vector<WorkloadInfo> workload_factory(const char* name) {                                  \
-    return layoutbench_search::workload(name, Tag<W>{});                                          \
+    return layoutbench_search::workload(name, Tag<Workload>{});                                   \
   }                                                                                               \
   template <class Program>                                                                        \
   std::vector<WorkloadInfo> program_factory(const char* name) {                                   \
     return layoutbench_search::program<Program>(name, layoutbench_search::LayoutList<Program>{}); \
   }                                                                                               \
   }
+
+// Here they come back.
+#include <layoutbench/leave.hpp>

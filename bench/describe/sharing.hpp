@@ -10,7 +10,7 @@ namespace layoutbench::detail {
 /// `Soa`.
 template <class Record, class Layout, class First, class... Rest>
 constexpr auto first_alike(TypeList<First, Rest...> /*layouts*/) {
-  if constexpr (scheme_value<First, Record> == scheme_value<Layout, Record>) {
+  if constexpr (same_scheme<Record, First, Layout>) {
     return Tag<First>{};
   } else {
     return first_alike<Record, Layout>(TypeList<Rest...>{});

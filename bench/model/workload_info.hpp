@@ -63,6 +63,8 @@ struct WorkloadInfo {
   ~WorkloadInfo();
 
   std::string name;
+  /// The file that adds a program.
+  std::string file;
   /// C++ spellings that work in the user's file. `result_type` is empty if the body returns none.
   std::string kernel_type;
   std::string record_type;
@@ -123,6 +125,7 @@ struct WorkloadInfo {
 std::string type_spelling(const std::type_info& type);
 
 /// Called before `main`; the factory runs later, where its errors can be reported.
-bool register_workloads(std::vector<WorkloadInfo> (*factory)(const char* name), const char* name);
+bool register_workloads(std::vector<WorkloadInfo> (*factory)(const char* name), const char* name,
+                        const char* file = "");
 
 }  // namespace layoutbench::detail

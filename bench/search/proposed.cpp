@@ -13,7 +13,7 @@ ProposedScheme::ProposedScheme(const RecordInfo& record, std::span<const Propose
   Selection most_aligned_first = rest;
   std::ranges::stable_sort(most_aligned_first, std::greater{},
                            [&](Index c) { return record.columns[c].alignment; });
-  if (tile != 0 && tile < vector_bytes) {
+  if (tile != 0 && tile < std::max(vector_bytes, record.columns[most_aligned_first[0]].alignment)) {
     rest = most_aligned_first;
   }
   for (const ProposedGroup& group : groups) {
@@ -46,7 +46,7 @@ void ProposedScheme::add_group(std::span<const Index> columns, bool padded) {
     group.alignment = std::max(group.alignment, column.alignment);
   }
   if (padded) {
-    group.alignment = std::min(vector_bytes, std::bit_ceil(used_bytes));
+    group.alignment = std::max(group.alignment, std::min(vector_bytes, std::bit_ceil(used_bytes)));
   }
   group.stride_bytes = round_up(used_bytes, group.alignment);
   group.spare_bytes = padded ? group.stride_bytes - used_bytes : 0;

@@ -7,8 +7,6 @@
 
 namespace layoutbench::detail {
 
-inline constexpr Index line_bytes = 128;
-
 /// Follows requests down to DRAM. L1 keeps what a block has loaded lately, and passes stores and
 /// atomics on. L2 keeps what a stretch has touched. A read brings in a whole fetch; a write dirties
 /// its sector, which has to be read first unless all its bytes get written.

@@ -9,7 +9,7 @@ namespace layoutbench::detail {
 Placement placement_of(const SchemeInfo& scheme, Shape shape) {
   Placement placement{map_scheme(scheme, shape)};
   for (const ColumnGroup& group : scheme.groups) {
-    placement.joinings.push_back({group.alignment, group.spare_bytes});
+    placement.joinings.push_back({widest_word(group.alignment), group.spare_bytes});
   }
   return placement;
 }

@@ -128,6 +128,8 @@ struct RouteInfo {
 /// The function stands in `layoutbench_kernels`, a namespace that holds nothing else. nvcc writes a
 /// launch stub there, in which a member pointer such as `&Slot::x` has lost its leading `::`. In
 /// `layoutbench::detail` that would find our `Slot` in place of the user's.
+///
+/// `code` is always inlined, so that each shared library names its own copy of the function.
 template <class R, class Kernel>
 concept RouteOf = requires {
   { R::info } -> std::convertible_to<RouteInfo>;

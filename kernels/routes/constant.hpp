@@ -41,7 +41,7 @@ struct Constant {
   static constexpr RouteInfo info{.name = "constant", .by_value = false, .stream_safe = false};
 
   template <class K>
-  static RouteCode code() {
+  [[gnu::always_inline]] static RouteCode code() {
     constexpr Index bytes = sizeof(typename K::KernelFrame);
     if constexpr (bytes > large_slot_bytes) {
       return ruled_out(

@@ -36,7 +36,7 @@ struct DeviceStruct {
   };
 
   template <class K>
-  static RouteCode code() {
+  [[gnu::always_inline]] static RouteCode code() {
     return route_code<StructChannel>(layoutbench_kernels::route_device_struct<K>);
   }
 };

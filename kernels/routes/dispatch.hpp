@@ -15,14 +15,14 @@ namespace layoutbench::detail {
 struct FramePlace {
   std::unique_ptr<Channel> channel;
   OwnedEvent free = make_event();
-  Stream last_stream = nullptr;
+  unsigned long long last_stream = 0;
 };
 
 /// The places of one kernel, or those that all kernels share, on one device.
 using FramePlaces = std::list<FramePlace>;
 
-/// One that `stream` need not wait for.
-inline FramePlace& free_place(FramePlaces& places, Stream stream) {
+/// One that the stream with this id need not wait for.
+inline FramePlace& free_place(FramePlaces& places, unsigned long long stream) {
   for (FramePlace& place : places) {
     if (place.last_stream == stream || cudaEventQuery(place.free.get()) == cudaSuccess) {
       return place;
@@ -48,33 +48,15 @@ inline void require_usable(const RouteInfo& route, const RouteCode& code, Index 
   }
 }
 
-/// What stands between `<<<` and `>>>`.
-struct Grid {
-  dim3 blocks;
-  dim3 threads;
-  Index shared_bytes;
-  Stream stream;
-};
-
 __attribute__((noinline)) inline Grid linear_grid(Index blocks, unsigned threads, Stream stream) {
   return {block_count(blocks), threads, 0, stream};
 }
 
-inline void launch_grid(const void* kernel, const Grid& grid, void** arguments) {
-  if (grid.shared_bytes > 0) {
-    // The caller cannot name the kernel, and so cannot raise its limit.
-    LAYOUTBENCH_DETAIL_CUDA(cudaFuncSetAttribute(
-        kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(grid.shared_bytes)));
-  }
-  LAYOUTBENCH_DETAIL_CUDA(cudaLaunchKernel(kernel, grid.blocks, grid.threads, arguments,
-                                           grid.shared_bytes, grid.stream));
-}
-
 /// Where a route has one variable for all streams, their launches take turns. It is not inlined,
 /// since a program calls it from hundreds of places.
-__attribute__((noinline)) inline void dispatch(const RouteInfo& route, const RouteCode& code,
-                                               const FrameInfo& info, const void* frame,
-                                               const Grid& grid) {
+LAYOUTBENCH_DETAIL_OWN_RUNTIME __attribute__((noinline)) inline void dispatch(
+    const RouteInfo& route, const RouteCode& code, const FrameInfo& info, const void* frame,
+    const Grid& grid) {
   auto* const stream = grid.stream;
   require_usable(route, code, info.bytes, stream);
   if (!route.uploads) {
@@ -84,13 +66,12 @@ __attribute__((noinline)) inline void dispatch(const RouteInfo& route, const Rou
   }
   const PerDevice<std::map<const void*, FramePlaces>> all{};
   FramePlaces& places = (*all)[route.stream_safe ? code.function : nullptr];
-  FramePlace& place =
-      route.stream_safe || places.empty() ? free_place(places, stream) : places.front();
+  const unsigned long long id = stream_id(stream);
+  FramePlace& place = route.stream_safe || places.empty() ? free_place(places, id) : places.front();
   if (place.channel == nullptr || !route.stream_safe) {
     place.channel = code.open(info);
   }
-  place.last_stream = stream;
-  // Also for the same stream, whose handle may be that of another thread's default stream.
+  place.last_stream = id;
   LAYOUTBENCH_DETAIL_CUDA(cudaStreamWaitEvent(stream, place.free.get()));
   std::memcpy(place.channel->frame(), frame, info.bytes);
   place.channel->upload(stream);
@@ -107,10 +88,9 @@ struct ObjectBytes {
 
 /// Puts the frame of a `CallKernel` together from its body and then its arguments. Done with their
 /// types, that would take a fifth of the time in which a program compiles.
-__attribute__((noinline)) inline void dispatch_call(const RouteInfo& route, const RouteCode& code,
-                                                    const FrameInfo& info,
-                                                    std::span<const ObjectBytes> parts, Index count,
-                                                    const Grid& grid) {
+LAYOUTBENCH_DETAIL_OWN_RUNTIME __attribute__((noinline)) inline void dispatch_call(
+    const RouteInfo& route, const RouteCode& code, const FrameInfo& info,
+    std::span<const ObjectBytes> parts, Index count, const Grid& grid) {
   Channel room(info);
   std::byte* const frame = room.frame();
   Index offset = 0;

@@ -20,7 +20,7 @@ struct GridConstant {
       .name = "grid_constant", .by_value = true, .stream_safe = true, .uploads = false};
 
   template <class K>
-  static RouteCode code() {
+  [[gnu::always_inline]] static RouteCode code() {
     if constexpr (sizeof(typename K::KernelFrame) > argument_limit_bytes) {
       return ruled_out(past_argument_limit);
     } else {

@@ -61,7 +61,7 @@ struct Nested {
   };
 
   template <class K>
-  static RouteCode code() {
+  [[gnu::always_inline]] static RouteCode code() {
     return route_code<DeepChannel>(layoutbench_kernels::route_nested<K>);
   }
 };

@@ -44,7 +44,7 @@ struct Symbol {
   static constexpr RouteInfo info{.name = "symbol", .by_value = false, .stream_safe = false};
 
   template <class K>
-  static RouteCode code() {
+  [[gnu::always_inline]] static RouteCode code() {
     return variable_code<upload_symbol<typename K::KernelFrame>>(
         layoutbench_kernels::route_symbol<K>);
   }

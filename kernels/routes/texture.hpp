@@ -115,7 +115,7 @@ struct Texture {
   }
 
   template <class K>
-  static RouteCode code() {
+  [[gnu::always_inline]] static RouteCode code() {
     using Tables = TablesOf<typename K::Workload>;
     if constexpr (table_bytes(Tables{}) == 0) {
       return ruled_out("the workload lists no Tables to read through a texture");

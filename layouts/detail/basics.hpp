@@ -39,6 +39,8 @@ namespace detail {
 
 /// The widest load or store of one thread.
 inline constexpr Index vector_bytes = 16;
+/// A line of L1. Every array of a layout that holds all records starts on one.
+inline constexpr Index line_bytes = 128;
 /// The unit in which L2 and DRAM keep track of data.
 inline constexpr Index sector_bytes = 32;
 inline constexpr unsigned warp_threads = 32;
@@ -53,10 +55,12 @@ LAYOUTBENCH_HD constexpr Index round_up(Index value, Index unit) {
   return divide_up(value, unit) * unit;
 }
 
-/// The widest word, up to 16 bytes, that divides `bytes`. Or several values to serve them all.
+/// The largest power of two that divides `bytes`. Or several values to serve them all.
+LAYOUTBENCH_HD constexpr Index alignment_of(Index bytes) { return bytes & (~bytes + 1); }
+
+/// The same, up to the 16 bytes of one access.
 LAYOUTBENCH_HD constexpr Index widest_word(Index bytes) {
-  const Index bits = bytes | vector_bytes;
-  return bits & (~bits + 1);
+  return alignment_of(bytes | vector_bytes);
 }
 
 /// Bytes from one record in shared memory to the next. At a multiple of 32 the lanes of a warp

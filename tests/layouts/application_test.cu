@@ -36,6 +36,14 @@ __global__ void wait_until(const volatile int* opened) {
     __nanosleep(1000000);
   }
 }
+
+struct TouchLastByte {
+  __device__ void operator()(Index bytes, unsigned* launches) const {
+    extern __shared__ char room[];
+    room[bytes - 1] = 1;
+    atomicAdd(launches, 1);
+  }
+};
 #endif
 
 }  // namespace application
@@ -68,6 +76,19 @@ TEST(OverlappingEnds, AreMovedWholeOrRefused) {
   EXPECT_TRUE(are_from(1, all));
   copy(span.first(9), span.last(9));
   EXPECT_EQ(all[9].number, 8U);
+}
+
+/// It is made before `main`, also where there is no GPU.
+Buffer<Parcel, Aosoa32> sized_later;
+
+TEST(GlobalBuffer, IsEmptyUntilItGetsASize) {
+  EXPECT_EQ(sized_later.size(), 0U);
+  EXPECT_FALSE(sized_later.view());
+  EXPECT_NO_THROW(copy(parcels(0, 1), sized_later));
+  Buffer<Parcel, Soa, Host> local;
+  local = Buffer<Parcel, Soa, Host>(5);
+  copy(parcels(5, 1), local);
+  EXPECT_TRUE(are_from(1, local));
 }
 
 #ifdef __CUDACC__
@@ -152,6 +173,43 @@ TEST_F(Application, CopiesInAnIdleStreamWhileOthersWait) {
   EXPECT_EQ(cudaStreamQuery(waiting.get()), cudaErrorNotReady);
   std::atomic_ref(opened).store(1);
   EXPECT_TRUE(are_from(1, a, waiting.get()));
+}
+
+TEST_F(Application, TellsTheDefaultStreamsOfTwoThreadsApart) {
+  const auto ones = pinned(1);
+  const auto twos = pinned(2);
+  Buffer<Parcel, Soa> a(many), b(many);
+  copy(twos, a);
+  ASSERT_TRUE(are_from(2, a));
+  const detail::Bytes gate(sizeof(int), detail::PinnedMemory{});
+  int& opened = *reinterpret_cast<int*>(gate.data());
+  wait_until<<<1, 1, 0, cudaStreamPerThread>>>(&opened);
+  copy(ones, a, cudaStreamPerThread);
+  std::jthread([&] {
+    copy(twos, b, cudaStreamPerThread);
+    LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(cudaStreamPerThread));
+  }).join();
+  EXPECT_EQ(cudaStreamQuery(cudaStreamPerThread), cudaErrorNotReady);
+  std::atomic_ref(opened).store(1);
+  EXPECT_TRUE(are_from(1, a, cudaStreamPerThread));
+  EXPECT_TRUE(are_from(2, b));
+}
+
+TEST_F(Application, LaunchesOneBodyFromTwoThreadsWithOtherSharedMemory) {
+  constexpr unsigned rounds = 2000;
+  const detail::Bytes count(sizeof(unsigned), detail::PinnedMemory{});
+  auto* const launches = reinterpret_cast<unsigned*>(count.data());
+  const auto launch = [launches](Index bytes) {
+    for (unsigned round = 0; round < rounds; ++round) {
+      ASSERT_EQ(error_of([&] { On<>{}.launch(1, 1, bytes, TouchLastByte{}, bytes, launches); }),
+                "");
+    }
+  };
+  std::jthread little(launch, 1024);
+  launch(60 * 1024);
+  little.join();
+  LAYOUTBENCH_DETAIL_CUDA(cudaDeviceSynchronize());
+  EXPECT_EQ(*launches, 2 * rounds);
 }
 
 TEST_F(Application, CopiesFromMoreThreadsThanThereIsScratchFor) {

@@ -46,6 +46,9 @@ RECORD_MISTAKES = {
     "struct Body { int n[2]; union { char c; int i; }; }; LAYOUTBENCH_RECORD(Body, c, n);": (
         "record Body: 'c' is not the largest member of its union"
     ),
+    "struct Body { Body() {} float x; bool a, b; }; LAYOUTBENCH_RECORD(Body, x, a);": (
+        "record Body: a small member between or after (x, a) is missing"
+    ),
     record_of(400): "record Body has more than the limit of 256 members",
 }
 
@@ -154,6 +157,7 @@ CALL_MISTAKES = {
     "auto v = Buffer<Body, Soa>(1).view();": "deleted",
     "Buffer<Body, Aosoa<12>> b(1);": "power of two from 2 to 1024",
     "Buffer<Body, Groups<Fields<&Body::x, &Body::y>, Fields<&Body::x>>> b(1);": "two of its Groups",
+    "Buffer<Paged, Soa> b(1);": "aligned to 128 bytes at most",
     "Buffer<Body, Groups<Body>> b(1);": "each argument of Groups",
     "Buffer<Body, Soa> b(1); for_each<W, Soa>(b);": "an option of for_each",
     "Buffer<Body, Soa> b(1); for_each<W, routes::Symbol, routes::Nested>(b);": "one route",
@@ -167,6 +171,9 @@ CALL_MISTAKES = {
 def test_a_wrong_layout_or_option_gets_one_message(tmp_path, call, message):
     text = f"""{BODY}
     using namespace layoutbench;
+    struct alignas(256) Page {{ char c; }};
+    struct Paged {{ char c; Page page; }};
+    LAYOUTBENCH_RECORD(Paged, c, page);
     struct W {{ using Record = Body; void operator()(Body&) const {{}} }};
     void f() {{ {call} }}"""
     found, _ = errors(tmp_path, "c++", "for_each.hpp", text)

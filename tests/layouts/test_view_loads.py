@@ -1,4 +1,4 @@
-"""Members that are read one by one through a view are loaded together, as through a pointer."""
+"""A kernel makes the accesses through a view that it makes through pointers."""
 
 import re
 
@@ -26,6 +26,29 @@ SUM(loose_pointer, Loose*, r.a + r.b)
 SUM(loose_view, Plain<Loose>, r.a + r.b)
 SUM(aligned, Aligned, r.a + r.b)
 SUM(members, Members, r.row[0] + r.row[1] + r.row[2] + r.row[3])
+"""
+SUMS = """
+#include <layoutbench/layouts.hpp>
+using namespace layoutbench;
+struct Even { float x, y[2]; };
+LAYOUTBENCH_RECORD(Even, x, y);
+struct Mixed { float x; double y[2]; };
+LAYOUTBENCH_RECORD(Mixed, x, y);
+struct Table { float sigma[64], density; };
+LAYOUTBENCH_RECORD(Table, sigma, density);
+#define SUM(name, Record, Layout, first) \\
+  extern "C" __global__ void name(View<Record, Layout> f, int n) { \\
+    const int i = threadIdx.x; first; \\
+    _Pragma("unroll 1") for (int j = 0; j < n; ++j) { r.x += j; r.y[0] += j; r.y[1] += 2 * j; } }
+SUM(soa, Even, Soa, auto& r = f[i])
+SUM(tiles, Even, Aosoa32, auto& r = f[i])
+SUM(pointer, Even, Soa, auto& r = (f + n)[i])
+SUM(mixed, Mixed, Soa, auto& r = f[i])
+SUM(held, Mixed, Soa, auto [r] = hold(f[i]))
+__device__ float look_up(const Table& table, int k) { return table.sigma[k] * table.density; }
+extern "C" __global__ void helper(View<Table, Aos> t, float* out, int k) {
+  *out = look_up(t[threadIdx.x], k);
+}
 """
 # The macro keeps the example from compiling its own kernels.
 FORCES = """
@@ -59,6 +82,15 @@ def test_a_view_joins_the_loads_that_its_alignment_allows(tmp_path):
         **dict.fromkeys(["loose_pointer", "loose_view"], 2),
         **dict.fromkeys(["aligned", "members"], 1),
     }
+
+
+def test_sums_stay_in_registers_and_a_helper_gets_the_struct_itself(tmp_path):
+    code = kernels(SUMS, tmp_path)
+    helper = code.pop("helper")
+    assert (helper.count("ld.global"), ".local" in helper) == (2, False)
+    loops = {name: re.search(r"(?s)(\$L\w+):.*bra\s+\1;", body)[0] for name, body in code.items()}
+    # With columns of two widths the compiler cannot tell them apart, and `hold` mends that.
+    assert [name for name, loop in loops.items() if ".global" in loop] == ["mixed"]
 
 
 def test_a_group_is_one_load_where_a_lambda_reads_it_in_a_loop(tmp_path):

@@ -7,6 +7,8 @@
 #ifdef __CUDACC__
 #include <thrust/copy.h>
 #include <thrust/execution_policy.h>
+#include <thrust/for_each.h>
+#include <thrust/iterator/zip_iterator.h>
 #include <thrust/reduce.h>
 #include <thrust/sort.h>
 #endif
@@ -27,7 +29,7 @@ LAYOUTBENCH_RECORD(Probe, place, readings, marks, size, weight);
 
 // The compilers of host and device must both find these.
 static_assert(sizeof(View<Probe, Aos>) == 32 && sizeof(View<Probe, Blocks>) == 48);
-static_assert(sizeof(View<Probe, Soa>().begin()) == 48);
+static_assert(sizeof(View<Probe, Soa>().begin()) == 40);
 
 constexpr Index count = 300;
 
@@ -126,7 +128,7 @@ TYPED_TEST(EveryView, LoadsAndStoresSomeFieldsOfAGrid) {
   const View<const Probe, TypeParam> reader = buffer.view();
   EXPECT_EQ(reader.shape().height(), 12U);
   EXPECT_EQ(reader(3, 4).place.x, 79);
-  static_assert(std::is_same_v<decltype(reader[0].weight), const float&>);
+  static_assert(std::is_same_v<decltype((reader[0].weight)), const float&>);
   Probe part = load<Fields<&Probe::place>>(reader, 79);
   EXPECT_EQ(part.place.z, 2);
   EXPECT_EQ(part.weight, 0);
@@ -189,6 +191,16 @@ struct IsEven {
   LAYOUTBENCH_HD bool operator()(const Probe& probe) const { return probe.size % 2 == 0; }
 };
 
+struct Unweigh {
+  __device__ void operator()(auto&& element) const {
+    if constexpr (requires { element.weight; }) {
+      element.weight = 0;
+    } else {
+      thrust::get<0>(element).weight = 0;
+    }
+  }
+};
+
 struct Smaller {
   LAYOUTBENCH_HD bool operator()(const Probe& a, const Probe& b) const { return a.size < b.size; }
 };
@@ -219,6 +231,12 @@ TEST(View, ServesThrust) {
   std::vector<Probe> expected = probes();
   std::erase_if(expected, [](const Probe& probe) { return !IsEven{}(probe); });
   std::sort(expected.begin(), expected.end(), Smaller{});
+  expect_records(kept, expected);
+  // Through a tuple of references, and through Thrust's own `&`.
+  const auto zipped = thrust::make_zip_iterator(even.begin(), sizes);
+  thrust::for_each(thrust::device, zipped, zipped + 1, Unweigh{});
+  thrust::for_each(thrust::device, even.begin() + 1, even.begin() + 2, Unweigh{});
+  expected[0].weight = expected[1].weight = 0;
   expect_records(kept, expected);
 }
 

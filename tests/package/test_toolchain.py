@@ -70,7 +70,7 @@ def test_nvcc_gets_the_chosen_compiler_and_its_refusal_is_shown(cuda_project):
 
 
 def test_another_fmt_is_named_in_a_project_and_passed_over_for_a_users_file(tmp_path):
-    if "pkgRedirects" in cache_entry("fmt_DIR"):
+    if "NOTFOUND" in cache_entry("fmt_DIR"):
         pytest.skip("needs a build with an installed fmt")
     (tmp_path / "fmt-config.cmake").write_text("add_library(fmt::fmt INTERFACE IMPORTED)")
     (tmp_path / "fmt-config-version.cmake").write_text("set(PACKAGE_VERSION 99.0.0)")

@@ -184,25 +184,11 @@ class GroupAccess {
     constexpr Index bytes = column_bytes<Record, Column::column>;
     for (Index done = 0; done < Column::count * bytes; done += bytes) {
       const Index offset = shift + column_offset<Record, Column::column> + done;
-      if (What != Storing::undeclared || differ<bytes>(now.bytes + offset, before.bytes + offset)) {
+      if (What != Storing::undeclared ||
+          differ<bytes, bytes>(now.bytes + offset, before.bytes + offset)) {
         std::memcpy(element + Column::offset_bytes + done, now.bytes + offset, bytes);
       }
     }
-  }
-
-  /// As integers where it can, since `memcmp` would keep both records out of registers.
-  template <Index Bytes>
-  LAYOUTBENCH_DETAIL_INLINE static bool differ(const unsigned char* a, const unsigned char* b) {
-    constexpr Index step = grain_bytes(Bytes);
-    bool found = false;
-    LAYOUTBENCH_DETAIL_UNROLL
-    for (Index offset = 0; offset < Bytes; offset += step) {
-      Word<step> words[2];
-      std::memcpy(&words[0], a + offset, step);
-      std::memcpy(&words[1], b + offset, step);
-      found |= words[0] != words[1];
-    }
-    return found;
   }
 };
 

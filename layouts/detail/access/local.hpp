@@ -60,6 +60,21 @@ LAYOUTBENCH_DETAIL_INLINE void copy_local(void* to, const void* from) {
 #endif
 }
 
+/// As integers, since `memcmp` would keep both values out of registers.
+template <Index Bytes, Index Alignment>
+LAYOUTBENCH_DETAIL_INLINE bool differ(const unsigned char* a, const unsigned char* b) {
+  constexpr Index step = grain_bytes(Alignment);
+  bool found = false;
+  LAYOUTBENCH_DETAIL_UNROLL
+  for (Index offset = 0; offset < Bytes; offset += step) {
+    Word<step> words[2];
+    memcpy(&words[0], a + offset, step);
+    memcpy(&words[1], b + offset, step);
+    found |= words[0] != words[1];
+  }
+  return found;
+}
+
 /// Whether a column comes straight after one of the same size and alignment.
 constexpr bool follows(const Column& column, const Column& earlier) {
   return column.bytes == earlier.bytes && column.alignment == earlier.alignment &&

@@ -155,6 +155,12 @@ struct Addresses : SchemeConstants<L, Record>, SchemeConstants<L, Record>::Words
     } else if constexpr (Is::tile != 0) {
       return start() + at.index / Is::tile * Is::tile_bytes + at.index % Is::tile * stride +
              Is::tile * (earlier + bytes_on);
+    } else if constexpr (Is::groups > 1 && anywhere) {
+      // Written as whole pages plus a constant, two arrays of one stride are seen never to overlap.
+      // Only then does a kernel keep `v[i].x += ...; v[i].y += ...;` in registers through a loop.
+      const Index arrays = earlier + bytes_on;
+      Page* const page = reinterpret_cast<Page*>(start()) + this->capacity / sizeof(Page) * arrays;
+      return page->bytes + line_bytes * arrays + at.index * stride;
     } else if constexpr (Is::groups > 1) {
       return start() + at.index * stride + this->capacity * (earlier + bytes_on);
     } else {
@@ -183,9 +189,6 @@ struct Addresses : SchemeConstants<L, Record>, SchemeConstants<L, Record>::Words
 #ifdef __CUDA_ARCH__
     constexpr Index bytes = Memory == Known::start ? vector_bytes : Is::template alignment<0>;
     if constexpr (!Is::by_rows && can_join<L, Record, bytes>) {
-      if constexpr (Is::tile == 0 && Is::groups > 1) {
-        __builtin_assume(this->capacity % vector_bytes == 0);
-      }
       // nvcc loses each of these two hints in some kernels, and seldom both.
       __builtin_assume(reinterpret_cast<std::uintptr_t>(this->base) % bytes == 0);
       this->base = static_cast<std::byte*>(__builtin_assume_aligned(this->base, bytes));
@@ -195,6 +198,10 @@ struct Addresses : SchemeConstants<L, Record>, SchemeConstants<L, Record>::Words
 
  private:
   static constexpr bool anywhere = Memory == Known::nothing || Memory == Known::start;
+
+  struct Page {
+    std::byte bytes[2 * line_bytes];
+  };
 
   template <Index C>
   static constexpr Index before = Is::template bytes_before<Is::template group<C>>;

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <layoutbench/layouts/detail/address/addresses.hpp>
+#include <layoutbench/layouts/detail/record/padding.hpp>
 
 namespace layoutbench::detail {
 
@@ -10,6 +11,7 @@ template <class Self>
 struct LayoutBase {  // NOLINT(bugprone-crtp-constructor-accessibility): it holds no state
   template <class Record>
   static Mapping map(Shape shape) {
+    require_all_listed<Record>();
     return map_scheme(scheme_of<Self, Record>, shape);
   }
 

@@ -62,13 +62,17 @@ struct SchemeInfo {
     return groups.back().bytes_before + groups.back().stride_bytes;
   }
 
+  [[nodiscard]] constexpr Index alignment() const {
+    Index widest = 1;
+    for (const ColumnGroup& group : groups) {
+      widest = std::max(widest, group.alignment);
+    }
+    return widest;
+  }
+
   /// From one tile to the next.
   [[nodiscard]] constexpr Index tile_bytes() const {
-    Index alignment = 1;
-    for (const ColumnGroup& group : groups) {
-      alignment = std::max(alignment, group.alignment);
-    }
-    return round_up(rows.tile() * record_bytes(), alignment);
+    return round_up(rows.tile() * record_bytes(), alignment());
   }
 };
 
@@ -110,7 +114,7 @@ class Scheme {
     start_group();
     ColumnGroup& group = current();
     group.stride_bytes = bytes;
-    group.alignment = widest_word(bytes | alignment);
+    group.alignment = alignment_of(bytes | alignment);
     for (Index c = 0; c < count; ++c) {
       if (columns<Record>[c].offset_bytes - offset_bytes < bytes) {
         place(c, columns<Record>[c].offset_bytes - offset_bytes);
@@ -125,7 +129,8 @@ class Scheme {
   constexpr Scheme& pad(Index word_bytes, bool or_less) {
     if (open_) {
       ColumnGroup& group = current();
-      group.alignment = or_less ? std::min(word_bytes, std::bit_ceil(used_bytes_)) : word_bytes;
+      group.alignment = std::max(
+          group.alignment, or_less ? std::min(word_bytes, std::bit_ceil(used_bytes_)) : word_bytes);
       group.stride_bytes = round_up(used_bytes_, group.alignment);
       group.padded = true;
       group.spare_bytes = group.stride_bytes - used_bytes_;
@@ -152,7 +157,7 @@ class Scheme {
   static constexpr auto by_falling_alignment = [] {
     std::array<Index, count> order{};
     Index next = 0;
-    for (Index alignment = vector_bytes; alignment > 0; alignment /= 2) {
+    for (Index alignment = alignof(Record); alignment > 0; alignment /= 2) {
       for (Index c = 0; c < count; ++c) {
         if (columns<Record>[c].alignment == alignment) {
           order[next++] = c;
@@ -215,6 +220,10 @@ constexpr bool tiles_are_aligned(const SchemeInfo& scheme) {
 template <class Layout, class Record>
 inline constexpr Scheme<Record> scheme_value = Layout::template scheme<Record>();
 
+/// nvcc 13.0 takes this comparison for no constant where it stands in an `if constexpr` itself.
+template <class Record, class First, class Second>
+inline constexpr bool same_scheme = scheme_value<First, Record> == scheme_value<Second, Record>;
+
 /// The one value of a layout for a record, checked.
 template <class Layout, class Record>
 inline constexpr SchemeInfo scheme_of = [] {
@@ -225,6 +234,8 @@ inline constexpr SchemeInfo scheme_of = [] {
                 "rows that are pitched or behind a table need a width into which a list is folded");
   static_assert(scheme.rows.tile() == 0 || std::has_single_bit(scheme.rows.tile()),
                 "the length of a tile is a power of two");
+  static_assert(scheme.groups.size() == 1 || scheme.alignment() <= line_bytes,
+                "outside Aos, a member may be aligned to 128 bytes at most");
   static_assert(tiles_are_aligned(scheme),
                 "in tiles this short, the groups must be ordered by falling alignment");
   return scheme;

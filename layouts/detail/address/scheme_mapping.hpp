@@ -6,9 +6,11 @@
 
 namespace layoutbench::detail {
 
-/// Elements for which each array has room when all records are in one row. With this many, every
-/// array starts on a 128-byte line, even one of single bytes.
-LAYOUTBENCH_HD constexpr Index dense_capacity(Index count) { return round_up(count, 128); }
+/// Elements for which each array has room when all records are in one row: an odd multiple of 128.
+/// So every array starts on a line, even one of single bytes. `Addresses` says why it is odd.
+LAYOUTBENCH_HD constexpr Index dense_capacity(Index count) {
+  return (divide_up(count, line_bytes) | 1U) * line_bytes;
+}
 
 inline Index records_in_row(const RowRule& rows, Shape shape) {
   if (rows.kind == RowKind::dense) {
@@ -21,7 +23,7 @@ inline Index records_in_row(const RowRule& rows, Shape shape) {
 /// Elements for which each array of a row has room.
 inline Index row_capacity(const SchemeInfo& scheme, Index row_records) {
   if (scheme.rows.kind == RowKind::table) {
-    return round_up(row_records, sector_bytes);
+    return round_up(row_records, std::max(sector_bytes, scheme.alignment()));
   }
   const bool packed = scheme.rows.tile() != 0 || scheme.groups.size() == 1;
   return packed ? row_records : dense_capacity(row_records);

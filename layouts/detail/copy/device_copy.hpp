@@ -27,15 +27,12 @@ Index least_shared_bytes(const Conversion<Capacity>& job) {
 
 /// Queues the conversion, and returns how many columns it covers.
 template <unsigned Capacity>
-Index convert(const ConversionBuilder<Capacity>& built, Stream stream) {
+LAYOUTBENCH_DETAIL_OWN_RUNTIME Index convert(const ConversionBuilder<Capacity>& built,
+                                             Stream stream) {
   const Conversion<Capacity>& job = built.job();
   void* arguments[] = {const_cast<Conversion<Capacity>*>(&job)};
   const auto* const kernel = reinterpret_cast<const void*>(&convert_records<Capacity>);
   const Index shared_bytes = std::max(built.shared_bytes(), least_shared_bytes(job));
-  if (shared_bytes > shared_limit_bytes) {
-    LAYOUTBENCH_DETAIL_CUDA(cudaFuncSetAttribute(
-        kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared_bytes)));
-  }
   launch_kernel(kernel, divide_up(job.count, job.tile_records), convert_threads, arguments, stream,
                 shared_bytes);
   return built.columns();

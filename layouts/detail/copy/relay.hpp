@@ -14,7 +14,7 @@ class Relay {
 
   /// Whether work for `stream` would wait for nothing here but that of `stream` itself.
   [[nodiscard]] bool is_free_for(Stream stream) const {
-    return scratch_.get() == nullptr || stream == last_stream_ ||
+    return scratch_.get() == nullptr || stream_id(stream) == last_stream_ ||
            (cudaStreamQuery(lanes_[0].get()) == cudaSuccess &&
             cudaStreamQuery(lanes_[1].get()) == cudaSuccess);
   }
@@ -28,7 +28,7 @@ class Relay {
       marker_ = make_event();
       scratch_ = DeviceMemory::reserve(2 * chunk_bytes);
     }
-    last_stream_ = stream;
+    last_stream_ = stream_id(stream);
     order(stream, lanes_[0].get());
     order(stream, lanes_[1].get());
     for (Index chunk = 0; chunk < chunks; ++chunk) {
@@ -48,7 +48,7 @@ class Relay {
   OwnedStream lanes_[2];
   OwnedEvent marker_;
   Allocation scratch_;
-  Stream last_stream_ = nullptr;
+  unsigned long long last_stream_ = 0;
 };
 
 /// Enough for an upload and a download that run, and one of each that waits for a kernel.

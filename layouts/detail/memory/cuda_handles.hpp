@@ -16,6 +16,11 @@
 #define LAYOUTBENCH_DETAIL_CUDA(...) \
   ::layoutbench::detail::check_cuda(__VA_ARGS__, #__VA_ARGS__, __FILE__, __LINE__)
 
+/// Marks each function from the one that names a kernel to the one that launches it. Every shared
+/// library has a CUDA runtime of its own, which knows only that library's kernels, and the dynamic
+/// linker would bind all of them to the first one's functions.
+#define LAYOUTBENCH_DETAIL_OWN_RUNTIME __attribute__((visibility("hidden")))
+
 namespace layoutbench::detail {
 
 [[noreturn]] __attribute__((cold, noinline)) inline void throw_cuda_error(cudaError_t status,
@@ -117,11 +122,44 @@ inline unsigned block_count(Index blocks) {
   return static_cast<unsigned>(blocks);
 }
 
-inline void launch_kernel(const void* kernel, Index blocks, unsigned threads, void** arguments,
-                          Stream stream, Index shared_bytes = 0) {
+/// Tells streams apart. A handle does not: each thread's own default stream has the same.
+inline unsigned long long stream_id(Stream stream) {
+  unsigned long long id = 0;
+  LAYOUTBENCH_DETAIL_CUDA(cudaStreamGetId(stream, &id));
+  return id;
+}
+
+/// What stands between `<<<` and `>>>`.
+struct Grid {
+  dim3 blocks;
+  dim3 threads;
+  Index shared_bytes;
+  Stream stream;
+};
+
+LAYOUTBENCH_DETAIL_OWN_RUNTIME inline void launch_grid(const void* kernel, const Grid& grid,
+                                                       void** arguments) {
+  if (grid.shared_bytes > 0) {
+    cudaFuncAttributes own{};
+    LAYOUTBENCH_DETAIL_CUDA(cudaFuncGetAttributes(&own, kernel));
+    // The limit belongs to the kernel, which another thread may launch, so it only ever gets the
+    // highest value.
+    if (grid.shared_bytes > static_cast<Index>(own.maxDynamicSharedSizeBytes)) {
+      const Index most = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+      LAYOUTBENCH_DETAIL_CUDA(cudaFuncSetAttribute(kernel,
+                                                   cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                                   static_cast<int>(most - own.sharedSizeBytes)));
+    }
+  }
+  LAYOUTBENCH_DETAIL_CUDA(cudaLaunchKernel(kernel, grid.blocks, grid.threads, arguments,
+                                           grid.shared_bytes, grid.stream));
+}
+
+LAYOUTBENCH_DETAIL_OWN_RUNTIME inline void launch_kernel(const void* kernel, Index blocks,
+                                                         unsigned threads, void** arguments,
+                                                         Stream stream, Index shared_bytes = 0) {
   if (blocks > 0) {
-    LAYOUTBENCH_DETAIL_CUDA(cudaLaunchKernel(kernel, dim3(block_count(blocks)), dim3(threads),
-                                             arguments, shared_bytes, stream));
+    launch_grid(kernel, {block_count(blocks), threads, shared_bytes, stream}, arguments);
   }
 }
 

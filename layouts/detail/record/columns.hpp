@@ -86,7 +86,7 @@ inline constexpr auto columns = [] {
   flatten<T>(0, all.data());
   // In a packed struct a member lies at less than its type's alignment.
   for (Column& each : all) {
-    each.alignment = std::min(each.alignment, widest_word(alignof(T) | each.offset_bytes));
+    each.alignment = std::min(each.alignment, alignment_of(alignof(T) | each.offset_bytes));
   }
   return all;
 }();
@@ -96,8 +96,9 @@ template <class Record, Index C>
 inline constexpr Index column_offset = columns<Record>[C].offset_bytes;
 template <class Record, Index C>
 inline constexpr Index column_bytes = columns<Record>[C].bytes;
+/// As far as it matters to a load or a store.
 template <class Record, Index C>
-inline constexpr Index column_alignment = columns<Record>[C].alignment;
+inline constexpr Index column_alignment = widest_word(columns<Record>[C].alignment);
 
 /// A record for code that is not a template.
 struct RecordInfo {

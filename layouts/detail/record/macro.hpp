@@ -14,7 +14,7 @@
   static_assert(::layoutbench::detail::closes_its_brackets(Name), "record " Name ", ...: put a "   \
                 "type with commas in parentheses, as in LAYOUTBENCH_RECORD((Pair<A, B>), a, b)");  \
   LAYOUTBENCH_DETAIL_ALLOW_OFFSETOF                                                                \
-  template <class Self>                                                                            \
+  template <class LayoutbenchSelf>                                                                 \
   constexpr auto LAYOUTBENCH_DETAIL_SIGNATURE Type {                                               \
     LAYOUTBENCH_DETAIL_IF(LAYOUTBENCH_DETAIL_PAST_256(__VA_ARGS__), LAYOUTBENCH_DETAIL_REFUSE,     \
                           LAYOUTBENCH_DETAIL_CHECK_AND_DESCRIBE)(Name, __VA_ARGS__)                \
@@ -39,16 +39,19 @@
   typename LayoutbenchTypes::template Nth<__COUNTER__ - layoutbench_first> field;
 
 #define LAYOUTBENCH_DETAIL_SIGNATURE(...)                                                          \
-  layoutbench_describe(::layoutbench::detail::Tag<__VA_ARGS__>, ::LayoutbenchLookup<Self>)
+  layoutbench_describe(::layoutbench::detail::Tag<__VA_ARGS__>,                                    \
+                       ::LayoutbenchLookup<LayoutbenchSelf>)
 
 #define LAYOUTBENCH_DETAIL_REFUSE(Name, ...)                                                       \
-  static_assert(sizeof(Self) == 0, "record " Name " has more than the limit of 256 members; "      \
+  static_assert(sizeof(LayoutbenchSelf) == 0,                                                      \
+                "record " Name " has more than the limit of 256 members; "                         \
                 "gather some in an array, or in a struct with its own LAYOUTBENCH_RECORD");        \
   return ::layoutbench::detail::describe(Name);
 
 #define LAYOUTBENCH_DETAIL_CHECK_AND_DESCRIBE(Name, ...)                                           \
-  if constexpr (std::is_polymorphic_v<Self>) {                                                     \
-    static_assert(!std::is_polymorphic_v<Self>, "record " Name " has virtual members, and a "      \
+  if constexpr (std::is_polymorphic_v<LayoutbenchSelf>) {                                          \
+    static_assert(!std::is_polymorphic_v<LayoutbenchSelf>,                                         \
+                  "record " Name " has virtual members, and a "                                    \
                   "table of host functions cannot be copied to the device; remove 'virtual'");     \
     return ::layoutbench::detail::describe(Name);                                                  \
   } else LAYOUTBENCH_DETAIL_EACH(LAYOUTBENCH_DETAIL_UNLESS_UNUSABLE, Name, __VA_ARGS__) {          \
@@ -64,15 +67,17 @@
     auto& [__VA_ARGS__, layoutbench_last] = layoutbench_whole;                                     \
     return ::layoutbench::detail::types_of(__VA_ARGS__, layoutbench_last);                         \
   };                                                                                               \
-  constexpr auto address_of = []<class Owner, int Wanted>(::layoutbench::detail::Tag<Owner>,       \
-                                                          std::integral_constant<int, Wanted>) {   \
-    auto& [__VA_ARGS__, layoutbench_last] = ::layoutbench::detail::specimen<Owner>.member;         \
-    constexpr int layoutbench_wanted = __COUNTER__ + 1 + Wanted;                                   \
+  constexpr auto address_of = []<class LayoutbenchOwner, int LayoutbenchWanted>(                   \
+      ::layoutbench::detail::Tag<LayoutbenchOwner>,                                                \
+      std::integral_constant<int, LayoutbenchWanted>) {                                            \
+    auto& [__VA_ARGS__, layoutbench_last] =                                                        \
+        ::layoutbench::detail::specimen<LayoutbenchOwner>.member;                                  \
+    constexpr int layoutbench_wanted = __COUNTER__ + 1 + LayoutbenchWanted;                        \
     LAYOUTBENCH_DETAIL_EACH(LAYOUTBENCH_DETAIL_RETURN_IF_WANTED, Name, __VA_ARGS__)                \
     return ::layoutbench::detail::address_of(layoutbench_last);                                    \
   };                                                                                               \
-  constexpr auto unlisted = ::layoutbench::detail::find_unlisted<Self>(types_of, address_of,       \
-      [] { return LAYOUTBENCH_DETAIL_DESCRIBE(Name, __VA_ARGS__); });                              \
+  constexpr auto unlisted = ::layoutbench::detail::find_unlisted<LayoutbenchSelf>(                 \
+      types_of, address_of, [] { return LAYOUTBENCH_DETAIL_DESCRIBE(Name, __VA_ARGS__); });        \
   if constexpr (unlisted.found) {                                                                  \
     []<auto missing>(::layoutbench::detail::Unlisted<missing>) {                                   \
       static_assert(sizeof(missing) == 0, "record " Name ": a member is missing from "             \
@@ -82,9 +87,10 @@
     static_assert(listed.starts_at_zero(), "record " Name ": its first member is missing from "    \
                   "LAYOUTBENCH_RECORD; list every member");                                        \
     LAYOUTBENCH_DETAIL_EACH(LAYOUTBENCH_DETAIL_ASSERT_PLACED, Name, __VA_ARGS__)                   \
-    static_assert(!::layoutbench::detail::hides_member<Self, listed.elements()>(listed),           \
-                  "record " Name ": a small member between or after (" #__VA_ARGS__ ") is "        \
-                  "missing from LAYOUTBENCH_RECORD; list every member");                           \
+    static_assert(                                                                                 \
+        !::layoutbench::detail::hides_member<LayoutbenchSelf, listed.elements()>(listed),          \
+        "record " Name ": a small member between or after (" #__VA_ARGS__ ") is "                  \
+        "missing from LAYOUTBENCH_RECORD; list every member");                                     \
   }
 
 // nvcc prints a wrong name if more than one of the bindings is used.
@@ -98,7 +104,9 @@
       Name LAYOUTBENCH_DETAIL_EACH(LAYOUTBENCH_DETAIL_MEMBER, Name, __VA_ARGS__))
 
 #define LAYOUTBENCH_DETAIL_USABLE(field)                                                           \
-  (requires { typename ::layoutbench::detail::MemberPointer<decltype(&Self::field)>::Type; })
+  (requires {                                                                                      \
+    typename ::layoutbench::detail::MemberPointer<decltype(&LayoutbenchSelf::field)>::Type;        \
+  })
 
 #define LAYOUTBENCH_DETAIL_UNLESS_UNUSABLE(Name, field)                                            \
   if constexpr (!LAYOUTBENCH_DETAIL_USABLE(field)) {                                               \
@@ -108,20 +116,25 @@
     return ::layoutbench::detail::describe(Name);                                                  \
   } else
 
+#define LAYOUTBENCH_DETAIL_OFFSET(field) offsetof(LayoutbenchSelf, field)
+
 #define LAYOUTBENCH_DETAIL_MEMBER(Name, field)                                                     \
-  , ::layoutbench::detail::member<Self, &Self::field>(#field, offsetof(Self, field),               \
-                                                      __alignof__(Self::field))
+  , ::layoutbench::detail::member<LayoutbenchSelf, &LayoutbenchSelf::field>(                       \
+        #field, LAYOUTBENCH_DETAIL_OFFSET(field), __alignof__(LayoutbenchSelf::field))
 
 #define LAYOUTBENCH_DETAIL_ASSERT_PLACED(Name, field)                                              \
-  static_assert(::layoutbench::detail::plain_data<decltype(Self::field)>, "record " Name ": '"     \
-                #field "' has a destructor or virtual members, so its bytes cannot be copied");    \
-  static_assert(!listed.overlaps(offsetof(Self, field)), "record " Name ": '" #field "' is "       \
-                "listed twice or shares its bytes; list a union once, by its largest member");     \
-  static_assert(!listed.gap_after(offsetof(Self, field), sizeof(Self), alignof(Self)),             \
+  static_assert(::layoutbench::detail::plain_data<decltype(LayoutbenchSelf::field)>,               \
+                "record " Name ": '" #field "' has a destructor or virtual members, so its "       \
+                "bytes cannot be copied");                                                         \
+  static_assert(!listed.overlaps(LAYOUTBENCH_DETAIL_OFFSET(field)),                                \
+                "record " Name ": '" #field "' is listed twice or shares its bytes; list a "       \
+                "union once, by its largest member");                                              \
+  static_assert(!listed.gap_after(LAYOUTBENCH_DETAIL_OFFSET(field), sizeof(LayoutbenchSelf),       \
+                                  alignof(LayoutbenchSelf)),                                       \
                 "record " Name ": the member after '" #field "' is missing from "                  \
                 "LAYOUTBENCH_RECORD; list every member");                                          \
-  static_assert(!::layoutbench::detail::in_larger_union<Self,                                      \
-                    listed.slack_after(offsetof(Self, field), sizeof(Self))>(),                    \
+  static_assert(!::layoutbench::detail::in_larger_union<LayoutbenchSelf, listed.slack_after(       \
+                    LAYOUTBENCH_DETAIL_OFFSET(field), sizeof(LayoutbenchSelf))>(),                 \
                 "record " Name ": '" #field "' is not the largest member of its union, whose "     \
                 "other bytes would be lost; list the union by its largest member");
 

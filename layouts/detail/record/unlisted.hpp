@@ -6,6 +6,26 @@
 
 namespace layoutbench::detail {
 
+/// A class with a constructor lets one that derives from it use its last padding.
+template <class Record, Index Bytes>
+struct Followed : Record {
+  char more[Bytes];
+};
+
+/// Whether a class has data after its listed members. One whose last member is inherited, or that
+/// keeps its padding, cannot tell; `require_all_listed` then does.
+template <class Record, Index... Bytes, auto... Pointers>
+constexpr bool ends_in_unlisted(const Description<Pointers...>& listed,
+                                std::integer_sequence<Index, Bytes...> /*sizes*/) {
+  const MemberInfo* last = nullptr;
+  for (const MemberInfo& each : listed.members) {
+    last = last == nullptr || each.offset_bytes > last->offset_bytes ? &each : last;
+  }
+  const Index spare = (Index{0} + ... + (sizeof(Followed<Record, Bytes + 1>) == sizeof(Record)));
+  return spare > 0 && spare < sizeof...(Bytes) && !last->inherited &&
+         last->offset_bytes + last->bytes + spare < sizeof(Record);
+}
+
 /// An aggregate that takes more initialisers than were listed has a member in what looks like
 /// padding. Where a gap already gives the member away, that is the better message.
 template <class Record, Index ListedElements, auto... Pointers>
@@ -15,8 +35,14 @@ constexpr bool hides_member(const Description<Pointers...>& description) {
       return false;
     }
   }
-  return description.starts_at_zero() &&
-         takes_initializers<Record, AnyMember<Record>, ListedElements + 1>();
+  if constexpr (std::is_aggregate_v<Record> || std::is_final_v<Record> || std::is_union_v<Record>) {
+    return description.starts_at_zero() &&
+           takes_initializers<Record, AnyMember<Record>, ListedElements + 1>();
+  } else {
+    return description.starts_at_zero() &&
+           ends_in_unlisted<Record>(description,
+                                    std::make_integer_sequence<Index, alignof(Record)>{});
+  }
 }
 
 /// Initialises only a union that must have a larger member than the listed one.

@@ -4,30 +4,33 @@
 // struct, whose parts may lie apart, is a small object that hands out references to them.
 // `T` is const in a view that only reads, and `First` is the number of its first column.
 
-#include <cassert>
 #include <layoutbench/layouts/detail/view/iterator.hpp>
+#include <layoutbench/layouts/detail/view/members.hpp>
 #include <layoutbench/layouts/detail/view/spot.hpp>
 
 namespace layoutbench::detail {
 
 template <class T, Index First, class Spot>
 class ArrayReference;
-template <class T, Index First, class Spot>
+template <class T, Index First, class Spot, class Hint>
 class StructReference;
 
 /// A member of a packed struct may lie where no reference to its type can point.
 template <class T, Index First, class Spot>
 inline constexpr bool is_plain_reference =
-    !std::is_array_v<T> && !Described<std::remove_const_t<T>> &&
-    column_alignment<typename Spot::Record, First> >= widest_word(alignof(T));
-
-template <class T, Index First, class Spot>
-using ReferenceTo =
-    std::conditional_t<is_plain_reference<T, First, Spot>, T&,
-                       std::conditional_t<std::is_array_v<T>, const ArrayReference<T, First, Spot>,
-                                          const StructReference<T, First, Spot>>>;
+    (has_real_structs<typename Spot::Layout> ||
+     (!std::is_array_v<T> && !Described<std::remove_const_t<T>>)) &&
+    (alignof(typename Spot::Record) | column_offset<typename Spot::Record, First>) % alignof(T) ==
+        0;
 
 /// The objects are const, so that `auto& p = view[i];` binds to one as it does to a struct.
+template <class T, Index First, class Spot>
+using ReferenceTo = std::conditional_t<
+    is_plain_reference<T, First, Spot>, T&,
+    std::conditional_t<
+        std::is_array_v<T>, const ArrayReference<T, First, Spot>,
+        const StructReference<T, First, Spot, for_a_real_struct_call_layoutbench_hold>>>;
+
 template <class T, Index First, class Spot>
 LAYOUTBENCH_DETAIL_INLINE ReferenceTo<T, First, Spot> refer(const Spot& spot) {
   if constexpr (is_plain_reference<T, First, Spot>) {
@@ -37,6 +40,50 @@ LAYOUTBENCH_DETAIL_INLINE ReferenceTo<T, First, Spot> refer(const Spot& spot) {
   }
 }
 
+template <class T, Index First, class Spot, class Hint>
+requires serves_cub struct Keepable<const StructReference<T, First, Spot, Hint>> {
+  using Type = const StructReference<T, First, Spot, KeptInTuples>;
+};
+
+/// What every `[]` gives. See `CopyCheck`.
+template <class T, Index First, class Spot>
+using Indexed = std::conditional_t<checks_copies<typename Spot::Layout>,
+                                   ReferenceTo<T, First, Spot>&&, ReferenceTo<T, First, Spot>>;
+
+template <class T, Index First, class Spot>
+LAYOUTBENCH_DETAIL_INLINE Indexed<T, First, Spot> hand_out([[maybe_unused]] const Spot& spot) {
+  if constexpr (checks_copies<typename Spot::Layout>) {
+    __builtin_unreachable();
+  } else {
+    return refer<T, First>(spot);
+  }
+}
+
+/// What a pointer to the records of a view walks over.
+template <class T, class Layout>
+struct RecordSource {
+  using Spot = RecordSpot<std::remove_const_t<T>, Layout>;
+  using Writing = RecordSource<std::remove_const_t<T>, Layout>;
+
+  Records<std::remove_const_t<T>, Layout> all;
+
+  LAYOUTBENCH_DETAIL_INLINE Indexed<T, 0, Spot> operator[](Index index) const {
+    return hand_out<T, 0>(Spot::of(all, all.position(index)));
+  }
+  [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE const void* origin() const { return all.origin(); }
+};
+
+/// Only a whole record has neighbours to point to.
+template <class T, class Spot>
+LAYOUTBENCH_DETAIL_INLINE auto pointer_to([[maybe_unused]] const Spot& spot) {
+  if constexpr (std::is_same_v<std::remove_const_t<T>, typename Spot::Record>) {
+    return IndexIterator<RecordSource<T, typename Spot::Layout>, T>({spot.all}, spot.at.index);
+  } else {
+    return NoPointer<T>{};
+  }
+}
+
+/// An array that has decayed: `auto f = view[i].f;` points to the elements, as it does on a struct.
 template <class T, Index First, class Spot>
 class ArrayReference {
   using Element = std::remove_extent_t<T>;
@@ -45,116 +92,165 @@ class ArrayReference {
   using Iterator = IndexIterator<ArrayReference, Element>;
 
  public:
-  ArrayReference() = default;
-  LAYOUTBENCH_DETAIL_INLINE explicit ArrayReference(const Spot& spot) : spot_(spot) {}
+  using Writing = void;
 
-  LAYOUTBENCH_DETAIL_INLINE ReferenceTo<Element, First, Inner> operator[](Index k) const {
+  ArrayReference() = default;
+  LAYOUTBENCH_DETAIL_INLINE explicit ArrayReference(const Spot& spot) : layoutbench_spot(spot) {}
+
+  LAYOUTBENCH_DETAIL_INLINE Indexed<Element, First, Inner> operator[](Index k) const {
     assert(k < count && "the index is past the end of an array member");
-    return refer<Element, First>(Inner{spot_, k});
+    return hand_out<Element, First>(Inner{layoutbench_spot, k});
   }
+  LAYOUTBENCH_DETAIL_INLINE Indexed<Element, First, Inner> operator*() const { return (*this)[0]; }
+  LAYOUTBENCH_DETAIL_INLINE Iterator operator+(Index k) const { return {*this, k}; }
 
   [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE static constexpr Index size() { return count; }
   [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE Iterator begin() const { return {*this, 0}; }
   [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE Iterator end() const { return {*this, count}; }
+  [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE const void* origin() const {
+    return layoutbench_spot.template address<First>();
+  }
 
- private:
-  Spot spot_{};
+  // NOLINTBEGIN(google-explicit-constructor)
+  LAYOUTBENCH_DETAIL_INLINE NoPointer<T> operator&() const&& { return {}; }
+  LAYOUTBENCH_DETAIL_INLINE NamedPointer<NoPointer<T>, ArrayReference> operator&() const& {
+    return {{}, this};
+  }
+  template <class Pointee>
+  LAYOUTBENCH_HD operator Pointee*() const {
+    refuse_pointer<Pointee>();
+  }
+  template <class Number, std::size_t Count>
+  using ArrayOf = Number[Count];
+  template <class Number, std::size_t Count>
+  LAYOUTBENCH_HD operator ArrayOf<Number, Count>&() const {
+    refuse_reference<T>();
+  }
+  // NOLINTEND(google-explicit-constructor)
+
+  Spot layoutbench_spot{};
 };
 
-template <class Record, Index N>
-inline constexpr Index member_column = [] {
-  Index c = 0;
-  while (columns<Record>[c].member != N) {
-    ++c;
-  }
-  return c;
-}();
-
-template <class Struct>
-inline constexpr Index member_count = description<Struct>.members.size();
-
-template <Index N, class T>
-struct Numbered {};
-
-/// Derives from a `Numbered` for each member, so that a call can deduce the type from the number.
-template <class Numbers, class Listed>
-struct NumberedMembers;
-
-template <Index... N, auto... Pointers>
-struct NumberedMembers<ColumnList<N...>, Description<Pointers...>>
-    : Numbered<N, MemberType<Pointers>>... {};
-
-template <Index N, class T>
-LAYOUTBENCH_HD std::type_identity<T> type_numbered(const Numbered<N, T>*);
-
-/// The members of a struct as references. One that is not described has none.
+/// A struct with the member names of `T`, each a reference. One that is not described has none.
 template <class T, Index First, class Spot>
 struct MemberReferences {
   struct Type {};
-
-  LAYOUTBENCH_DETAIL_INLINE static Type of(const Spot& /*spot*/) { return {}; }
 };
 
 template <class T, Index First, class Spot>
 requires Described<std::remove_const_t<T>>
 struct MemberReferences<T, First, Spot> {
   using Struct = std::remove_const_t<T>;
-  using Numbers = std::make_integer_sequence<Index, member_count<Struct>>;
-  using Types = NumberedMembers<Numbers, std::remove_const_t<decltype(description<Struct>)>>;
 
   template <Index N>
-  using Plain = typename decltype(type_numbered<N>(static_cast<Types*>(nullptr)))::type;
-  template <Index N>
-  using Member = std::conditional_t<std::is_const_v<T>, const Plain<N>, Plain<N>>;
+  using To = ReferenceTo<NthMember<T, N>, First + member_column<Struct, N>, Spot>;
+
   struct ByPosition {
     template <Index N>
-    using Nth = ReferenceTo<Member<N>, First + member_column<Struct, N>, Spot>;
+    using Nth = To<N>;
   };
   using Type = decltype(untag(layoutbench_names(Tag<Struct>{}, LayoutbenchLookup<ByPosition>{})));
 
-  LAYOUTBENCH_DETAIL_INLINE static Type of(const Spot& spot) { return of(spot, Numbers{}); }
-
-  template <Index... N>
-  LAYOUTBENCH_DETAIL_INLINE static Type of(const Spot& spot, ColumnList<N...> /*members*/) {
-    return {refer<Member<N>, First + member_column<Struct, N>>(spot)...};
+  template <Index N>
+  LAYOUTBENCH_DETAIL_INLINE static To<N> member(const Spot& spot) {
+    return refer<NthMember<T, N>, First + member_column<Struct, N>>(spot);
   }
 };
 
-/// Has the struct's member names, converts to the struct, and takes one by assignment. Its own
-/// names are ones that no record has.
-template <class T, Index First, class Spot>
+/// Has the struct's member names, converts to the struct, and takes one by assignment. It has no
+/// other name that a record might have. One that is not const can only come from `auto`.
+template <class T, Index First, class Spot, class Hint>
 class StructReference : public MemberReferences<T, First, Spot>::Type {
+  using LayoutbenchValue = std::remove_const_t<T>;
+  using LayoutbenchUsual = StructReference<T, First, Spot, for_a_real_struct_call_layoutbench_hold>;
+  static constexpr bool layoutbench_kept = std::is_same_v<Hint, KeptInTuples>;
+
  public:
   LAYOUTBENCH_DETAIL_INLINE explicit StructReference(const Spot& spot)
-      : MemberReferences<T, First, Spot>::Type(MemberReferences<T, First, Spot>::of(spot)),
-        layoutbench_spot_(spot) {}
-  StructReference(const StructReference&) = default;
+      : StructReference(spot, MemberNumbers<LayoutbenchValue>{}) {}
+  LAYOUTBENCH_DETAIL_INLINE StructReference(const StructReference& other)
+      : StructReference(other.layoutbench_spot) {
+    if constexpr (!layoutbench_kept) {
+      refuse_copy<T>();
+    }
+  }
+  LAYOUTBENCH_DETAIL_INLINE StructReference(StructReference& other) requires serves_cub
+      : StructReference(other.layoutbench_spot) {}
   ~StructReference() = default;
 
-  // NOLINTNEXTLINE(google-explicit-constructor)
-  LAYOUTBENCH_DETAIL_INLINE operator std::remove_const_t<T>() const {
-    return ValueAt<std::remove_const_t<T>, First, Spot>::read(layoutbench_spot_);
+  // NOLINTBEGIN(google-explicit-constructor, misc-unconventional-assign-operator)
+  template <class Usual>
+  requires(layoutbench_kept&& std::is_same_v<Usual, LayoutbenchUsual>) LAYOUTBENCH_DETAIL_INLINE
+      StructReference(const Usual& other)
+      : StructReference(other.layoutbench_spot) {}
+
+  LAYOUTBENCH_DETAIL_INLINE operator LayoutbenchValue() const {
+    Local<LayoutbenchValue> value;
+    ValueAt<LayoutbenchValue, First, Spot>::read(layoutbench_spot, value);
+    return *value;
   }
 
-  LAYOUTBENCH_DETAIL_INLINE const StructReference& operator=(const T& value) const {
+  LAYOUTBENCH_DETAIL_INLINE const StructReference& operator=(const LayoutbenchValue& value) const {
     static_assert(!std::is_const_v<T>, "this is a View<const Record, Layout>, which only reads");
-    ValueAt<std::remove_const_t<T>, First, Spot>::write(layoutbench_spot_, value);
+    ValueAt<LayoutbenchValue, First, Spot>::write(layoutbench_spot, value);
     return *this;
   }
 
   LAYOUTBENCH_DETAIL_INLINE const StructReference& operator=(const StructReference& other) const {
-    return *this = other.operator std::remove_const_t<T>();
+    return *this = other.operator LayoutbenchValue();
   }
 
-  LAYOUTBENCH_DETAIL_INLINE friend void swap(const StructReference& a,
-                                             const StructReference& b) noexcept {
-    const T held = a;
-    a = b;
-    b = held;
+  template <class Usual>
+  requires(layoutbench_kept&& std::is_same_v<Usual, LayoutbenchUsual>)
+      LAYOUTBENCH_DETAIL_INLINE const StructReference&
+      operator=(const Usual& other) const {
+    const StructReference same(other);
+    return *this = same;
   }
+
+  LAYOUTBENCH_DETAIL_INLINE auto operator&() const&& { return pointer_to<T>(layoutbench_spot); }
+  LAYOUTBENCH_DETAIL_INLINE auto operator&() const& {
+    using Pointer = decltype(pointer_to<T>(layoutbench_spot));
+    return NamedPointer<Pointer, StructReference>(pointer_to<T>(layoutbench_spot), this);
+  }
+
+  LAYOUTBENCH_DETAIL_INLINE operator LayoutbenchValue() {
+    if constexpr (!serves_cub) {
+      refuse_copy<T>();
+    }
+    return static_cast<const StructReference&>(*this).operator LayoutbenchValue();
+  }
+
+  template <class Other>
+  LAYOUTBENCH_HD const StructReference& operator=(Other&& /*other*/) {
+    refuse_copy<T>();
+    return *this;
+  }
+
+  template <class Other>
+  requires std::is_same_v<std::remove_reference_t<Other>, StructReference>
+      LAYOUTBENCH_HD const StructReference& operator=(Other&& /*other*/) const {
+    refuse_copy<T>();
+    return *this;
+  }
+
+  template <std::same_as<LayoutbenchValue> Struct>
+  requires std::is_class_v<Struct> LAYOUTBENCH_HD operator Struct&() const {
+    refuse_reference<T>();
+  }
+
+  /// `std::invoke` tries this for a pointer to a member.
+  LAYOUTBENCH_HD T& operator*() const { refuse_member_pointer<T>(); }
+  // NOLINTEND(google-explicit-constructor, misc-unconventional-assign-operator)
+
+  Spot layoutbench_spot;
 
  private:
-  Spot layoutbench_spot_;
+  template <Index... N>
+  LAYOUTBENCH_DETAIL_INLINE StructReference(const Spot& spot, ColumnList<N...> /*members*/)
+      : MemberReferences<T, First, Spot>::Type{MemberReferences<T, First, Spot>::template member<N>(
+            spot)...},
+        layoutbench_spot(spot) {}
 };
 
 }  // namespace layoutbench::detail
