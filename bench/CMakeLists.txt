@@ -40,6 +40,7 @@ if(LAYOUTBENCH_CUDA)
   target_sources(layoutbench_bench PRIVATE ${sources} ${kernels})
   set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(layoutbench_bench PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  target_link_options(layoutbench_bench INTERFACE "$<HOST_LINK:LINKER:--wrap=__cudaRegisterVar>")
   # A program's step may hand lambdas to `on`, Thrust or CUB.
   target_compile_options(layoutbench_bench INTERFACE
     "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda>")

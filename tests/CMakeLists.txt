@@ -16,11 +16,13 @@ if(NOT LAYOUTBENCH_CUDA)
   list(FILTER unit_sources EXCLUDE REGEX "/routes_test\\.cu$")
 endif()
 layoutbench_join(unit_sources kernels "/kernels/[a-z_]+\\.cu$")
-layoutbench_join(unit_sources layouts "/(buffer|copy|record|view)_test\\.cu$")
+layoutbench_join(unit_sources layouts "/(buffer|copy|habits|record|view)_test\\.cu$")
 add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE layoutbench::layouts GTest::gtest_main)
 layoutbench_own_target(unit_tests)
 target_compile_options(unit_tests PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>")
+# Twenty algorithms in ten layouts, which take a minute to optimise.
+set_source_files_properties(layouts/drawn_operations_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST TEST_FILTER "-DeviceBuffer.*"
   PROPERTIES LABELS gpu)
 # These look at how much of the GPU's memory is free.
@@ -42,7 +44,10 @@ add_executable(bodies ${sources})
 target_link_libraries(bodies PRIVATE layoutbench::bench)
 layoutbench_own_target(bodies)
 
-add_executable(steps programs/steps.cu programs/faulty_steps.cu)
+set(sources steps.cu faulty_steps.cu varying_steps.cu many_types.cu)
+list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/programs/")
+layoutbench_join(sources unsteady_steps "/(faulty|varying)_steps\\.cu$")
+add_executable(steps ${sources})
 target_link_libraries(steps PRIVATE layoutbench::bench)
 layoutbench_own_target(steps)
 

@@ -55,8 +55,9 @@ class Backend {
   [[nodiscard]] virtual Index free_bytes() const = 0;
   [[nodiscard]] virtual Stream stream() const = 0;
   virtual void synchronize() = 0;
-  /// Also waits for the default stream, which `stream()` follows only when it gets more work.
-  virtual void synchronize_with_default_stream() = 0;
+  /// Whichever streams `work` uses, it starts after what `stream()` holds, and ends before what
+  /// that gets next. So all of it is in a time.
+  virtual void enclose(const Work& work) = 0;
   /// Also waits for what a workload's own host code has queued, in any stream.
   virtual void synchronize_device() = 0;
   /// False once a kernel has crashed and taken the context with it.

@@ -2,6 +2,8 @@
 
 #include <cmath>
 #include <limits>
+#include <list>
+#include <mutex>
 #include <set>
 
 #include "bench/backend/digest.hpp"
@@ -11,7 +13,8 @@
 namespace layoutbench::detail {
 namespace {
 
-constexpr Index slice = 4096;
+constexpr Index slice = Index{1} << 18U;
+constexpr Index buckets = Index{1} << 16U;
 
 std::uint64_t hash_lane(const Lane& lane, const std::byte* element, std::uint64_t before = 0) {
   const std::byte* const value = element + lane.offset_bytes;
@@ -39,15 +42,64 @@ struct Sorted {
   }
 };
 
-std::vector<Sorted> by_hash(const Elements& elements, Index count, std::span<const Rule> rules) {
-  std::vector<Sorted> all(count);
+/// The sum of the hashes that fall into each bucket.
+std::vector<std::uint64_t> bucket_sums(const Elements& elements, Index count,
+                                       std::span<const Rule> rules) {
+  std::vector<std::uint64_t> sums(buckets);
+  std::mutex mutex;
+  for_slices(count, slice, [&](Index first, Index size) {
+    std::vector<std::uint64_t> part(buckets);
+    for (Index i = first; i < first + size; ++i) {
+      const std::uint64_t hash = hash_element(rules, elements[i], false);
+      part[hash % buckets] += hash;
+    }
+    const std::lock_guard lock(mutex);
+    add_digest(sums, part);
+  });
+  return sums;
+}
+
+/// The elements of the buckets whose sums differ.
+std::vector<Sorted> by_hash(const Elements& elements, Index count, std::span<const Rule> rules,
+                            const std::vector<bool>& differing) {
+  std::vector<std::vector<Sorted>> parts(divide_up(count, slice));
   for_slices(count, slice, [&](Index first, Index size) {
     for (Index i = first; i < first + size; ++i) {
-      all[i] = {hash_element(rules, elements[i], false), 0, i};
+      if (const std::uint64_t hash = hash_element(rules, elements[i], false);
+          differing[hash % buckets]) {
+        parts[first / slice].push_back({hash, 0, i});
+      }
     }
   });
-  std::sort(all.begin(), all.end());
+  std::vector<Sorted> all;
+  for (std::vector<Sorted>& part : parts) {
+    all.insert(all.end(), part.begin(), part.end());
+    part = {};
+  }
+  sort_in_parallel(all);
   return all;
+}
+
+/// The elements of each side for which the other has none with the very same bits.
+struct Leftovers {
+  std::vector<Sorted> spare;
+  std::vector<Sorted> missing;
+};
+
+Leftovers without_twins(const Elements& got, const Elements& expected, Index count,
+                        std::span<const Rule> rules) {
+  const std::vector<std::uint64_t> have = bucket_sums(got, count, rules);
+  const std::vector<std::uint64_t> want = bucket_sums(expected, count, rules);
+  Leftovers left;
+  if (have != want) {
+    std::vector<bool> differing(buckets);
+    std::transform(have.begin(), have.end(), want.begin(), differing.begin(), std::not_equal_to{});
+    const std::vector<Sorted> a = by_hash(got, count, rules, differing);
+    const std::vector<Sorted> b = by_hash(expected, count, rules, differing);
+    std::set_difference(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(left.spare));
+    std::set_difference(b.begin(), b.end(), a.begin(), a.end(), std::back_inserter(left.missing));
+  }
+  return left;
 }
 
 /// The lane with a tolerance that best tells these elements apart; null if there is none.
@@ -57,7 +109,7 @@ const Rule* leading_rule(const Elements& elements, std::span<const Sorted> some,
   Index most = 0;
   for (const Rule& rule : rules) {
     std::set<std::uint64_t> values;
-    for (Index k = 0; rule.tolerance && k < std::min(some.size(), slice); ++k) {
+    for (Index k = 0; rule.tolerance && k < std::min<Index>(some.size(), 4096); ++k) {
       // Values that differ only by rounding count as one.
       values.insert(lane_bits(rule.lane, elements[some[k].index]) >> (2 * rule.lane.bytes));
     }
@@ -72,12 +124,18 @@ const Rule* leading_rule(const Elements& elements, std::span<const Sorted> some,
 /// Sorts so that the elements that might match one lie side by side.
 void sort_for_matching(std::vector<Sorted>& some, const Elements& elements,
                        std::span<const Rule> rules, const Rule* lead) {
-  for (Sorted& each : some) {
-    each.hash = hash_element(rules, elements[each.index], true);
-    const double value = lead == nullptr ? 0 : read_lane(lead->lane, elements[each.index]);
-    each.value = std::isfinite(value) ? value : 0;
-  }
-  std::sort(some.begin(), some.end());
+  for_slices(some.size(), slice, [&](Index first, Index size) {
+    for (Sorted& each : std::span(some).subspan(first, size)) {
+      each.hash = hash_element(rules, elements[each.index], true);
+      const double value = lead == nullptr ? 0 : read_lane(lead->lane, elements[each.index]);
+      each.value = std::isfinite(value) ? value : 0;
+    }
+  });
+  sort_in_parallel(some);
+}
+
+double relative_gap(double a, double b) {
+  return a == b ? 0 : std::fmin(std::abs(a - b) / (std::abs(a) + std::abs(b)), 1);
 }
 
 /// The sum of the relative differences; infinite if the elements do not pass for each other.
@@ -88,81 +146,110 @@ double gap_between(std::span<const Rule> rules, const std::byte* got, const std:
       return std::numeric_limits<double>::infinity();
     }
     if (!same_bits(rule.lane, got, expected)) {
-      const double a = read_lane(rule.lane, got);
-      const double b = read_lane(rule.lane, expected);
-      gap += std::fmin(std::abs(a - b) / (std::abs(a) + std::abs(b)), 1);
+      gap += relative_gap(read_lane(rule.lane, got), read_lane(rule.lane, expected));
     }
   }
   return gap;
 }
 
-/// The first rule whose lane has other values in the two, taken on its own and in any order.
-const Rule& rule_to_blame(const Elements& got, const Elements& expected, Index count,
-                          std::span<const Rule> rules) {
-  for (const Rule& rule : rules) {
-    const auto by_value = [&](const Elements& elements) {
-      std::vector<Sorted> all(count);
-      for (Index i = 0; i < count; ++i) {
-        all[i].index = i;
-      }
-      sort_for_matching(all, elements, {&rule, 1}, rule.tolerance ? &rule : nullptr);
-      return all;
-    };
-    const auto passes = [&](const Sorted& a, const Sorted& b) {
-      return rule.passes(got[a.index], expected[b.index]);
-    };
-    if (!std::ranges::equal(by_value(got), by_value(expected), passes)) {
-      return rule;
+/// Hands out the spare elements to expected ones that ask in rising order.
+class Partners {
+ public:
+  Partners(const std::vector<Sorted>& spare, const Elements& got, std::span<const Rule> rules,
+           const Rule* lead)
+      : unused_(spare.begin(), spare.end()),
+        above_(unused_.begin()),
+        got_(got),
+        rules_(rules),
+        window_(lead == nullptr ? Tolerance{} : lead->tolerance.value_or(Tolerance{})),
+        on_a_line_(std::ranges::count_if(rules, [](auto& r) { return r.tolerance.has_value(); }) <=
+                   1) {}
+
+  std::optional<Index> take(const Sorted& wanted, const std::byte* expected) {
+    const double reach = window_.absolute + window_.relative * std::abs(wanted.value);
+    // Along one lane the lowest is the best, or the last ones would find all near them taken.
+    const Sorted from{wanted.hash, on_a_line_ ? wanted.value - reach : wanted.value, 0};
+    while (above_ != unused_.end() && *above_ < from) {
+      ++above_;
     }
+    auto best = unused_.end();
+    double best_gap = std::numeric_limits<double>::infinity();
+    // The first that passes might be the only partner of another, so a few more are tried.
+    const Index tries = on_a_line_ ? 1 : 64;
+    Index passed = 0;
+    const auto goes_on = [&](Place each) {
+      if (each->hash != wanted.hash || std::abs(each->value - wanted.value) > reach ||
+          passed == tries || relative_gap(each->value, wanted.value) >= best_gap) {
+        return false;
+      }
+      const double gap = gap_between(rules_, got_[each->index], expected);
+      passed += std::isinf(gap) ? 0 : 1;
+      best = gap < best_gap ? each : best;
+      best_gap = std::min(gap, best_gap);
+      return true;
+    };
+    bool upwards = true;
+    bool downwards = !on_a_line_;
+    for (auto up = above_, down = above_; upwards || downwards;) {
+      upwards = upwards && up != unused_.end() && goes_on(up++);
+      downwards = downwards && down != unused_.begin() && goes_on(--down);
+    }
+    if (best == unused_.end()) {
+      return std::nullopt;
+    }
+    const Index index = best->index;
+    above_ = best == above_ ? std::next(above_) : above_;
+    unused_.erase(best);
+    return index;
   }
-  return rules[0];
+
+ private:
+  using Place = std::list<Sorted>::iterator;
+
+  std::list<Sorted> unused_;
+  Place above_;
+  const Elements& got_;
+  std::span<const Rule> rules_;
+  Tolerance window_;
+  bool on_a_line_;
+};
+
+/// Whether a lane, taken on its own and in any order, has other values in the two.
+bool holds_others(const Rule& rule, Leftovers& left, const Elements& got,
+                  const Elements& expected) {
+  const Rule* const lead = rule.tolerance ? &rule : nullptr;
+  sort_for_matching(left.spare, got, {&rule, 1}, lead);
+  sort_for_matching(left.missing, expected, {&rule, 1}, lead);
+  return !std::ranges::equal(left.spare, left.missing, [&](const Sorted& a, const Sorted& b) {
+    return rule.passes(got[a.index], expected[b.index]);
+  });
 }
 
 }  // namespace
 
-std::optional<Mismatch> match_any_order(Backend& backend, const Mapping& got,
-                                        const Mapping& expected, std::span<const Rule> rules) {
-  const Index count = expected.count;
-  Elements have(got.record, count);
-  Elements want(expected.record, count);
-  have.read(backend, got, 0, count);
-  want.read(backend, expected, 0, count);
+Pairing pair_in_any_order(const Elements& got, const Elements& expected, Index count,
+                          std::span<const Rule> rules, Index most_alone) {
+  Leftovers left = without_twins(got, expected, count, rules);
+  const Rule* const lead = leading_rule(expected, left.missing, rules);
+  sort_for_matching(left.spare, got, rules, lead);
+  sort_for_matching(left.missing, expected, rules, lead);
 
-  // Most elements have a twin with the very same bits.
-  std::vector<Sorted> spare;
-  std::vector<Sorted> missing;
-  {
-    const std::vector<Sorted> a = by_hash(have, count, rules);
-    const std::vector<Sorted> b = by_hash(want, count, rules);
-    std::set_difference(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(spare));
-    std::set_difference(b.begin(), b.end(), a.begin(), a.end(), std::back_inserter(missing));
-  }
-  const Rule* const lead = leading_rule(want, missing, rules);
-  sort_for_matching(spare, have, rules, lead);
-  sort_for_matching(missing, want, rules, lead);
-
-  // Those before `unused` have been paired. Taking one moves the others on, and keeps their order.
-  auto unused = spare.begin();
-  for (const Sorted& wanted : missing) {
-    const Tolerance none;
-    const Tolerance& tolerance = lead == nullptr ? none : lead->tolerance.value_or(none);
-    const Sorted limit{
-        wanted.hash,
-        wanted.value + tolerance.absolute + tolerance.relative * std::abs(wanted.value), 0};
-    const auto end = std::upper_bound(unused, spare.end(), limit);
-    // The first that passes might be the only partner of a later one, so the nearest is taken.
-    const auto gap = [&](const Sorted& each) {
-      return gap_between(rules, have[each.index], want[wanted.index]);
-    };
-    const auto found = std::ranges::min_element(unused, end, {}, gap);
-    if (found == end || std::isinf(gap(*found))) {
-      const Rule& rule = rule_to_blame(have, want, count, rules);
-      return Mismatch{rule.column, wanted.index, format_lanes({&rule.lane, 1}, want[wanted.index])};
+  Pairing pairing;
+  Partners partners(left.spare, got, rules, lead);
+  for (Index m = 0; m < left.missing.size() && pairing.alone.count <= most_alone; ++m) {
+    const Sorted& wanted = left.missing[m];
+    if (const std::optional<Index> partner = partners.take(wanted, expected[wanted.index])) {
+      pairing.pairs.push_back({wanted.index, *partner});
+    } else {
+      pairing.alone.add(wanted.index);
     }
-    std::rotate(unused, found, found + 1);
-    ++unused;
   }
-  return std::nullopt;
+  for (Index r = 0; r < rules.size() && pairing.alone.count > 0; ++r) {
+    if (holds_others(rules[r], left, got, expected)) {
+      pairing.blamed.push_back(r);
+    }
+  }
+  return pairing;
 }
 
 }  // namespace layoutbench::detail

@@ -1,14 +1,31 @@
 #pragma once
 
-// Compares collections whose order is free.
+// Pairs the elements of a collection whose order is free with the reference's.
 
 #include "bench/check/elements.hpp"
+#include "bench/check/tolerance.hpp"
+#include "bench/check/variation.hpp"
 
 namespace layoutbench::detail {
 
-/// Pairs each expected element with one of its own in `got` that passes the rules. It holds both
-/// collections on the host.
-std::optional<Mismatch> match_any_order(Backend& backend, const Mapping& got,
-                                        const Mapping& expected, std::span<const Rule> rules);
+/// What is left once the elements with the very same bits are set aside.
+struct Pairing {
+  struct Pair {
+    Index expected;
+    Index got;
+  };
+
+  /// Those that pass the rules.
+  std::vector<Pair> pairs;
+  /// The expected elements with no partner.
+  Misses alone;
+  /// If there are any, the positions of the rules whose lanes hold other values. It is empty where
+  /// values have only changed places between elements.
+  std::vector<Index> blamed;
+};
+
+/// Gives up once more than `most_alone` have no partner. Only elements with no twin are sorted.
+Pairing pair_in_any_order(const Elements& got, const Elements& expected, Index count,
+                          std::span<const Rule> rules, Index most_alone);
 
 }  // namespace layoutbench::detail

@@ -1,11 +1,10 @@
 #pragma once
 
-// Reads the elements of a program's collection back from the backend, and says how two may differ.
+// Reads the elements of a program's collection back from the backend.
 
 #include <layoutbench/layouts/detail/memory/bytes.hpp>
 
 #include "bench/backend/backend.hpp"
-#include "bench/check/tolerance.hpp"
 
 namespace layoutbench::detail {
 
@@ -26,16 +25,6 @@ class Elements {
  private:
   RecordInfo element_;
   Bytes bytes_;
-};
-
-/// Where a collection is not what it should be.
-struct Mismatch {
-  Index column;
-  /// In an unordered collection, that of an expected element which nothing matches.
-  Index index;
-  std::string expected;
-  /// Empty in an unordered collection.
-  std::string got{};
 };
 
 }  // namespace layoutbench::detail

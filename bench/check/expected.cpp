@@ -3,26 +3,39 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <map>
-#include <mutex>
 
-#include "bench/backend/parallel.hpp"
-#include "bench/check/any_order.hpp"
 #include "bench/data/values.hpp"
+#include "bench/model/median.hpp"
 
 namespace layoutbench::detail {
 namespace {
 
-/// A cell may differ by this many times what the runs on plain arrays did, since those are few.
+/// A layout may differ by this many times what the runs on plain arrays did, since those are few.
 constexpr double margin = 8;
 /// Adding 2^24 floats in another order moves the sum by about twice the usual tolerance, and more
-/// where they cancel. Beyond this, it is no longer taken for rounding.
+/// where they cancel. Beyond this many times, it is no longer taken for rounding.
 constexpr double widest_spread = 64;
-/// Halves round so coarsely that the above would let anything pass.
-constexpr double widest_share = 0.03;
+
+/// The most that the order of sums may do, as a share of the value. A double may hold a sum of
+/// floats, and halves round so coarsely that their spread would let anything pass.
+double widest_share(Kind kind) {
+  constexpr double share_of_halves = 0.03;
+  return float_bytes(kind) < 4 ? share_of_halves : widest_spread * rounding_share(Kind::float32);
+}
 
 Digest digest_of(Backend& backend, const Mapping& collection) {
   return collection.count == 0 ? Digest{} : backend.digest(collection, 0);
+}
+
+/// The median size of a lane's values, from a sample.
+double typical_size(const Lane& lane, const Elements& elements, Index count) {
+  std::vector<double> sizes;
+  for (Index i = 0; i < count; i += count / 4096 + 1) {
+    if (const double size = std::abs(read_lane(lane, elements[i])); std::isnormal(size)) {
+      sizes.push_back(size);
+    }
+  }
+  return median(sizes);
 }
 
 }  // namespace
@@ -33,106 +46,161 @@ Expected::Expected(Backend& backend, const ProgramInfo& program, Index collectio
       program_(program),
       collection_(collection),
       info_(program.collections[collection]),
+      input_(input),
       output_(output),
       own_(own),
       before_(digest_of(backend, input)),
       after_(digest_of(backend, output)),
-      spread_(1 / margin) {
+      always_changes_(before_ != after_),
+      unordered_(info_.unordered) {
   const std::vector<std::vector<Lane>> by_column = lanes_by_column(info_.element, info_.lanes);
   for (Index c = 0; c < after_.size(); ++c) {
     for (const Lane& lane : by_column[c]) {
-      lanes_.push_back({0, c, lane, before_[c] != after_[c]});
+      watches_.push_back({{0, c, lane, before_[c] != after_[c]}});
     }
   }
 }
+
+bool Expected::is_input(const Mapping& data) const { return digest_of(backend_, data) == before_; }
 
 void Expected::learn_from(const Mapping& again) {
   const Digest digest = digest_of(backend_, again);
-  while (const std::optional<Mismatch> found = compare(again, digest, spread_)) {
-    if (!info_.unordered && is_reordered(again)) {
-      throw Error(fmt::format(
-          "the order of collection {} varies from run to run; if it is free, declare it as "
-          "layoutbench::Unordered<{}>",
-          collection_ + 1, info_.type));
-    }
-    if (own_ || spread_ >= widest_spread) {
-      throw Error(fmt::format(
-          "the step's own results vary from run to run: {} of element {} was {}, and then {}. "
-          "Look for a race, such as a += that should be atomic; if it is only rounding, give the "
-          "program a tolerance",
-          field(found->column), found->index, found->expected,
-          found->got.empty() ? "in no element" : found->got));
-    }
-    spread_ = std::min(spread_ * 4, widest_spread);
+  varies_ = varies_ || digest != after_;
+  always_changes_ = always_changes_ && digest != before_;
+  unordered_ = unordered_ || (digest != after_ && is_reordered(again));
+  Comparison comparison = compare(again, digest, Run::reference);
+  while (learn_entries(comparison)) {
+    comparison = compare(again, digest, Run::reference);
+  }
+  for (Watch& watch : watches_) {
+    const Index t = std::ranges::find(comparison.watches, &watch) - comparison.watches.begin();
+    const bool compared = t < comparison.tallies.size();
+    watch.variation.learn(compared ? comparison.tallies[t].misses() : Misses{}, output_.count);
+    watch.rounding.add(compared ? comparison.tallies[t].rounding() : Rounding{});
   }
 }
 
-void Expected::verify(const Mapping& got) {
+bool Expected::learn_entries(const Comparison& comparison) {
+  const Pairing& pairing = comparison.pairing;
+  if (pairing.alone.count <= Variation::most_singled_out(output_.count)) {
+    entries_.learn(pairing.alone, output_.count);
+    return false;
+  }
+  // Where values have only changed places, any lane that the step writes may be the cause.
+  const auto is_written = [](const Watch* watch) { return watch->rule.stored; };
+  const bool any_written = std::ranges::any_of(comparison.watches, is_written);
+  for (Index t = 0; t < comparison.watches.size(); ++t) {
+    if (pairing.blamed.empty() ? is_written(comparison.watches[t]) || !any_written
+                               : selects(pairing.blamed, t)) {
+      comparison.watches[t]->variation.leave_out();
+    }
+  }
+  return true;
+}
+
+std::optional<std::string> Expected::find_fault(const Mapping& got) {
   const Digest digest = digest_of(backend_, got);
-  if (const std::optional<Mismatch> found = compare(got, digest, margin * spread_)) {
-    if (info_.unordered) {
-      throw Error(
-          fmt::format("wrong result: an entry is missing, doubled or wrong. On plain arrays "
-                      "element {} has {} = "
-                      "{}, and nothing here matches it",
-                      found->index, field(found->column), found->expected));
+  const Comparison comparison = compare(got, digest, Run::layout);
+  if (const std::optional<Index> element = entries_.unexcused(comparison.pairing.alone)) {
+    const std::vector<Index>& blamed = comparison.pairing.blamed;
+    return describe(*comparison.watches[blamed.empty() ? 0 : blamed[0]], *element, got);
+  }
+  for (Index t = 0; t < comparison.tallies.size(); ++t) {
+    const Watch& watch = *comparison.watches[t];
+    if (const auto element = watch.variation.unexcused(comparison.tallies[t].misses())) {
+      return describe(watch, *element, got);
     }
-    throw Error(fmt::format(
-        "wrong result: {} of element {} is {}, and on plain arrays {}{}", field(found->column),
-        found->index, found->got, found->expected,
-        is_reordered(got) ? ". Only the order differs; if that is free, declare the collection as "
-                            "layoutbench::Unordered<" +
-                                info_.type + ">"
-                          : ""));
   }
-  // A change may be smaller than the tolerance.
-  if (changes() && digest == before_ && !info_.unordered) {
-    throw Error(fmt::format("wrong result: the step left collection {} ({}) as it was",
-                            collection_ + 1, info_.type));
+  // The change may be within the program's own tolerance, or in what is left out.
+  if (always_changes_ && digest == before_ && !unordered_) {
+    return fmt::format("the step left collection {} ({}) as it was", collection_ + 1, info_.type);
   }
+  return std::nullopt;
 }
 
-std::optional<Mismatch> Expected::compare(const Mapping& got, const Digest& digest,
-                                          double looseness) {
-  if (digest == after_) {
-    return std::nullopt;
+Expected::Comparison Expected::compare(const Mapping& got, const Digest& digest, Run run) {
+  Comparison comparison;
+  if (digest == after_ || (unordered_ && is_reordered(got))) {
+    return comparison;
   }
-  if (info_.unordered) {
-    return is_reordered(got) ? std::nullopt
-                             : match_any_order(backend_, got, output_, rules(looseness));
+  for (Watch& watch : watches_) {
+    const Index column = watch.rule.column;
+    if (!watch.variation.is_whole() && (unordered_ || digest[column] != after_[column])) {
+      comparison.watches.push_back(&watch);
+      comparison.tallies.emplace_back(watch.rule.lane, limits(watch, run));
+    }
   }
-  std::vector<Rule> differing = rules(looseness);
-  std::erase_if(differing, [&](const Rule& r) { return digest[r.column] == after_[r.column]; });
-  return compare_in_order(got, differing);
+  if (comparison.watches.empty()) {
+    return comparison;
+  }
+  if (unordered_) {
+    compare_in_any_order(got, run, comparison);
+  } else {
+    compare_in_order(got, run, comparison);
+  }
+  return comparison;
 }
 
-std::optional<Mismatch> Expected::compare_in_order(const Mapping& got,
-                                                   std::span<const Rule> rules) const {
-  std::optional<Mismatch> first_found;
-  std::mutex mutex;
+Tally::Limits Expected::limits(const Watch& watch, Run run) const {
+  const Kind kind = watch.rule.lane.kind;
+  if (!watch.rule.stored || float_bytes(kind) == 0) {
+    return {};
+  }
+  return {run == Run::reference ? widest_share(kind) : rounding_share(kind),
+          margin * watch.rounding.largest_error, own_};
+}
+
+void Expected::compare_in_order(const Mapping& got, Run run, Comparison& comparison) const {
   const Index chunk = Elements::chunk(got);
-  Elements have(got.record, chunk);
+  Elements before(got.record, chunk);
   Elements want(got.record, chunk);
-  for (Index start = 0; start < got.count && !first_found; start += chunk) {
+  Elements have(got.record, chunk);
+  for (Index start = 0; start < got.count; start += chunk) {
     const Index count = std::min(chunk, got.count - start);
-    have.read(backend_, got, start, count);
+    before.read(backend_, input_, start, count);
     want.read(backend_, output_, start, count);
-    for_slices(count, 4096, [&](Index first, Index size) {
-      for (Index i = first; i < first + size; ++i) {
-        const auto rule = std::ranges::find_if_not(
-            rules, [&](const Rule& each) { return each.passes(have[i], want[i]); });
-        if (rule != rules.end()) {
-          const std::lock_guard lock(mutex);
-          if (!first_found || start + i < first_found->index) {
-            first_found = {rule->column, start + i, format_lanes({&rule->lane, 1}, want[i]),
-                           format_lanes({&rule->lane, 1}, have[i])};
-          }
-          return;
-        }
+    have.read(backend_, got, start, count);
+    Tally::add(comparison.tallies, count, [&](Index i) -> Outcome {
+      return {start + i, before[i], want[i], have[i]};
+    });
+    for (Index t = 0; run == Run::layout && t < comparison.tallies.size(); ++t) {
+      if (comparison.watches[t]->variation.unexcused(comparison.tallies[t].plainly_wrong())) {
+        return;
       }
+    }
+  }
+}
+
+void Expected::compare_in_any_order(const Mapping& got, Run run, Comparison& comparison) {
+  const Index count = output_.count;
+  if (!all_expected_) {
+    all_got_ = std::make_unique<Elements>(got.record, count);
+    all_expected_ = std::make_unique<Elements>(got.record, count);
+    all_expected_->read(backend_, output_, 0, count);
+  }
+  const Elements& want = *all_expected_;
+  Elements& have = *all_got_;
+  have.read(backend_, got, 0, count);
+  // These tolerances only find the partners, which the tallies then judge.
+  std::vector<Rule> rules;
+  for (const Watch* watch : comparison.watches) {
+    Rule& rule = rules.emplace_back(watch->rule);
+    if (const Tally::Limits wide = limits(*watch, Run::reference); wide.share > 0) {
+      rule.tolerance =
+          own_.value_or(Tolerance{wide.share * typical_size(rule.lane, want, count), wide.share});
+    }
+  }
+  comparison.pairing = pair_in_any_order(
+      have, want, count, rules,
+      run == Run::layout ? entries_.most_misses() : Variation::most_singled_out(count));
+  if (const std::vector<Pairing::Pair>& pairs = comparison.pairing.pairs; !pairs.empty()) {
+    Elements before(got.record, count);
+    before.read(backend_, input_, 0, count);
+    Tally::add(comparison.tallies, pairs.size(), [&](Index k) -> Outcome {
+      const Index i = pairs[k].expected;
+      return {i, before[i], want[i], have[pairs[k].got]};
     });
   }
-  return first_found;
 }
 
 bool Expected::is_reordered(const Mapping& got) {
@@ -142,53 +210,58 @@ bool Expected::is_reordered(const Mapping& got) {
   return backend_.order_free_digest(got) == order_free_;
 }
 
-std::vector<Rule> Expected::rules(double looseness) {
-  if (sizes_.empty()) {
-    measure_sizes();
+std::vector<std::string> Expected::unchecked() const {
+  std::vector<std::string> parts;
+  const auto add = [&](const std::string& part) {
+    if (std::ranges::find(parts, part) == parts.end()) {
+      parts.push_back(part);
+    }
+  };
+  const std::string whole = fmt::format("collection {} ({})", collection_ + 1, info_.type);
+  if (unordered_ && !info_.unordered) {
+    add("the order of " + whole);
   }
-  std::vector<Rule> all = lanes_;
-  for (Index r = 0; r < all.size(); ++r) {
-    if (all[r].stored && float_bytes(all[r].lane.kind) > 0) {
-      const double share = std::min(looseness * rounding_share(all[r].lane.kind), widest_share);
-      all[r].tolerance = own_.value_or(Tolerance{share * sizes_[r], share});
+  if (entries_.most_misses() > 0) {
+    add("a few entries of " + whole);
+  }
+  for (const Watch& watch : watches_) {
+    const Rounding& rounding = watch.rounding;
+    const double usual = widest_spread * rounding_share(watch.rule.lane.kind);
+    if (watch.variation.is_whole()) {
+      add(field(watch.rule.column));
+    } else if (watch.variation.most_misses() > 0) {
+      add("a few values of " + field(watch.rule.column));
+    } else if (!own_ && rounding.largest_error > usual * rounding.largest_size) {
+      add("the last digits of " + field(watch.rule.column));
     }
   }
-  return all;
+  return parts;
 }
 
-/// The absolute part of the tolerance follows these, so that it neither rejects a sum near zero
-/// nor hides small data. A plain array of structs is one column, so there each lane has its own.
-void Expected::measure_sizes() {
-  using Pool = std::pair<Index, Kind>;
-  const auto pool_of = [&](const Rule& rule) {
-    return Pool{info_.record ? rule.column : rule.lane.offset_bytes, rule.lane.kind};
-  };
-  std::map<Pool, std::pair<double, double>> sums;
-  std::mutex mutex;
-  const Index chunk = Elements::chunk(output_);
-  Elements elements(output_.record, chunk);
-  for (Index first = 0; first < output_.count; first += chunk) {
-    const Index count = std::min(chunk, output_.count - first);
-    elements.read(backend_, output_, first, count);
-    for_slices(lanes_.size(), 1, [&](Index r, Index /*one*/) {
-      const Lane& lane = lanes_[r].lane;
-      double sum = 0;
-      double values = 0;
-      for (Index i = 0; lanes_[r].stored && float_bytes(lane.kind) > 0 && i < count; ++i) {
-        if (const double size = std::abs(read_lane(lane, elements[i])); std::isnormal(size)) {
-          sum += size;
-          ++values;
-        }
-      }
-      const std::lock_guard lock(mutex);
-      sums[pool_of(lanes_[r])].first += sum;
-      sums[pool_of(lanes_[r])].second += values;
-    });
+std::string Expected::describe(const Watch& watch, Index element, const Mapping& got) {
+  const std::string name = field(watch.rule.column);
+  const std::string expected = value(watch, element, output_);
+  if (unordered_) {
+    return fmt::format(
+        "an entry is missing, doubled or wrong. On plain arrays element {} has {} = {}, and "
+        "nothing "
+        "here matches it",
+        element, name, expected);
   }
-  for (const Rule& rule : lanes_) {
-    const auto [sum, values] = sums[pool_of(rule)];
-    sizes_.push_back(sum / std::max(values, 1.0));
-  }
+  return fmt::format("{} of element {} is {}, and on plain arrays {}. {}", name, element,
+                     value(watch, element, got), expected,
+                     is_reordered(got)
+                         ? "Only the order differs; if that is free, declare the collection as "
+                           "layoutbench::Unordered<" +
+                               info_.type + ">"
+                         : "Look for a line that needs a real struct in memory, such as "
+                           "(&v[i].x)[k] or sizeof(v[i]); docs/views.md lists them");
+}
+
+std::string Expected::value(const Watch& watch, Index element, const Mapping& data) const {
+  Elements one(data.record, 1);
+  one.read(backend_, data, element, 1);
+  return format_lanes({&watch.rule.lane, 1}, one[0]);
 }
 
 std::string Expected::field(Index column) const {

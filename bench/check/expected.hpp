@@ -3,51 +3,81 @@
 #include <layoutbench/bench/model/program_info.hpp>
 
 #include "bench/backend/digest.hpp"
-#include "bench/check/elements.hpp"
+#include "bench/check/any_order.hpp"
+#include "bench/check/tally.hpp"
 
 namespace layoutbench::detail {
 
 /// What one collection of a program holds after the step on plain arrays.
 class Expected {
  public:
-  /// `output` must outlive this.
+  /// `input` and `output` must outlive this.
   Expected(Backend& backend, const ProgramInfo& program, Index collection, const Mapping& input,
            const Mapping& output, std::optional<Tolerance> own);
 
-  [[nodiscard]] bool changes() const { return before_ != after_; }
+  /// Whether any run of the reference has changed it, and whether two have differed in any bit.
+  [[nodiscard]] bool changes() const { return before_ != after_ || varies_; }
+  [[nodiscard]] bool varies() const { return varies_; }
+  [[nodiscard]] bool is_input(const Mapping& data) const;
 
-  /// Takes another run of the same step, and widens the tolerance to what the order of its sums
-  /// does. Throws `Error`, with the field, for a difference that rounding does not explain.
+  /// Takes another run of the reference. What differs in it is no longer held against a layout.
   void learn_from(const Mapping& again);
-  /// Throws `Error` unless `got` holds the same.
-  void verify(const Mapping& got);
+  /// What is wrong in `got`, in words; or nothing.
+  [[nodiscard]] std::optional<std::string> find_fault(const Mapping& got);
+  /// What has been left out of the check, in words.
+  [[nodiscard]] std::vector<std::string> unchecked() const;
 
  private:
-  /// With so many times the usual tolerance.
-  [[nodiscard]] std::optional<Mismatch> compare(const Mapping& got, const Digest& digest,
-                                                double looseness);
-  [[nodiscard]] std::optional<Mismatch> compare_in_order(const Mapping& got,
-                                                         std::span<const Rule> rules) const;
+  enum class Run { reference, layout };
+
+  /// A lane, and what the runs of the reference have shown of it.
+  struct Watch {
+    Rule rule;
+    Rounding rounding{};
+    Variation variation{};
+  };
+
+  /// One run beside the reference's first.
+  struct Comparison {
+    /// The lanes that are compared, and a tally for each.
+    std::vector<Watch*> watches;
+    std::vector<Tally> tallies;
+    /// Where the order is free.
+    Pairing pairing{};
+  };
+
+  [[nodiscard]] Comparison compare(const Mapping& got, const Digest& digest, Run run);
+  void compare_in_order(const Mapping& got, Run run, Comparison& comparison) const;
+  void compare_in_any_order(const Mapping& got, Run run, Comparison& comparison);
+  [[nodiscard]] Tally::Limits limits(const Watch& watch, Run run) const;
+  /// Returns whether lanes were left out, without which the rest must be paired again.
+  bool learn_entries(const Comparison& comparison);
   [[nodiscard]] bool is_reordered(const Mapping& got);
-  [[nodiscard]] std::vector<Rule> rules(double looseness);
-  void measure_sizes();
+
+  [[nodiscard]] std::string describe(const Watch& watch, Index element, const Mapping& got);
+  [[nodiscard]] std::string value(const Watch& watch, Index element, const Mapping& data) const;
   [[nodiscard]] std::string field(Index column) const;
 
   Backend& backend_;
   const ProgramInfo& program_;
   Index collection_;
   const CollectionInfo& info_;
+  const Mapping& input_;
   const Mapping& output_;
   std::optional<Tolerance> own_;
   Digest before_;
   Digest after_;
-  /// One for each lane, with no tolerance yet.
-  std::vector<Rule> lanes_;
-  /// For each of those, the mean size of its column's values. Made on first use, as is the next.
-  std::vector<double> sizes_;
+  std::vector<Watch> watches_;
+  bool varies_ = false;
+  bool always_changes_;
+  /// As declared, or as the runs have shown.
+  bool unordered_;
+  /// Where the order is free: the entries that only some runs have.
+  Variation entries_;
+  // Made on first use.
   std::optional<std::uint64_t> order_free_;
-  /// How many times the usual tolerance two runs on plain arrays have differed by.
-  double spread_;
+  std::unique_ptr<Elements> all_expected_;
+  std::unique_ptr<Elements> all_got_;
 };
 
 }  // namespace layoutbench::detail

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <limits>
 
 #include "bench/backend/parallel.hpp"
 #include "bench/backend/recovery.hpp"
 #include "bench/check/near_misses.hpp"
 #include "bench/check/restarts.hpp"
+#include "bench/check/tally.hpp"
 #include "bench/data/values.hpp"
 
 namespace layoutbench::detail {
@@ -49,6 +51,29 @@ std::optional<std::string> Judge::find_fault(const Batch& got) const {
     size = std::min({4 * size, slice_records, positions.size() - done});
     if (auto fault = settle(got, slices, std::span(positions).subspan(done, size))) {
       return fault;
+    }
+  }
+  return reference_.problem().info().tolerance ? std::nullopt : find_hidden_fault(got, slices);
+}
+
+std::optional<std::string> Judge::find_hidden_fault(const Batch& got,
+                                                    std::span<const Doubts> slices) const {
+  const auto differing = std::ranges::find_if(slices, [](auto& s) { return !s.rules.empty(); });
+  for (Index r = 0; differing != slices.end() && r < differing->rules.size(); ++r) {
+    const Rule& rule = differing->rules[r];
+    if (!rule.stored || float_bytes(rule.lane.kind) == 0) {
+      continue;
+    }
+    // Any size of error: the tolerance has judged that, and near misses what breaks it.
+    Tally tally(rule.lane, {rounding_share(rule.lane.kind), std::numeric_limits<double>::max()});
+    Tally::add({&tally, 1}, expected_.count(), [&](Index i) -> Outcome {
+      const std::vector<Rule>& rules = slices[i / slice_records].rules;
+      const Batch& judged = !rules.empty() && passes(rules[r], got, i) ? got : expected_;
+      return {i, before_.element(rule.output, i), expected_.element(rule.output, i),
+              judged.element(rule.output, i)};
+    });
+    if (const Misses misses = tally.misses(); misses.count > 0) {
+      return describe(rule, got, misses.kept[0]);
     }
   }
   return std::nullopt;

@@ -34,6 +34,10 @@ class Judge {
   [[nodiscard]] std::optional<std::string> settle(const Batch& got, std::span<const Doubts> slices,
                                                   std::span<const Index> positions) const;
 
+  /// A value that is within its tolerance, but off by as much as the body changes it.
+  [[nodiscard]] std::optional<std::string> find_hidden_fault(const Batch& got,
+                                                             std::span<const Doubts> slices) const;
+
   [[nodiscard]] bool passes(const Rule& rule, const Batch& got, Index position) const;
   [[nodiscard]] std::string describe(const Rule& rule, const Batch& got, Index position) const;
 

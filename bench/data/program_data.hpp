@@ -41,8 +41,11 @@ class ProgramData {
   /// Queues the inputs of one collection again.
   void restore(const Placed& data, Index collection) const;
 
+  /// Queues one step, with all that it starts in other streams.
   void step(const StepCode& code, const Placed& data, LaunchWatcher* watcher = nullptr) const {
-    code.run({object_.get(), data.mappings(), backend_.stream(), watcher});
+    backend_.enclose([&] {
+      code.run({object_.get(), data.mappings(), backend_.stream(), watcher});
+    });
   }
 
  private:

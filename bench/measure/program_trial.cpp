@@ -62,9 +62,13 @@ class ProgramTrial final : public Trial {
   void end_turn() override { backend_.synchronize(); }
 
   Facts facts() override {
-    return {.resolution_seconds = backend_.resolution_seconds(1),
-            .fields = {{"layouts", rig_->data.info().layout_names(code_.layouts)},
-                       {"footprint_bytes", total_bytes(rig_->data.map(code_.layouts))}}};
+    Facts facts{.resolution_seconds = backend_.resolution_seconds(1),
+                .fields = {{"layouts", rig_->data.info().layout_names(code_.layouts)},
+                           {"footprint_bytes", total_bytes(rig_->data.map(code_.layouts))}}};
+    if (const std::vector<std::string> parts = rig_->verifier.unchecked(); !parts.empty()) {
+      facts.fields.emplace_back("unchecked", parts);
+    }
+    return facts;
   }
 
  private:

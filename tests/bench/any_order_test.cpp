@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "bench/backend/parallel.hpp"
+
 namespace layoutbench::detail {
 namespace {
 
@@ -11,17 +13,25 @@ struct Queued {
 };
 LAYOUTBENCH_RECORD(Queued, a, b, kind);
 
-std::optional<Mismatch> match_queues(const std::vector<Queued>& got,
-                                     const std::vector<Queued>& expected) {
+/// The first `lanes` of b, kind and a are compared.
+Pairing pair_queues(const std::vector<Queued>& got, const std::vector<Queued>& expected,
+                    Index lanes = 3) {
   static const std::unique_ptr<Backend> backend = open_host_backend("", true);
   const Tolerance near{0, 1e-5};
-  const std::vector<Rule> rules{{0, 0, {0, 4, Kind::float32}, true, near},
-                                {0, 1, {4, 4, Kind::float32}, true, near},
-                                {0, 2, {8, 4, Kind::integer}, true}};
-  const auto plain = [](const std::vector<Queued>& queue) {
-    return plain_mapping(record_info<Queued>(), queue.size(), queue.data());
+  const std::vector<Rule> rules{{0, 1, {4, 4, Kind::float32}, true, near},
+                                {0, 2, {8, 4, Kind::integer}, true},
+                                {0, 0, {0, 4, Kind::float32}, true, near}};
+  const auto read = [](const std::vector<Queued>& queue) {
+    Elements elements(record_info<Queued>(), queue.size());
+    elements.read(*backend, plain_mapping(record_info<Queued>(), queue.size(), queue.data()), 0,
+                  queue.size());
+    return elements;
   };
-  return match_any_order(*backend, plain(got), plain(expected), rules);
+  return pair_in_any_order(read(got), read(expected), got.size(), std::span(rules).first(lanes), 0);
+}
+
+Index alone(const std::vector<Queued>& got, const std::vector<Queued>& expected) {
+  return pair_queues(got, expected).alone.count;
 }
 
 TEST(AnyOrder, PassesRoundedShufflesAndFindsOneWrongEntry) {
@@ -38,18 +48,41 @@ TEST(AnyOrder, PassesRoundedShufflesAndFindsOneWrongEntry) {
     for (Queued& entry : got) {
       entry.a *= static_cast<float>(1 + random.uniform(-1e-6, 1e-6));
     }
-    EXPECT_FALSE(match_queues(got, expected)) << "seed " << seed;
+    EXPECT_EQ(alone(got, expected), 0U) << "seed " << seed;
     got[random.below(got.size())].b += 0.5F;
-    EXPECT_EQ(match_queues(got, expected).value_or(Mismatch{}).column, 1U) << "seed " << seed;
+    EXPECT_EQ(pair_queues(got, expected).blamed, std::vector<Index>{0}) << "seed " << seed;
   }
 }
 
 TEST(AnyOrder, FindsFieldsThatWereSwappedBetweenEntries) {
-  EXPECT_TRUE(match_queues({{1, 4, 0}, {2, 3, 0}}, {{1, 3, 0}, {2, 4, 0}}));
+  EXPECT_EQ(alone({{1, 4, 0}, {2, 3, 0}}, {{1, 3, 0}, {2, 4, 0}}), 1U);
 }
 
 TEST(AnyOrder, CountsEqualEntries) {
-  EXPECT_TRUE(match_queues({{1, 1, 0}, {1, 1, 0}, {2, 2, 0}}, {{1, 1, 0}, {2, 2, 0}, {2, 2, 0}}));
+  EXPECT_EQ(alone({{1, 1, 0}, {1, 1, 0}, {2, 2, 0}}, {{1, 1, 0}, {2, 2, 0}, {2, 2, 0}}), 1U);
+}
+
+TEST(AnyOrder, PairsValuesThatLieCloserThanTheirRounding) {
+  Random random(1, 0);
+  std::vector<Queued> expected(5000);
+  for (Queued& entry : expected) {
+    entry.b = static_cast<float>(random.uniform(1, 1.001));
+  }
+  std::vector<Queued> got = expected;
+  for (Queued& entry : got) {
+    entry.b *= static_cast<float>(1 + random.uniform(-1e-6, 1e-6));
+  }
+  EXPECT_EQ(pair_queues(got, expected, 1).alone.count, 0U);
+}
+
+TEST(AnyOrder, SortsOnAllCoresAsOnOne) {
+  Random random(2, 0);
+  std::vector<std::uint64_t> numbers(150001);
+  std::ranges::generate(numbers, random);
+  std::vector<std::uint64_t> sorted = numbers;
+  std::ranges::sort(sorted);
+  sort_in_parallel(numbers);
+  EXPECT_EQ(numbers, sorted);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ using namespace layoutbench;
 using namespace layoutbench::detail;
 
 /// A float and a counter, which the library cannot tell apart.
-class Tally {
+class Total {
  public:
   void add(float value) {
     sum_ += value;
@@ -27,7 +27,7 @@ class Tally {
 struct Item {
   float x, edge;
   int side;
-  Tally tally;
+  Total tally;
 };
 LAYOUTBENCH_RECORD(Item, x, edge, side, tally);
 
@@ -51,6 +51,18 @@ struct Sort {
 
 struct StrictSort : Sort {
   static constexpr Tolerance tolerance{};
+};
+
+/// Its step is small beside the value that it changes.
+struct Creep {
+  using Record = Item;
+  using Updates = Fields<&Item::x>;
+
+  static void init(Item& item, const Place& at, Random& /*random*/) {
+    item.x = at.index == 0 ? 1e30F : 400;
+  }
+
+  void operator()(Item& item) const { item.x += 1e-3F; }
 };
 
 /// What the judge says once `spoil` has changed a record of the right output.
@@ -82,6 +94,14 @@ TEST(Judge, AValueThatFollowsItsStartIsNotExcusedByAnotherStart) {
       item.x = 3 * std::bit_cast<float>(std::bit_cast<int>(item.x / 3) + ulps);
     };
     EXPECT_EQ(verdict(3, shift).find("Item.x of record 3"), 0U) << ulps;
+  }
+}
+
+TEST(Judge, AnErrorAsLargeAsTheChangeFailsWhateverElseIsInTheField) {
+  for (const Index index : {3, 4999}) {
+    const std::string found = verdict<Creep>(index, [](Item& i) { i.x = 400; });
+    EXPECT_EQ(found.find("Item.x of record " + std::to_string(index)), 0U) << found;
+    EXPECT_EQ(verdict<Creep>(index, next_x), "right");
   }
 }
 

@@ -58,6 +58,7 @@ def test_the_result_describes_the_program(steps, backend):
     assert [each.get("record") for each in few["collections"]] == [0, 1, None]
     assert [each["record_type"] for each in few["records"]] == ["steps::Grain", "steps::Bin"]
     assert few["records"][1]["layouts"]["soa"]["type"] == "layoutbench::Soa"
+    assert [each["name"] for each in sieve["collections"]] == ["from", "to", "length", ""]
     assert [each["unordered"] for each in sieve["collections"]] == [False, True, False, False]
     assert any("control" in row["keys"] for row in outcome.result["benchmarks"])
 
@@ -139,7 +140,10 @@ def test_another_order_and_other_rounding_pass(steps, backend, habit):
             "wrote out of bounds: 4 guard or padding bytes have changed around collection 4",
         ),
         ("idles", "wrong result: Item.y (collection 1) of element 0 is 2, and on plain arrays 3"),
-        ("barely_moves", "the step left collection 1"),
+        ("barely_moves", "Item.y (collection 1) of element 0 is 2, and on plain arrays 2.0000"),
+        ("small_step", "On plain arrays element"),
+        ("beside_1e30", "On plain arrays element"),
+        ("wrong_beside_varying", "Item.y (collection 1) of element 5 is 4, and on plain arrays 3"),
         ("crashes", "memory access"),
         pytest.param("overflows", "overflowed its stack", id="crashes on its stack"),
     ],
@@ -154,14 +158,10 @@ def test_a_wrong_layout_fails_alone(steps, backend, habit, message):
 @pytest.mark.parametrize(
     ("habit", "message", "needs_gpu"),
     [
-        ("varies", "vary from run to run: Item.y (collection 1) of element 9", False),
-        ("varies_in_queue", "vary from run to run: Item.x (collection 2)", False),
-        ("shuffles", "declare it as layoutbench::Unordered<faulty_steps::Item>", False),
         ("always_overruns", "wrote out of bounds", False),
         ("always_idles", "the step changes no collection", False),
-        ("races", "vary from run to run: the float (collection 4)", True),
+        ("keeps_addresses", "a CUDA graph that is captured once keeps the first addresses", False),
         ("fails_to_launch", "a launch of the step failed", True),
-        pytest.param("strays", "leaves work in a stream of its own", True, marks=pytest.mark.alone),
     ],
 )
 def test_a_step_that_is_wrong_on_plain_arrays_is_told_once(
@@ -173,6 +173,77 @@ def test_a_step_that_is_wrong_on_plain_arrays_is_told_once(
     assert outcome.status == 1
     assert not outcome.having("verified")
     assert outcome.stderr.count(message) == 1
+
+
+@pytest.mark.parametrize(
+    ("habit", "part"),
+    [
+        ("varies", "a few values of Item.y (collection 1)"),
+        ("varies_in_queue", "a few entries of collection 2 (faulty_steps::Item)"),
+        ("shuffles", "the order of collection 1 (faulty_steps::Item)"),
+        ("races", "the float (collection 4)"),
+    ],
+)
+def test_what_varies_on_plain_arrays_is_left_out_and_named(steps, backend, habit, part):
+    if habit == "races" and backend == "host":
+        pytest.skip("needs a GPU")
+    outcome = faulty(steps, backend, habit)
+    assert outcome.status == 0
+    assert [row["unchecked"] for row in outcome.rows] == [[part], [part]]
+
+
+@pytest.mark.parametrize(
+    ("kind", "parts"),
+    [
+        ("cell_list", {"Part.next (collection 1)", "the int (collection 3)"}),
+        ("slot", {"Part.next (collection 1)"}),
+        ("capped_queue", {"the int (collection 2)"}),
+        ("net_sum", {"a few values of the float (collection 4)"}),
+        ("step_counter", {"Part.v (collection 1)"}),
+    ],
+)
+def test_a_correct_step_that_varies_is_timed(steps, backend, kind, parts):
+    cells = f"^program/varying/.*argument/cache:cold/kind:{kind}/n:[0-9]*/m"
+    outcome = steps.check(backend, cells, 20000)
+    assert outcome.values("layout") == PRESETS
+    assert all(set(row["unchecked"]) == parts for row in outcome.rows)
+
+
+def test_rounding_that_reaches_a_double_and_an_index_hides_no_wrong_value(steps, backend):
+    outcome = steps.check(
+        backend, "^program/varying/.*argument/cache:cold/kind:push/n:[0-9]*/m", 90000
+    )
+    assert outcome.values("layout") == PRESETS - {"blocks"}
+    assert "Part.x (collection 1) of element 7" in outcome.only("blocks")["error_message"]
+    assert "the last digits of Part.energy (collection 1)" in outcome.only("soa/")["unchecked"]
+
+
+@pytest.mark.parametrize("habit", ["strays", "starts_early"])
+def test_work_in_a_stream_of_the_steps_own_is_in_its_time(gpu, steps, habit):
+    """That work spins for 300 us, so no sample that holds it can be shorter."""
+    outcome = faulty(steps, "cuda", habit)
+    assert outcome.status == 0
+    assert min(row["real_time"] for row in outcome.rows) >= 299e3
+
+
+@pytest.mark.parametrize(("name", "types", "combinations"), [("three", 3, 80), ("six", 6, 136)])
+def test_up_to_six_record_types_are_measured(steps, backend, name, types, combinations):
+    if backend == "host" and "own_kernels" in "".join(steps.names("--backend=host")):
+        pytest.skip("kernels that nvcc compiled need a GPU")
+    outcome = steps.check(backend, f"^program/{name}/.*cold", 33)
+    assert outcome.status == 0
+    assert {len(row["layouts"]) for row in cold(outcome, name)} == {types}
+    assert len(cold(outcome, name)) == combinations
+
+
+def test_a_step_that_reads_a_constant_variable_needs_a_gpu(steps, backend):
+    require_cuda_build()
+    outcome = steps.check(backend, "^program/configured/layout:soa/route:argument/cache:cold", 99)
+    assert outcome.status == 0
+    if backend == "host":
+        assert "reads a __constant__" in outcome.only("configured")["skip_message"]
+    else:
+        assert outcome.values("layout") == {"soa"}
 
 
 def test_a_twin_is_checked_too(steps, backend):

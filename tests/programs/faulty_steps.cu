@@ -20,14 +20,16 @@ LAYOUTBENCH_RECORD(Item, x, y, id);
 enum class Habit {
   backwards, rounds_entries, rounds_each_run,
   loses_update, drops_entry, doubles_entry, overruns, idles, barely_moves, crashes,
+  small_step, beside_1e30, wrong_beside_varying,
   varies, varies_in_queue, shuffles, races, always_overruns, always_idles, fails_to_launch,
-  strays, huge, overflows, hangs
+  strays, starts_early, keeps_addresses, huge, overflows, hangs
 };
 const std::vector<std::string> habits = {
   "backwards", "rounds_entries", "rounds_each_run",
   "loses_update", "drops_entry", "doubles_entry", "overruns", "idles", "barely_moves", "crashes",
+  "small_step", "beside_1e30", "wrong_beside_varying",
   "varies", "varies_in_queue", "shuffles", "races", "always_overruns", "always_idles",
-  "fails_to_launch", "strays", "huge", "overflows", "hangs"
+  "fails_to_launch", "strays", "starts_early", "keeps_addresses", "huge", "overflows", "hangs"
 };
 // clang-format on
 
@@ -41,6 +43,10 @@ struct Visit {
 
   LAYOUTBENCH_HD void operator()(Index k, auto items, auto queue, auto length, auto sums) const {
     const Index i = here(Habit::backwards) ? items.size() - 1 - k : k;
+    if (habit == Habit::keeps_addresses) {
+      sums[0] = 1;
+      return;
+    }
     if (habit == Habit::barely_moves) {
       items[i].y *= other ? 1 : 1.000001F;
       return;
@@ -50,7 +56,15 @@ struct Visit {
       items[i].x = items[i].y = 0;
       return;
     }
-    items[i].y += habit == Habit::varies && i == 9 ? static_cast<float>(run) : 1;
+    if (habit == Habit::small_step || habit == Habit::beside_1e30) {
+      // The next member in a struct, and the next record's in an array for each.
+      const float y = (&items[i - i % 2].x)[1];
+      queue[i].x = habit == Habit::small_step ? 500 + y * 1e-4F : i % 4 == 0 ? y : 1e30F;
+      return;
+    }
+    const bool varies = habit == Habit::varies || habit == Habit::wrong_beside_varying;
+    items[i].y += varies && i == 9 ? static_cast<float>(run) : 1;
+    items[i].y += here(Habit::wrong_beside_varying) && i == 5 ? 1 : 0;
     add_to_sum(i, items[i].x, &sums[i % 16]);
     enqueue(i, items[i], queue, length);
     if (i == 0 && (here(Habit::overruns) || habit == Habit::always_overruns)) {
@@ -89,8 +103,13 @@ struct Visit {
 };
 
 #ifdef __CUDACC__
-__global__ void spin(long long cycles) {
-  for (const long long start = clock64(); clock64() - start < cycles;) {
+__global__ void spin(unsigned long long nanoseconds) {
+  const auto now = [] {
+    unsigned long long time = 0;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+    return time;
+  };
+  for (const unsigned long long start = now(); now() - start < nanoseconds;) {
   }
 }
 #endif
@@ -106,6 +125,7 @@ struct Faulty {
   using Collections = layoutbench::Collections<Item, layoutbench::Unordered<Item>, unsigned, float>;
 
   Habit habit{};
+  mutable float* first_sums = nullptr;
 
   static std::vector<layoutbench::Axis> axes() { return {{"habit", habits}}; }
 
@@ -118,7 +138,7 @@ struct Faulty {
       item = {static_cast<float>(random.uniform(1, 2)), 2, static_cast<int>(random.below(3))};
     }
     items[0] = {1, 2, 0};
-    queue.resize(setup.count());
+    queue.resize(setup.count(), {habit == Habit::small_step ? 500.0F : 0, 0, 0});
     length.resize(1);
     sums.resize(16);
     if (habit == Habit::huge) {
@@ -136,12 +156,22 @@ struct Faulty {
     if (habit == Habit::overflows && other) {
       fill_stack();
     }
+    if (habit == Habit::keeps_addresses) {
+      // As a graph does that is captured in the first call.
+      first_sums = first_sums == nullptr ? sums.data() : first_sums;
+      sums = {first_sums, sums.size()};
+    }
     on.for_each(items.size(), Visit{habit, other, ++runs}, items, queue, length, sums);
 #ifdef __CUDACC__
     if (habit == Habit::fails_to_launch) {
       spin<<<1, 4096, 0, on.stream>>>(0);
-    } else if (habit == Habit::strays) {
-      spin<<<1, 1, 0, cudaStreamPerThread>>>(200000000);
+    } else if (habit == Habit::strays || habit == Habit::starts_early) {
+      spin<<<1, 1, 0, cudaStreamPerThread>>>(300000);
+    }
+    if (habit == Habit::starts_early) {
+      const layoutbench::detail::OwnedEvent done = layoutbench::detail::make_event();
+      cudaEventRecord(done.get(), cudaStreamPerThread);
+      cudaStreamWaitEvent(on.stream, done.get());
     }
 #endif
   }

@@ -1,4 +1,4 @@
-// Programs that are right. They run on both backends, but for `own_kernels`.
+// Programs that are right. They run on both backends, but for `own_kernels` and `configured`.
 
 #include <layoutbench/benchmark.hpp>
 
@@ -110,8 +110,7 @@ __global__ void push(Grains grains) {
 
 static __global__ void linger() { __nanosleep(1000000); }
 
-/// Its later launches are in the default stream. They must be ordered with the first, and are no
-/// stray work, however long they take.
+/// Its later launches are in the default stream. They must be ordered with the first.
 struct OwnKernels {
   using Collections = layoutbench::Collections<Grain>;
 
@@ -127,6 +126,29 @@ struct OwnKernels {
   }
 };
 LAYOUTBENCH_PROGRAM(OwnKernels, "own_kernels");
+
+__constant__ float time_step;
+
+#pragma nv_diag_suppress 20091
+struct PushBySetting {
+  LAYOUTBENCH_HD void operator()(Index i, auto grains) const { grains[i].x += 1 + time_step; }
+};
+
+/// On the host, its setting would read as zero.
+struct Configured {
+  using Collections = layoutbench::Collections<Grain>;
+
+  static void fill(layoutbench::Setup& setup, std::vector<Grain>& grains) {
+    fill_grains(setup, grains, 1);
+    constexpr float half = 0.5F;
+    cudaMemcpyToSymbol(time_step, &half, sizeof(half));
+  }
+
+  static void step(auto grains, const auto& on) {
+    on.for_each(grains.size(), PushBySetting{}, grains);
+  }
+};
+LAYOUTBENCH_PROGRAM(Configured, "configured");
 #endif
 
 LAYOUTBENCH_PROGRAM(Sand, "sand");

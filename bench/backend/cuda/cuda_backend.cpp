@@ -4,6 +4,7 @@
 #include "bench/backend/cuda/library_copy.hpp"
 #include "bench/backend/cuda/monitor.hpp"
 #include "bench/backend/cuda/open_gpu.hpp"
+#include "bench/backend/cuda/shared_library.hpp"
 #include "bench/backend/cuda/strands.hpp"
 #include "bench/backend/cuda/timer.hpp"
 #include "bench/model/errors.hpp"
@@ -31,13 +32,23 @@ class CudaBackend final : public Backend {
     LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(stream()));
   }
 
-  void synchronize_with_default_stream() override {
-    queue_nothing(stream());
-    synchronize();
-    // racecheck studies a launch when its own stream is waited for. While the default stream is
-    // busy, though, that wait would take in the user's other blocking streams.
-    if (cudaStreamQuery(cudaStreamLegacy) == cudaSuccess) {
-      LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(cudaStreamLegacy));
+  void enclose(const Work& work) override {
+    // These two calls cost a step with one stream no time. A driver before CUDA 12.5 lacks them,
+    // and there the host waits for the device, which makes the step one that is timed without the
+    // gate.
+    static const SharedLibrary driver("libcuda.so.1");
+    void* context = nullptr;
+    driver.call("cuCtxGetCurrent", &context);
+    LAYOUTBENCH_DETAIL_CUDA(cudaEventRecord(boundary_.get(), stream()));
+    if (!driver.call("cuCtxWaitEvent", context, boundary_.get())) {
+      synchronize_device();
+    }
+    work();
+    if (driver.call("cuCtxRecordEvent", context, boundary_.get())) {
+      LAYOUTBENCH_DETAIL_CUDA(cudaStreamWaitEvent(stream(), boundary_.get()));
+    } else {
+      // The caller's next wait reports a launch that has failed.
+      cudaDeviceSynchronize();
     }
   }
 
@@ -158,6 +169,7 @@ class CudaBackend final : public Backend {
   DeviceInfo info_;
   DeviceMemory memory_;
   OwnedStream stream_;
+  OwnedEvent boundary_ = make_event();
   Timer timer_;
   Monitor monitor_;
   Bytes count_{sizeof(Counter), memory_};

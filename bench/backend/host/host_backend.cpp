@@ -59,7 +59,7 @@ class HostBackend final : public Backend {
   [[nodiscard]] Index free_bytes() const override { return available_host_bytes(); }
   [[nodiscard]] Stream stream() const override { return nullptr; }
   void synchronize() override {}
-  void synchronize_with_default_stream() override {}
+  void enclose(const Work& work) override { work(); }
   void synchronize_device() override {}
   [[nodiscard]] bool alive() override { return true; }
 
@@ -87,8 +87,8 @@ class HostBackend final : public Backend {
   }
 
   void run_reference(const WorkloadInfo& info, const ReferenceCall& call) override {
-    if (is_device_only(info, call)) {
-      throw Skip("the body is __device__ code, and the host backend has no GPU");
+    if (const char* const obstacle = obstacle_of(info, call)) {
+      throw Skip(obstacle);
     }
     for_slices(call.count, info.pairwise ? 16 : 4096,
                [&](Index first, Index count) { info.reference_on_host(call, first, count); });
@@ -168,21 +168,26 @@ class HostBackend final : public Backend {
     return std::exchange(untimed_seconds_, 0);
   }
 
-  /// Nothing in a body's type says that it is `__device__`, so one that nvcc compiled is tried.
-  bool is_device_only(const WorkloadInfo& info, const ReferenceCall& call) {
-    if (!device_only_.contains(&info)) {
-      device_only_[&info] = info.reference_on_host == nullptr ||
-                            (info.reference_on_device != nullptr &&
-                             calls_exit([&] { info.reference_on_host(call, 0, call.count); }));
+  /// A body that nvcc compiled is tried on the first records that it gets.
+  const char* obstacle_of(const WorkloadInfo& info, const ReferenceCall& call) {
+    const auto run = [&] {
+      info.reference_on_host(call, 0, call.count);
+      return hash_value<std::uint8_t>(call.records, call.count * info.record.bytes, 0) +
+             hash_value<std::uint8_t>(call.results, call.count * info.result.bytes, 0);
+    };
+    if (!obstacles_.contains(&info)) {
+      obstacles_[&info] = info.reference_on_host == nullptr     ? device_code_obstacle
+                          : info.reference_on_device != nullptr ? host_obstacle(run)
+                                                                : nullptr;
     }
-    return device_only_[&info];
+    return obstacles_[&info];
   }
 
   DeviceInfo info_{host_kind};
   HostMemory memory_;
   Bytes flush_;
   bool bare_;
-  std::map<const WorkloadInfo*, bool> device_only_;
+  std::map<const WorkloadInfo*, const char*> obstacles_;
   double untimed_seconds_ = 0;
   std::optional<std::chrono::steady_clock::time_point> open_mark_;
   Index count_ = 0;

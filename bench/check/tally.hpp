@@ -1,0 +1,54 @@
+#pragma once
+
+// Compares the elements of a program's collection with the reference's, lane by lane.
+
+#include <functional>
+#include <layoutbench/bench/setup.hpp>
+
+#include "bench/check/rounding.hpp"
+#include "bench/check/variation.hpp"
+
+namespace layoutbench::detail {
+
+/// One element: before the step, after the reference's, and after the step that is checked.
+struct Outcome {
+  Index index;
+  const std::byte* before;
+  const std::byte* expected;
+  const std::byte* got;
+};
+
+/// Counts the wrong values of one lane.
+class Tally {
+ public:
+  struct Limits {
+    /// The error that rounding may make: as a share of the value, and at any value. With neither,
+    /// all bits must match.
+    double share = 0;
+    double absolute = 0;
+    /// The program's own, which replaces all else.
+    std::optional<Tolerance> own{};
+  };
+
+  Tally(const Lane& lane, const Limits& limits) : lane_(lane), limits_(limits) {}
+
+  /// Adds `count` elements to each tally, on all cores.
+  static void add(std::span<Tally> tallies, Index count, const std::function<Outcome(Index)>& nth);
+
+  [[nodiscard]] const Rounding& rounding() const { return rounding_; }
+  [[nodiscard]] const Misses& plainly_wrong() const { return wrong_; }
+  /// With those whose error is as large as their change, if they are more than chance explains.
+  [[nodiscard]] Misses misses() const;
+
+ private:
+  void note_rounding(const Outcome& outcome);
+  void judge(const Outcome& outcome, double most_error);
+
+  Lane lane_;
+  Limits limits_;
+  Rounding rounding_;
+  Misses wrong_;
+  Misses beyond_change_;
+};
+
+}  // namespace layoutbench::detail
