@@ -1,10 +1,13 @@
 #include "bench/app/workload_json.hpp"
 
+#include <fstream>
 #include <layoutbench/bench/model/program_info.hpp>
 #include <layoutbench/layouts/detail/memory/storage.hpp>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "bench/app/result_file.hpp"
+#include "bench/app/step_names.hpp"
 
 namespace layoutbench::detail {
 namespace {
@@ -56,11 +59,17 @@ void add_workload(Json& json, const WorkloadInfo& info, Shape shape) {
   }
 }
 
-void add_program(Json& json, const ProgramInfo& program, Shape shape) {
+void add_program(Json& json, const ProgramInfo& program, const std::string& file, Shape shape) {
+  std::ostringstream source;
+  source << std::ifstream(file).rdbuf();
+  const std::vector<std::string> names =
+      step_names(source.str(), program.type, program.collections.size());
   json["program_type"] = program.type;
   json["takes"] = program.takes_on ? "on" : "stream";
-  for (const CollectionInfo& collection : program.collections) {
-    Json entry{{"type", collection.type},
+  for (Index c = 0; c < names.size(); ++c) {
+    const CollectionInfo& collection = program.collections[c];
+    Json entry{{"name", names[c]},
+               {"type", collection.type},
                {"unordered", collection.unordered},
                {"element_bytes", collection.element.bytes}};
     if (collection.record) {
@@ -82,7 +91,7 @@ std::string workload_json(const Variant& variant, Index count) {
     json["axes"][key] = value;
   }
   if (info.program) {
-    add_program(json, *info.program, count);
+    add_program(json, *info.program, info.file, count);
   } else {
     add_workload(json, info, variant.shape(count));
   }

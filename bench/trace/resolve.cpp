@@ -71,8 +71,7 @@ Touch Resolver::touch_at(Index address) {
 }
 
 TracedLaunch Resolver::resolve(RawLaunch& raw) {
-  TracedLaunch launch{raw.label.empty() ? bare_function_name(raw.function) : raw.label, raw.repeats,
-                      raw.blocks * raw.block_warps};
+  TracedLaunch launch{kernel_name(raw), raw.repeats, raw.blocks * raw.block_warps};
   const Index own_collections = collections_.size() - others_.size();
   std::map<Index, std::array<double, operations>> other_bytes;
   std::array<double, operations> all_other_bytes{};
@@ -127,6 +126,10 @@ Trace Resolver::resolve(const Machine& machine, std::vector<RawLaunch> launches)
   }
   trace.collections = collections_;
   return trace;
+}
+
+std::string kernel_name(const RawLaunch& launch) {
+  return launch.label.empty() ? bare_function_name(launch.function) : launch.label;
 }
 
 std::string bare_function_name(const std::string& symbol) {

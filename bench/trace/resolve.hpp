@@ -34,6 +34,9 @@ class Resolver {
   std::vector<AddressRange> others_;
 };
 
+/// The name that a launch has in a trace.
+std::string kernel_name(const RawLaunch& launch);
+
 /// A function's name without its scopes, template arguments and parameters.
 std::string bare_function_name(const std::string& symbol);
 

@@ -79,6 +79,9 @@ struct Trace {
   Machine machine;
   std::vector<TracedCollection> collections;
   std::vector<TracedLaunch> launches;
+  /// A program's launches in `aos`, with only their totals, for each collection as one column. The
+  /// compiler may make fewer accesses to real structs than to a view. These are not saved.
+  std::vector<TracedLaunch> on_structs{};
 };
 
 /// Both throw `Error`. A file is for the build that wrote it.

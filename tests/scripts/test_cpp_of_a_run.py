@@ -1,5 +1,6 @@
 """The types that a real run writes give C++ that compiles, in each of its layouts."""
 
+import re
 from dataclasses import replace
 
 from layoutbench_report.report.cpp import adopting_lines
@@ -38,32 +39,23 @@ STEPS_START = f"""\
 
 int main() {{
   const layoutbench::Stream stream = nullptr;
-  const std::size_t count3 = 1;
 """
-# Each prints what only a whole step on the right collections gives.
+# What the user has, their launches, and what only a whole step on the right collections gives.
 STEP_BLOCKS = {
-    "sand": """{{
-const steps::Sand program{{.dt = 2}};
-std::vector<steps::Grain> host_records1(100, {{.x = 1, .v = 3, .cell = 2}});
-std::vector<steps::Bin> host_records2(3);
-double pointer3[1] = {{}};
-{lines}
-layoutbench::copy(data1, host_records1, stream);
-layoutbench::copy(data2, host_records2, stream);
-std::printf("%g %d %g\\n", host_records1[99].x, host_records2[2].grains, *pointer3);
-}}
-""",
-    "sieve": """{{
-float limit = 0.5F;
-const steps::Sieve program{{.keep = {{{{&limit, 1}}}}}};
-std::vector<steps::Grain> host_records1{{{{0, 1, 1}}, {{1, 2, 7}}}};
-std::vector<steps::Grain> host_records2(2), host_records4;
-std::uint64_t pointer3[1] = {{}};
-{lines}
-layoutbench::copy(data2, host_records2, stream);
-std::printf("%d %d\\n", host_records2[0].cell, static_cast<int>(*pointer3));
-}}
-""",
+    "sand": (
+        """std::vector<steps::Grain> host_grains(100, {.x = 1, .v = 3, .cell = 2});
+        std::vector<steps::Bin> host_bins(3);
+        double total = 0;""",
+        "steps::Sand{.dt = 2}.step(grains.view(), bins.view(), &total, on);",
+        r'std::printf("%g %d %g\n", host_grains[99].x, host_bins[2].grains, total);',
+    ),
+    "sieve": (
+        """float limit = 0.5F;
+        std::vector<steps::Grain> host_from{{0, 1, 1}, {1, 2, 7}}, host_to(2), host_grains;
+        std::uint64_t length = 0;""",
+        "steps::Sieve{{{&limit, 1}}}.step(from.view(), to.view(), &length, grains.view(), on);",
+        r'std::printf("%d %d\n", host_to[0].cell, static_cast<int>(length));',
+    ),
 }
 
 
@@ -114,6 +106,10 @@ def test_the_lines_for_a_program_run_and_its_conversions_give_a_break_even(tmp_p
         (workload,) = judge(replace(result, cells=cells)).workloads
         (advice,) = workload.advice
         assert workload.payback(advice, advice.baseline).launches > 0
-        blocks.append(STEP_BLOCKS[name].format(lines=adopting_lines(advice, workload.variants)))
+        before, launches, after = STEP_BLOCKS[name]
+        lines = re.sub(
+            "// Launch your kernels.*", launches, adopting_lines(advice, workload.variants)
+        )
+        blocks.append(f"{{\n{before}\n{lines}\n{after}\n}}\n")
     printed = output_of(STEPS_START + "".join(blocks) + "}\n", tmp_path)
     assert printed == ["13 100 700", "13 100 700", "7 1"]

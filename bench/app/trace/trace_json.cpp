@@ -33,6 +33,12 @@ Json counts_json(const Counts& counts) {
   return json;
 }
 
+void add_bytes(Json& json, std::span<const double, operations> bytes) {
+  for (Index op = 0; op < operations; ++op) {
+    json[operation_names[op] + std::string("_bytes")] = std::llround(bytes[op]);
+  }
+}
+
 /// The launches of one name.
 struct KernelSums {
   std::string name;
@@ -57,9 +63,7 @@ Json kernel_json(const KernelSums& kernel, Index collections) {
     used_bytes += use.used_bytes;
     if (key.first < collections) {
       Json column{{"collection", key.first}, {"column", key.second}};
-      for (Index op = 0; op < operations; ++op) {
-        column[operation_names[op] + std::string("_bytes")] = std::llround(use.bytes[op]);
-      }
+      add_bytes(column, use.bytes);
       column["used_bytes"] = std::llround(use.used_bytes);
       column["pattern"] = use.gathered_share > 0.25 ? "gathered" : "streamed";
       columns.push_back(std::move(column));
@@ -74,6 +78,23 @@ Json kernel_json(const KernelSums& kernel, Index collections) {
     json["layouts"][layout] = counts_json(counts);
   }
   return json;
+}
+
+/// The bytes that a kernel's lanes ask of each collection in `aos`.
+Json on_structs_json(const Trace& trace, const std::string& kernel) {
+  std::map<Index, std::array<double, operations>> sums;
+  for (const TracedLaunch& launch : trace.on_structs) {
+    for (const ColumnTotal& total : launch.totals) {
+      if (launch.kernel == kernel && total.bytes > 0) {
+        sums[total.collection][static_cast<Index>(total.operation)] += launch.repeats * total.bytes;
+      }
+    }
+  }
+  Json all = Json::array();
+  for (const auto& [collection, bytes] : sums) {
+    add_bytes(all.emplace_back(Json{{"collection", collection}}), bytes);
+  }
+  return all;
 }
 
 /// By the `layout` of a row, that of each record type.
@@ -129,6 +150,9 @@ Json trace_json(const Trace& trace, const Variant& variant, const std::set<std::
   Index used_bytes = 0;
   for (const KernelSums& kernel : kernels) {
     Json entry = kernel_json(kernel, program == nullptr ? 1 : program->collections.size());
+    if (program != nullptr) {
+      entry["on_structs"] = on_structs_json(trace, kernel.name);
+    }
     used_bytes += entry["used_bytes"].get<Index>();
     json["kernels"].push_back(std::move(entry));
   }

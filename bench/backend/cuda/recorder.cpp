@@ -46,19 +46,12 @@ void choose_stretches(const RawLaunch& launch, Index wanted_requests, PatchOrder
 
 class SanitizerRecorder final : public Recorder {
  public:
-  std::vector<RawLaunch> record(std::span<const AddressRange> ranges,
-                                const std::function<void()>& prepare,
-                                const std::function<void()>& work) override {
+  std::vector<RawLaunch> count(std::span<const AddressRange> ranges,
+                               const std::function<void()>& prepare,
+                               const std::function<void()>& work) override {
     launches_.clear();
     slots_.clear();
     const DeviceMemory memory;
-    const Bytes orders(most_launches * sizeof(PatchOrders), memory);
-    const auto run = [&](const std::vector<PatchOrders>& given, bool first) {
-      prepare();
-      send(orders, std::span(given));
-      run_watched(work, reinterpret_cast<const PatchOrders*>(orders.data()), first);
-    };
-
     const Index counters = 3 * (ranges.size() + 1) + 1;
     const Index launch_counters = PatchOrders::copies * counters;
     const Bytes totals(most_launches * launch_counters * sizeof(Index), memory);
@@ -70,16 +63,12 @@ class SanitizerRecorder final : public Recorder {
       given[l].ranges = reinterpret_cast<const AddressRange*>(table.data());
       given[l].range_count = ranges.size();
     }
-    run(given, true);
+    run(given, prepare, work, true);
     if (launches_.empty()) {
       throw Error("no kernel was seen to start");
     }
     const auto counted = fetch<Index>(totals.data(), launches_.size() * launch_counters);
-
-    const Index wanted = std::min(launch_requests, step_requests / launches_.size());
-    std::vector<Bytes> requests;
-    given.assign(launches_.size(), {});
-    for (Index l = 0; l < given.size(); ++l) {
+    for (Index l = 0; l < launches_.size(); ++l) {
       RawLaunch& launch = launches_[l];
       launch.totals.resize(counters);
       for (Index c = 0; c < launch_counters; ++c) {
@@ -87,12 +76,22 @@ class SanitizerRecorder final : public Recorder {
       }
       launch.request_count = launch.totals.back();
       launch.totals.pop_back();
-      choose_stretches(launch, wanted, given[l]);
-      requests.emplace_back(given[l].capacity * sizeof(RawRequest), memory);
+    }
+    return launches_;
+  }
+
+  std::vector<RawLaunch> record(std::span<const AddressRange> ranges,
+                                const std::function<void()>& prepare,
+                                const std::function<void()>& work) override {
+    std::vector<PatchOrders> given(count(ranges, prepare, work).size());
+    const Index wanted = std::min(launch_requests, step_requests / launches_.size());
+    std::vector<Bytes> requests;
+    for (Index l = 0; l < given.size(); ++l) {
+      choose_stretches(launches_[l], wanted, given[l]);
+      requests.emplace_back(given[l].capacity * sizeof(RawRequest), DeviceMemory{});
       given[l].requests = reinterpret_cast<RawRequest*>(requests.back().data());
     }
-    run(given, false);
-    given = fetch<PatchOrders>(orders.data(), given.size());
+    run(given, prepare, work, false);
     for (Index l = 0; l < given.size(); ++l) {
       launches_[l].first_warps.assign(given[l].first_warps, std::end(given[l].first_warps));
       launches_[l].requests =
@@ -131,6 +130,16 @@ class SanitizerRecorder final : public Recorder {
     std::vector<T> values(count);
     LAYOUTBENCH_DETAIL_CUDA(cudaMemcpy(values.data(), from, count * sizeof(T), cudaMemcpyDefault));
     return values;
+  }
+
+  /// Gives the patched kernels their orders, and reads back what they have made of them.
+  void run(std::vector<PatchOrders>& given, const std::function<void()>& prepare,
+           const std::function<void()>& work, bool first) {
+    const Bytes orders(given.size() * sizeof(PatchOrders), DeviceMemory{});
+    prepare();
+    send(orders, std::span<const PatchOrders>(given));
+    run_watched(work, reinterpret_cast<const PatchOrders*>(orders.data()), first);
+    given = fetch<PatchOrders>(orders.data(), given.size());
   }
 
   /// The first run lists the launches, and the second finds them again by name and number.

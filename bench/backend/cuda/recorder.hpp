@@ -44,8 +44,12 @@ class Recorder {
   Recorder& operator=(const Recorder&) = delete;
   virtual ~Recorder() = default;
 
-  /// Runs `prepare` and `work` twice: to count, and to take a sample that suits the counts. The
-  /// ranges are in rising order. Throws `Error`.
+  /// Runs `prepare` and `work`, and gives each launch its totals. The ranges are in rising order.
+  /// Throws `Error`.
+  [[nodiscard]] virtual std::vector<RawLaunch> count(std::span<const AddressRange> ranges,
+                                                     const std::function<void()>& prepare,
+                                                     const std::function<void()>& work) = 0;
+  /// Counts, and then runs them again to take a sample that suits the counts.
   [[nodiscard]] virtual std::vector<RawLaunch> record(std::span<const AddressRange> ranges,
                                                       const std::function<void()>& prepare,
                                                       const std::function<void()>& work) = 0;

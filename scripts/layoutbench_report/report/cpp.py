@@ -1,14 +1,19 @@
 """The C++ that adopts a piece of advice."""
 
 import re
+import textwrap
 
-from ..results.programs import Program
+from ..results.programs import Collection, Program
 from ..results.records import Cell, Variant
 from ..verdicts.advice import Advice
 
 # What for_each takes when it is given no option.
 DEFAULTS = {"route": "argument", "path": "tuned"}
 INCLUDE = "// After #include <layoutbench/for_each.hpp>:"
+CHECK_VIEWS = [
+    "// In CMakeLists.txt, so that the build refuses `auto b = v[i];` as the benchmark's did:",
+    "//   layoutbench_check_views(your_target)",
+]
 WIDTH = 100
 
 
@@ -21,8 +26,16 @@ def _pascal_case(name: str) -> str:
     return "".join(word[:1].upper() + word[1:] for word in _identifier(name).split("_"))
 
 
+def _bare(cpp_type: str) -> str:
+    return cpp_type.partition("<")[0].rpartition("::")[2]
+
+
 def _alias(record_type: str) -> str:
-    return f"{_pascal_case(record_type.partition('<')[0].rpartition('::')[2])}Layout"
+    return f"{_pascal_case(_bare(record_type))}Layout"
+
+
+def _numbered(names: list[str]) -> list[str]:
+    return [f"{name}{i}" if names.count(name) > 1 else name for i, name in enumerate(names, 1)]
 
 
 def _call(start: str, arguments: list[str]) -> str:
@@ -57,35 +70,45 @@ def _launch(cell: Cell, variant: Variant) -> str:
     return _call(start, arguments)
 
 
-def _launcher(step: Cell, program: Program) -> str:
-    if not program.takes_on:
-        return "stream"
+def _launcher(step: Cell) -> str:
     route = step.key("route")
-    option = f"layoutbench::routes::{_pascal_case(route)}" * (route != DEFAULTS["route"])
-    return f"layoutbench::On<{option}>{{stream}}"
+    option = "" if route == DEFAULTS["route"] else f"layoutbench::routes::{_pascal_case(route)}"
+    return f"const layoutbench::On<{option}> on{{stream}};"
+
+
+def _buffer_names(program: Program) -> list[str]:
+    """Those of `step`; where the result has none, the type's in the plural."""
+
+    def name(collection: Collection) -> str:
+        words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", _bare(collection.cpp_type))
+        return _identifier(collection.name or f"{words.lower()}s")
+
+    return _numbered([name(collection) for collection in program.collections])
 
 
 def _program_lines(step: Cell, program: Program) -> str | None:
     chosen = list(zip(program.records, step.layouts, strict=True))
     if any(layout not in record.layout_types for record, layout in chosen):
         return None
-    names = [_alias(record.cpp_type) for record in program.records]
-    aliases = [name + f"{i}" * (names.count(name) > 1) for i, name in enumerate(names, 1)]
+    aliases = _numbered([_alias(record.cpp_type) for record in program.records])
     lines = [INCLUDE] + [
         f"using {alias} = {record.layout_types[layout]};"
         for alias, (record, layout) in zip(aliases, chosen, strict=True)
     ]
-    lines.append(f"// `program` is your {program.cpp_type}. Numbers follow its Collections.")
-    arguments = []
-    for k, collection in enumerate(program.collections, 1):
-        if collection.record is None:
-            arguments.append(f"layoutbench::Span<{collection.cpp_type}>(pointer{k}, count{k})")
-            continue
-        types = f"{program.records[collection.record].cpp_type}, {aliases[collection.record]}"
-        lines.append(f"layoutbench::Buffer<{types}> data{k}(host_records{k}.size());")
-        lines.append(f"layoutbench::copy(host_records{k}, data{k}, stream);")
-        arguments.append(f"data{k}.view()")
-    return "\n".join([*lines, _call("program.step", [*arguments, _launcher(step, program)])])
+    names = []
+    for name, collection in zip(_buffer_names(program), program.collections, strict=True):
+        if collection.record is not None:
+            types = f"{program.records[collection.record].cpp_type}, {aliases[collection.record]}"
+            lines.append(f"layoutbench::Buffer<{types}> {name}(host_{name}.size());")
+            lines.append(f"layoutbench::copy(host_{name}, {name}, stream);")
+            names.append(name)
+    if program.takes_on:
+        lines.append(_launcher(step))
+    views = ", ".join(f"{name}.view()" for name in names)
+    launches = f"Launch your kernels here, with {views} for the pointers."
+    lines += textwrap.wrap(launches, WIDTH, initial_indent="// ", subsequent_indent="// ")
+    lines += [f"layoutbench::copy({name}, host_{name}, stream);" for name in names]
+    return "\n".join([*lines, *CHECK_VIEWS])
 
 
 def adopting_lines(advice: Advice, variants: list[Variant]) -> str | None:

@@ -8,7 +8,7 @@ from .columns import table, wrapped, wrapped_between
 from .cpp import using_lines
 from .words import terms, units
 from .words.answers import Answer, all_answers, folded, headings
-from .words.asides import asides, more_terms, no_trace
+from .words.asides import asides, essentials, more_terms
 from .words.endings import ending
 from .words.findings import conversion_findings
 from .words.notes import cell_counts, warnings
@@ -96,7 +96,7 @@ def terminal_lines(verdicts: Verdicts) -> list[str]:
     # The answers matter most. The page repeats the key and the lines below the table.
     below = asides(verdicts)
     key = _key(verdicts, answers, below)
-    needed = len(_fitting(no_trace(verdicts), room // 2))
+    needed = len(_fitting(essentials(verdicts, answers), room // 2))
     spare = len(key) + len(_fitting(below, room)) - needed
     rows = _table(headings(verdicts), answers, room - needed, spare)
     key = key[: max(0, room - needed - len(rows))]

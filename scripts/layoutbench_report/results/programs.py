@@ -19,6 +19,8 @@ class Collection:
     cpp_type: str
     # An index into the program's records. A plain array has none.
     record: int | None
+    # Of its parameter in `step`. Empty where the source did not show one.
+    name: str
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ def _collection(entry: Json, record_count: int) -> Collection:
     record = (
         integer(entry["record"], "record", high=record_count - 1) if "record" in entry else None
     )
-    return Collection(text(entry.get("type", "")), record)
+    return Collection(text(entry.get("type", "")), record, text(entry.get("name", "")))
 
 
 def read_program(entry: Json) -> Program:

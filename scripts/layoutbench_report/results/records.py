@@ -68,6 +68,8 @@ class Cell:
     program: Program | None = None
     # For a measured step of a program, the layout of each record type.
     layouts: tuple[str, ...] = ()
+    # What differs between runs of a program's reference, and so was left out of the check.
+    unchecked: tuple[str, ...] = ()
     # For a whole launch or step, if its group was traced.
     trace: Trace | None = None
 

@@ -29,18 +29,38 @@ class Counts:
 
 
 @dataclass(frozen=True)
+class Asked:
+    """The bytes that all lanes load and store, with repeats."""
+
+    load_bytes: float
+    store_bytes: float
+
+    @property
+    def total(self) -> float:
+        return self.load_bytes + self.store_bytes
+
+
+@dataclass(frozen=True)
 class ColumnUse:
     collection: int
     column: int
     operations: frozenset[str]
     # Whether the lanes of a warp take it from records that lie far apart.
     gathered: bool
+    asked: Asked
 
 
 @dataclass(frozen=True)
 class TracedKernel:
     name: str
     uses: tuple[ColumnUse, ...]
+    # For a program, by collection: what the kernel asks for when it is compiled for `aos`.
+    on_structs: Mapping[int, Asked]
+
+    def asked_of(self, collection: int) -> Asked:
+        """The same in `soa`, which is the layout that is traced."""
+        own = [use.asked for use in self.uses if use.collection == collection]
+        return Asked(sum(a.load_bytes for a in own), sum(a.store_bytes for a in own))
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,20 +92,31 @@ def _counts(entry: Json) -> Counts:
     )
 
 
+def _asked(entry: Json) -> Asked:
+    return Asked(_amount(entry, "load_bytes"), _amount(entry, "store_bytes"))
+
+
 def _use(entry: Json) -> ColumnUse:
     return ColumnUse(
         integer(entry.get("collection"), "collection"),
         integer(entry.get("column"), "column"),
         frozenset(name for name in OPERATIONS if _amount(entry, f"{name}_bytes")),
         entry.get("pattern") == "gathered",
+        _asked(entry),
     )
+
+
+def _kernel(entry: Json) -> TracedKernel:
+    on_structs = {
+        integer(each.get("collection"), "collection"): _asked(each)
+        for each in _objects(entry, "on_structs")
+    }
+    uses = tuple(map(_use, _objects(entry, "columns")))
+    return TracedKernel(text(entry.get("name", "")), uses, on_structs)
 
 
 def _trace(entry: Json) -> Trace:
-    kernels = tuple(
-        TracedKernel(text(kernel.get("name", "")), tuple(map(_use, _objects(kernel, "columns"))))
-        for kernel in _objects(entry, "kernels")
-    )
+    kernels = tuple(map(_kernel, _objects(entry, "kernels")))
     layouts = {
         text(name): _counts(mapping(counts, "layouts"))
         for name, counts in mapping(entry.get("layouts"), "layouts").items()

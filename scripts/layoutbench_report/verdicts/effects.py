@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..results.records import AOS, BASELINES, SOA, Cell
 from ..results.selecting import grouped
+from .excess import Excess, find_excess
 from .stats import Comparison, compare
 
 # A cell this close to the advised time may stand in for it, where the search changed that one.
@@ -36,6 +37,12 @@ class Effect:
         if self.comparison.ratio.gap < MATTERS:
             return False
         return None if self.comparison.outcome == "tie" else True
+
+    @property
+    def excess(self) -> Excess | None:
+        """Extra accesses that weigh on every value of this record type but `aos`."""
+        found = find_excess(self.pair[0]) if self.record else []
+        return next((excess for excess in found if excess.concerns(self.record)), None)
 
     @property
     def runner_up(self) -> str:

@@ -2,6 +2,7 @@
 
 from ...results.records import SOA
 from ...verdicts.effects import Effect
+from ...verdicts.excess import find_excess
 from ...verdicts.judging import Verdicts
 from ...verdicts.stats import CLOSE_GAP
 from ...verdicts.uses import gathered_apart
@@ -11,9 +12,26 @@ from .answers import Answer, all_answers
 MOST_TRAPS = 3
 
 
-def no_trace(verdicts: Verdicts) -> list[str]:
+def _no_trace(verdicts: Verdicts) -> list[str]:
     notes = filter(None, (run.context.get("trace_note") for run in verdicts.result.runs))
     return [f"No trace of the accesses: {note.rstrip('.')}." for note in list(notes)[:1]]
+
+
+def _sentence(found: Answer, text: str, is_alone: bool) -> str:
+    text = terms.cut_groups(text, found.advice.advised)
+    if not is_alone:
+        return f"{found.title}: {text}."
+    return f"{text.replace('why', 'Why', 1) if text.startswith('why ') else text}."
+
+
+def essentials(verdicts: Verdicts, answers: list[Answer]) -> list[str]:
+    """Those without which the table would mislead."""
+    return _no_trace(verdicts) + [
+        _sentence(found, programs.mend(excess), len(answers) == 1)
+        for found in answers
+        if found.advice.advised
+        for excess in find_excess(found.advice.advised.total)[:1]
+    ]
 
 
 def _traps(found: Answer) -> list[str]:
@@ -63,21 +81,15 @@ def _plainer(answers: list[Answer]) -> list[str]:
 
 def asides(verdicts: Verdicts) -> list[str]:
     answers = all_answers(verdicts)
-
-    def sentence(found: Answer, text: str) -> str:
-        text = terms.cut_groups(text, found.advice.advised)
-        if len(answers) > 1:
-            return f"{found.title}: {text}."
-        return f"{text.replace('why', 'Why', 1) if text.startswith('why ') else text}."
-
     about_rows = [
-        sentence(found, text)
+        _sentence(found, text, len(answers) == 1)
         for kind in (_traps, _main_reason, _collisions)
         for found in answers
         if not found.advice.too_noisy
         for text in kind(found)
     ]
-    return no_trace(verdicts) + _search_would_pay(verdicts) + about_rows + _plainer(answers)
+    first = essentials(verdicts, answers) + _search_would_pay(verdicts)
+    return first + about_rows + _plainer(answers)
 
 
 def more_terms(answers: list[Answer], below: list[str]) -> dict[str, str]:

@@ -21,7 +21,7 @@ MINOR_FLAGS = {
     "declares; the time holds, the rate does not",
     "ungated": "timed with the host's delay in launching included",
 }
-MOST_FAILURES = 5
+MOST_FAILURES, MOST_UNCHECKED = 5, 8
 
 
 def caveats(result: Result) -> list[str]:
@@ -94,6 +94,19 @@ def _failures(verdicts: Verdicts) -> list[str]:
     return found
 
 
+def _unchecked(verdicts: Verdicts) -> list[str]:
+    """At the size that the advice is for."""
+    found = []
+    for workload in verdicts.workloads:
+        cells = (cell for advice in workload.advice for cell in advice.cells)
+        if parts := list(dict.fromkeys(part for cell in cells for part in cell.unchecked)):
+            found.append(
+                f"Not checked in {workload.name}, as it differs from run to run in aos too: "
+                f"{units.listed(parts, most=MOST_UNCHECKED)}. If it should not, look for a race."
+            )
+    return found
+
+
 def cell_counts(result: Result) -> str:
     statuses = Counter(cell.status for cell in result.cells)
     counts = (f"{statuses[status]} {status}" for status in ("measured", "skipped", "failed"))
@@ -111,7 +124,7 @@ def warnings(verdicts: Verdicts) -> list[str]:
             "about a GPU."
         )
     found += [f"{caveat[0].upper()}{caveat[1:]}." for caveat in caveats(result)]
-    found += _failures(verdicts)[:MOST_FAILURES]
+    found += _failures(verdicts)[:MOST_FAILURES] + _unchecked(verdicts)
     return found + _flagged(result, FLAGS) + _noise_warnings(verdicts.noise)
 
 

@@ -4,6 +4,7 @@ from ...results.records import AOS, BASELINES, SOA, Cell
 from ...verdicts.advice import Advice
 from ...verdicts.choices import Choice
 from ...verdicts.effects import MATTERS, Effect, kernel_parts
+from ...verdicts.excess import Excess
 from ...verdicts.stats import compare
 from ...verdicts.traffic import has_counts
 from . import counts, terms, units
@@ -48,6 +49,8 @@ def _small_gains(effects: list[Effect]) -> str:
 
 def _kept(effect: Effect) -> str:
     ratio = effect.comparison.ratio
+    if effect.matters and ratio.value > 1 and effect.excess:
+        return f"as ported, {effect.record} takes more accesses in soa: see below"
     if effect.matters and ratio.value > 1:
         return f"{effect.record} as {effect.rival} is {units.factor(ratio.value)} slower"
     if effect.spread < MATTERS:
@@ -113,15 +116,16 @@ def _other_layouts(effect: Effect) -> list[str]:
         return "as fast" if ratio < 1.01 else _slower(ratio)
 
     clauses = [f"next best is {effect.runner_up}, {standing(effect.runner_up)}"]
-    if effect.soa_loses and effect.runner_up != SOA:
+    if effect.soa_loses and effect.runner_up != SOA and not effect.excess:
         clauses.append(f"soa is {standing(SOA)}")
     return clauses
 
 
 def traced_reason(effect: Effect) -> str:
-    """Empty without a trace, and for a gap that is small or in doubt."""
+    """Empty without a trace, for a gap that is small or in doubt, and where the counts are not
+    those of `aos`."""
     loses = effect.matters and effect.comparison.ratio.value > 1
-    if not effect.record or not loses or not has_counts(*effect.pair):
+    if not effect.record or not loses or not has_counts(*effect.pair) or effect.excess:
         return ""
     return counts.why(*effect.pair, [], (effect.rival, effect.advised)) or counts.UNEXPLAINED
 
@@ -139,6 +143,22 @@ def why_change(advice: Advice, advised: Cell, baseline: Cell, cells: list[Cell])
     return "; ".join(list(filter(None, clauses))[:MOST_CLAUSES])
 
 
+def mend(excess: Excess) -> str:
+    whose = f" of {excess.record}" if excess.record else ""
+    more = f"{units.factor(excess.ratio)} the bytes{whose} in soa that it does in aos"
+    if excess.has_stores:
+        return (
+            f"{excess.kernel} loads and stores {more}, since nvcc keeps sums in memory where arrays "
+            "might overlap. Put `auto [r] = layoutbench::hold(v[i]);` before the loop, sum into r, "
+            "and measure again"
+        )
+    return (
+        f"{excess.kernel} loads {more}. A `const T&` copies the whole record, so make it "
+        "`const auto&`; a field is read again after each store, so keep it in a variable. Then "
+        "measure again"
+    )
+
+
 def trap(effect: Effect) -> str:
     return f"{effect.record} as soa is {_slower(effect.slowdown(SOA))} than as {effect.advised}"
 
@@ -148,7 +168,7 @@ def traps(advice: Advice, because: str) -> list[Effect]:
     return [
         effect
         for effect in advice.effects
-        if effect.soa_loses and effect.slowdown(SOA) >= TRAP
+        if effect.soa_loses and effect.slowdown(SOA) >= TRAP and not effect.excess
         if f"{effect.record} as soa is" not in because
         if advice.varies_records or "soa is" not in because
     ]
