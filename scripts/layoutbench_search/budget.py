@@ -18,6 +18,10 @@ class Budget:
     def spent(self) -> float:
         return time.monotonic() - self.start
 
+    @property
+    def end(self) -> float:
+        return self.start + self.seconds
+
     def set_aside(self, run_seconds: float, batches: float) -> None:
         """For a final that runs so long, and compiles as long as so many batches."""
         self._final_run_seconds, self._final_batches = run_seconds, batches
@@ -27,7 +31,9 @@ class Budget:
         return self.seconds - self.spent - final
 
     def has_room(self, shop: Workshop) -> bool:
-        """For another generation."""
+        """For another generation. The first may take the final's time too."""
+        if time.monotonic() < shop.grace_until:
+            return True
         return COMPILING_SHARE * self._left(shop) > shop.compile_seconds
 
     def deadline(self, shop: Workshop) -> float:

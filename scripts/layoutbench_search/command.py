@@ -21,7 +21,7 @@ from .layouts import name_of
 from .proposals import in_turns
 from .replay import next_candidates
 from .subjects import read_subjects
-from .workshop import OutOfTime, Workshop, call, exit_on_signals
+from .workshop import OutOfTime, Workshop, after, call, exit_on_signals
 
 LONGEST_NAME = 60
 # The final has more layouts than the first run, and longer rounds.
@@ -42,6 +42,7 @@ def _progress(field: Field) -> str:
 def evolve(
     fields: Sequence[Field], program: str, flags: tuple[str, ...], shop: Workshop, budget: Budget
 ) -> None:
+    shop.grace_until = budget.end
     while budget.has_room(shop):
         made = {
             field: make_batches(
@@ -73,7 +74,7 @@ def _trace(program: str | Path, result: Path, options: Namespace, budget: Budget
         with suppress(OutOfTime):
             command = [program, "--trace", *options.others, f"--benchmark_out={result}"]
             deadline = time.monotonic() + TRACE_SHARE * budget.seconds
-            call(command, result.with_suffix(".trace.log"), deadline)
+            call(command, result.with_suffix(".trace.log"), after(deadline))
 
 
 def _summary(field: Field) -> dict[str, object]:

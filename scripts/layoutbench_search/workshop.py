@@ -8,14 +8,18 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from layoutbench_report.entry import InputError
 from layoutbench_report.results.reading import read_result
 from layoutbench_report.results.records import Result
+
+POLL_SECONDS = 0.1
+# When the first program is ready, those that compile beside it get this share of its time more.
+STRAGGLING = 0.25
 
 
 class OutOfTime(Exception):
@@ -32,18 +36,27 @@ def exit_on_signals() -> None:
         signal.signal(number, lambda received, _: sys.exit(128 + received))
 
 
-def call(command: Sequence[str | Path], log: Path | None = None, deadline: float = math.inf) -> int:
-    """Runs a command to its end. At the deadline or on a signal, ends all that it started."""
+def call(
+    command: Sequence[str | Path],
+    log: Path | None = None,
+    is_late: Callable[[], bool] | None = None,
+) -> int:
+    """Runs a command to its end. Once it is late, or on a signal, ends all that it started."""
     with log.open("w") if log else nullcontext() as out:
         child = subprocess.Popen(command, stdout=out, stderr=out, start_new_session=True)
     try:
-        return child.wait(None if deadline == math.inf else deadline - time.monotonic())
-    except subprocess.TimeoutExpired:
-        raise OutOfTime from None
+        while not (is_late and is_late()):
+            with suppress(subprocess.TimeoutExpired):
+                return child.wait(POLL_SECONDS)
+        raise OutOfTime
     finally:
         if child.returncode is None:
             os.killpg(child.pid, signal.SIGTERM)
             child.wait()
+
+
+def after(deadline: float) -> Callable[[], bool]:
+    return lambda: time.monotonic() > deadline
 
 
 @dataclass(frozen=True)
@@ -60,6 +73,8 @@ class Workshop:
         self.compiler_log = kept / "compiler.log"
         # The longest that one program has taken.
         self.compile_seconds = 0.0
+        # Until the first layouts are timed, work goes on past its deadline, up to this time.
+        self.grace_until = 0.0
 
     def program(self, source: str) -> Path:
         return self.build / _digest(source)
@@ -87,9 +102,17 @@ class Workshop:
             raise InputError(f"CMake failed; see {self.compiler_log}")
         keep_going = ["-k", "0"] if (self.build / "build.ninja").exists() else ["-k"]
         command = ["cmake", "--build", str(self.build), "--target", "search", "--", *keep_going]
-        start = time.monotonic()
+        start = waited_until = time.monotonic()
+
+        def is_late() -> bool:
+            nonlocal waited_until
+            now = time.monotonic()
+            if not any(self.program(source).exists() for source in sources):
+                waited_until = now + POLL_SECONDS + STRAGGLING * (now - start)
+            return now > max(deadline, min(waited_until, self.grace_until))
+
         try:
-            call(command, self.compiler_log, deadline)
+            call(command, self.compiler_log, is_late)
         finally:
             turns = math.ceil(len(sources) / len(os.sched_getaffinity(0)))
             self.compile_seconds = max(self.compile_seconds, (time.monotonic() - start) / turns)
@@ -103,7 +126,9 @@ class Workshop:
         self.compile([job], deadline)
         path.unlink(missing_ok=True)
         command = [str(self.program(job.source)), *job.flags, f"--benchmark_out={path}"]
-        call(command, path.with_suffix(".log") if quiet else None, deadline)
+        log = path.with_suffix(".log") if quiet else None
+        call(command, log, after(max(deadline, self.grace_until)))
+        self.grace_until = 0.0
         return self._kept(job)
 
     def rank(self, program: str, request: str) -> list[float]:

@@ -69,8 +69,10 @@ def main(own, words):
     if sum(line.startswith(kind) for line in done) == settings.get(f"hanging_{kind}"):
         time.sleep(600)
     if kind == "measure":
+        time.sleep(settings.get("first_run_seconds", 0) if own.name == "workload" else 0)
         measure(dict(word.partition("=")[::2] for word in words), settings)
         return
+    time.sleep(settings.get("compile_seconds", 0))
     for source in folder.glob("batch_*.cu"):
         if not re.search(settings.get("refused", "^$"), source.read_text().partition("\n")[2]):
             source.with_suffix("").symlink_to(own)

@@ -102,6 +102,12 @@ def test_the_budget_ends_what_hangs_and_a_preset_is_advised(stage, hang, capfd):
     assert stage.advice.advised.layout == "soa"
 
 
+def test_a_file_that_is_slow_to_compile_still_gets_its_first_layouts(stage):
+    """With the final's time set aside, less than one compile would be left."""
+    subject = stage.search(seconds=7, first_run_seconds=2, compile_seconds=1.5)
+    assert subject["tried"] > 0
+
+
 def test_a_stopped_search_goes_on_where_it_was(stage):
     whole, calls = stage.search(), stage.calls("measure")
     command = [sys.executable, ROOT / "scripts/search.py", *stage.words(hanging_measure=4)]
