@@ -16,7 +16,7 @@ read_call() {
     [[ $word != -- ]] || break
     # A word that is no flag is the file, unless it is the value of the flag before it.
     if [[ $word != -* && ($previous != --* || $previous == *=* || -f $word && $word != *.json) ]]; then
-      [[ -z $file ]] || fail "takes one file, but got '$file' and '$word'; #include one in the other"
+      [[ -z $file ]] || fail "takes one file, but got '$file' and '$word'; name the other sources after --"
       [[ -f $word ]] || fail "there is no file '$word'"
       file=$(readlink -f "$word")
     else

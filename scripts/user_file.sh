@@ -11,15 +11,16 @@ quote_word() {
   fi
 }
 
-# Sorts $compiler_flags into those of the compiler and of the linker, which run in another folder.
+# Sorts $compiler_flags into more sources, and the flags of nvcc, of the compiler for .c and .cpp
+# files, and of the linker. All run in another folder.
 export_compiler_flags() {
-  local word flag compile='' link=''
+  local word flag compile='' host='' link='' sources=''
   set -- "${compiler_flags[@]}"
   while (($#)); do
     flag='' word=$1
     shift
     case $word in
-    -[ILl] | -isystem | -include | -Xcompiler | -Xlinker)
+    -[DILUl] | -isystem | -include | -Xcompiler | -Xlinker)
       (($#)) || fail "'$word' needs a value"
       flag=$word word=$1
       shift
@@ -35,14 +36,23 @@ export_compiler_flags() {
     -L:*) link+=$(quote_word "-L$word")$(quote_word "-Wl,-rpath,$word") ;;
     -Xlinker:*) link+=$(quote_word "-Wl,$word") ;;
     :-Wl,* | :/*.[ao] | :/*.so | :/*.so.*) link+=$(quote_word "$word") ;;
+    :[!-]*.cu | :[!-]*.c | :[!-]*.cc | :[!-]*.cpp | :[!-]*.cxx)
+      [[ -f $word ]] || fail "there is no file '$word'"
+      [[ $word -ef $file ]] || sources+=$word$'\n'
+      ;;
     -I:*) compile+=$(quote_word "-I$word") ;;
     *) compile+=${flag:+$flag }$(quote_word "$word") ;;
     esac
+    case $flag:$word in
+    -I:* | -isystem:* | -include:* | -[DU]:* | :-[DUO]?*) host+=${flag:+$flag }$(quote_word "$word") ;;
+    -Xcompiler:* | :-Xcompiler=*) host+="$(tr , ' ' <<<"${word#-Xcompiler=}") " ;;
+    esac
     [[ $word != *-fopenmp* ]] || link+='-fopenmp '
   done
-  [[ $compile$link != *['$#;']* ]] ||
+  [[ $compile$link$sources != *['$#;']* ]] ||
     fail "CMake cannot pass on a flag with \$, # or ; in it; put that definition into the file"
-  export LAYOUTBENCH_COMPILE_FLAGS=$compile LAYOUTBENCH_LINK_FLAGS=$link
+  export LAYOUTBENCH_COMPILE_FLAGS=$compile LAYOUTBENCH_HOST_FLAGS=$host \
+    LAYOUTBENCH_LINK_FLAGS=$link LAYOUTBENCH_SOURCES=$sources
 }
 
 will_use_gpu() {
@@ -51,12 +61,13 @@ will_use_gpu() {
   [[ ${backend,,} != *host* && ${CUDA_VISIBLE_DEVICES-0} == [!-]* ]] && has_gpu
 }
 
-# Sets $program, and $configure_user for a search. Nothing but $file is compiled.
+# Sets $program, and $configure_user for a search. Only the user's files are compiled.
 build_user_file() {
-  local folder package=$build toolchain=() settings
+  local folder package=$build toolchain=() settings python
   # The build reads these too, whenever it has CMake configure again.
   export LAYOUTBENCH_FILE=$file
   export_compiler_flags
+  find_python
   if will_use_gpu; then
     LAYOUTBENCH_COMPILE_FLAGS+='-DLAYOUTBENCH_DETAIL_GPU_ONLY '
   fi
@@ -73,16 +84,21 @@ build_user_file() {
   fi
   # CMake reads these only when it first configures, so other settings get another folder.
   folder=$build/user/$(printf '%s\n' "$package" "$file" "$settings" "$LAYOUTBENCH_COMPILE_FLAGS" \
-    "$LAYOUTBENCH_LINK_FLAGS" "${CUDAFLAGS:-}" "${CXXFLAGS:-}" "${LDFLAGS:-}" | cksum | cut -d' ' -f1)
+    "$LAYOUTBENCH_LINK_FLAGS" "$LAYOUTBENCH_SOURCES" "${CUDAFLAGS:-}" "${CXXFLAGS:-}" \
+    "${LDFLAGS:-}" "$(command -v "$python")" | cksum | cut -d' ' -f1)
   configure_user=(cmake --fresh "${toolchain[@]}" -S "$root/cmake/user" -DCMAKE_BUILD_TYPE=Release
     -Dlayoutbench_DIR="$package")
   if [[ ! -f $folder/configured ]]; then
-    quietly "${configure_user[@]}" -B "$folder" || cmake_failed
+    quietly "${configure_user[@]}" -B "$folder" \
+      -Dlauncher="$(command -v "$python");$scripts/layoutbench_build/compile_if_changed.py" ||
+      cmake_failed
     touch "$folder/configured"
   fi
+  # So the build asks the launcher about each source, whatever the dates of the user's files.
+  touch -c "$folder"/workload.cu "$folder"/source_*
   say "Compiling $file"
   if ! stoppable cmake --build "$folder" >"$folder/log" 2>&1; then
-    cat "$folder/log" >&2
+    "$python" "$scripts/layoutbench_build/explain_errors.py" "$folder/log" >&2
     fail "$file does not compile; the first error above says why"
   fi
   # A warning often means that the kernel is not what its author thinks. Progress lines are left out.

@@ -1,0 +1,64 @@
+"""Prints the log of a build that failed, with its cause last. It needs the standard library alone.
+
+Where a view refuses a line, the compiler shows the library's assertion and twenty templates, among
+which that line is hard to find. Then only the line and the message are printed.
+"""
+
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+# Of nvcc and of GCC or Clang.
+ERROR = re.compile(r"(?:(?P<nvcc>\(\d+\))|:\d+:\d+): error\b.*?: (?P<text>.*)")
+NVCC_PLACE = re.compile(r"at line (?P<line>\d+) of (?P<file>.*)$", re.MULTILINE)
+GCC_PLACE = re.compile(r"^(?P<file>\S.*?):(?P<line>\d+):\d+: +required from", re.MULTILINE)
+LIBRARY = re.compile(r"/layoutbench/(layouts|kernels|bench)\b|^/usr/(include|lib)/|/include/cccl/")
+REFUSAL = re.compile(r'static assertion failed(?: with "|: )(outside Aos.*?)"?$')
+UNNAMED_STRUCT = (
+    "nvcc has crashed on a std::vector of a struct with no name. Name each such struct: write\n"
+    "'typedef struct Point { ... } Point;' for 'typedef struct { ... } Point;'."
+)
+
+
+@dataclass(frozen=True)
+class Refusal:
+    file: str
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        lines = Path(self.file).read_text(encoding="utf-8-sig", errors="replace").splitlines()
+        return (
+            f"{self.file}:{self.line}: error: {self.message}.\n    {lines[self.line - 1].strip()}"
+        )
+
+
+def refusals(log: str) -> list[Refusal]:
+    """nvcc lists the places that led to an error after it, and GCC before it."""
+    errors = list(ERROR.finditer(log))
+    starts = [0, *(error.start() for error in errors), len(log)]
+    found = []
+    for k, error in enumerate(errors):
+        places = list(
+            NVCC_PLACE.finditer(log, error.end(), starts[k + 2])
+            if error["nvcc"]
+            else GCC_PLACE.finditer(log, starts[k], error.start())
+        )
+        if (message := REFUSAL.search(error["text"])) and places:
+            # nvcc does not always trace a standard algorithm back to its caller.
+            place = next((each for each in places if not LIBRARY.search(each["file"])), places[-1])
+            found.append(Refusal(place["file"], int(place["line"]), message[1].replace("\\'", "'")))
+    return list(dict.fromkeys(found))
+
+
+def explained(log: str, path: str) -> str:
+    if "find_allocated_name_reference" in log:
+        return UNNAMED_STRUCT
+    if found := refusals(log):
+        return "\n".join([*map(str, found), f"All that the compiler said is in {path}"])
+    return log.rstrip()
+
+
+if __name__ == "__main__":
+    print(explained(Path(sys.argv[1]).read_text(encoding="utf-8", errors="replace"), sys.argv[1]))
