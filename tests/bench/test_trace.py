@@ -61,3 +61,6 @@ def test_a_step_is_traced_kernel_by_kernel(gpu, steps):
     assert kernels["Push"]["launches"] == 2
     assert kernels["Push"]["used_bytes"] == 2 * 12 * 2**16
     assert kernels["Deposit"]["layouts"]["soa"]["atomic_requests"] > 0
+    (on_structs,) = kernels["Push"]["on_structs"]
+    stored = sum(column["store_bytes"] for column in kernels["Push"]["columns"])
+    assert (on_structs["collection"], on_structs["store_bytes"]) == (0, stored)

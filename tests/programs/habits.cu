@@ -79,6 +79,8 @@ struct DeviceUndeclared : DeviceBody {
 
 __constant__ float cooling;
 
+#pragma nv_diag_suppress 20091
+/// It compiles for the host too, where it would read zero.
 struct OwnConstant : OnEmbers {
   struct Params {};
 
@@ -87,7 +89,9 @@ struct OwnConstant : OnEmbers {
     cudaMemcpyToSymbol(cooling, &rate, sizeof(rate));
   }
 
-  __device__ void operator()(Ember& e, const Params& /*p*/) const { e.heat -= cooling * e.age; }
+  LAYOUTBENCH_HD void operator()(Ember& e, const Params& /*p*/) const {
+    e.heat -= 1 + cooling * e.age;
+  }
 };
 #endif
 

@@ -105,7 +105,7 @@ def _program_lines(step: Cell, program: Program) -> str | None:
     if program.takes_on:
         lines.append(_launcher(step))
     views = ", ".join(f"{name}.view()" for name in names)
-    launches = f"Launch your kernels here, with {views} for the pointers."
+    launches = f"Launch your kernels here as you measured them, on {views}."
     lines += textwrap.wrap(launches, WIDTH, initial_indent="// ", subsequent_indent="// ")
     lines += [f"layoutbench::copy({name}, host_{name}, stream);" for name in names]
     return "\n".join([*lines, *CHECK_VIEWS])
