@@ -221,7 +221,8 @@ std::vector<std::string> Expected::unchecked() const {
   if (unordered_ && !info_.unordered) {
     add("the order of " + whole);
   }
-  if (entries_.most_misses() > 0) {
+  const auto is_compared = [](const Watch& watch) { return !watch.variation.is_whole(); };
+  if (entries_.most_misses() > 0 && std::ranges::any_of(watches_, is_compared)) {
     add("a few entries of " + whole);
   }
   for (const Watch& watch : watches_) {
@@ -244,8 +245,7 @@ std::string Expected::describe(const Watch& watch, Index element, const Mapping&
   if (unordered_) {
     return fmt::format(
         "an entry is missing, doubled or wrong. On plain arrays element {} has {} = {}, and "
-        "nothing "
-        "here matches it",
+        "nothing here matches it",
         element, name, expected);
   }
   return fmt::format("{} of element {} is {}, and on plain arrays {}. {}", name, element,

@@ -5,6 +5,15 @@
 namespace layoutbench::detail {
 namespace {
 
+/// With the padding of each record, and without the room after the last.
+Index filled_bytes(const Mapping& mapping) {
+  Index record_bytes = 0;
+  for (const Plane& plane : mapping.planes) {
+    record_bytes += plane.stride_bytes;
+  }
+  return mapping.count * record_bytes;
+}
+
 class MoveTrial final : public Trial {
  public:
   MoveTrial(std::shared_ptr<Arena> arena, Move move)
@@ -54,7 +63,8 @@ class MoveTrial final : public Trial {
             .from_dram = !crosses_bus(),
             .resolution_seconds =
                 crosses_bus() ? host_clock_resolution_seconds : backend_.resolution_seconds(1),
-            .fields = {{"moved_bytes", crosses_bus() ? on_bus : from_.bytes() + to_.bytes()}}};
+            .fields = {
+                {"moved_bytes", crosses_bus() ? on_bus : filled_bytes(from_) + filled_bytes(to_)}}};
   }
 
   [[nodiscard]] std::string resident() const override {

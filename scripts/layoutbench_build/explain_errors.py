@@ -13,7 +13,10 @@ from pathlib import Path
 ERROR = re.compile(r"(?:(?P<nvcc>\(\d+\))|:\d+:\d+): error\b.*?: (?P<text>.*)")
 NVCC_PLACE = re.compile(r"at line (?P<line>\d+) of (?P<file>.*)$", re.MULTILINE)
 GCC_PLACE = re.compile(r"^(?P<file>\S.*?):(?P<line>\d+):\d+: +required from", re.MULTILINE)
-LIBRARY = re.compile(r"/layoutbench/(layouts|kernels|bench)\b|^/usr/(include|lib)/|/include/cccl/")
+# The headers as they are installed, and in a checkout of any name.
+CHECKOUT = re.escape(str(Path(__file__).resolve().parents[2]))
+OWN = re.compile(rf"(/layoutbench|^{CHECKOUT})/(layouts|kernels|bench)\b")
+STANDARD = re.compile(r"/include/(c\+\+|cccl|cub|cuda|thrust)/")
 REFUSAL = re.compile(r'static assertion failed(?: with "|: )(outside Aos.*?)"?$')
 UNNAMED_STRUCT = (
     "nvcc has crashed on a std::vector of a struct with no name. Name each such struct: write\n"
@@ -29,9 +32,16 @@ class Refusal:
 
     def __str__(self) -> str:
         lines = Path(self.file).read_text(encoding="utf-8-sig", errors="replace").splitlines()
-        return (
+        text = (
             f"{self.file}:{self.line}: error: {self.message}.\n    {lines[self.line - 1].strip()}"
         )
+        if STANDARD.search(self.file):
+            return f"{text}\nYour code passes a view to that function; nvcc does not say where."
+        return text
+
+
+def _remoteness(file: str) -> int:
+    return 2 if OWN.search(file) else 1 if STANDARD.search(file) else 0
 
 
 def refusals(log: str) -> list[Refusal]:
@@ -46,8 +56,7 @@ def refusals(log: str) -> list[Refusal]:
             else GCC_PLACE.finditer(log, starts[k], error.start())
         )
         if (message := REFUSAL.search(error["text"])) and places:
-            # nvcc does not always trace a standard algorithm back to its caller.
-            place = next((each for each in places if not LIBRARY.search(each["file"])), places[-1])
+            place = min(places, key=lambda each: _remoteness(each["file"]))
             found.append(Refusal(place["file"], int(place["line"]), message[1].replace("\\'", "'")))
     return list(dict.fromkeys(found))
 

@@ -50,7 +50,7 @@ class Recording {
   /// Each thread touches the record that `record_of` gives, unless that is `idle`.
   Recording& add(Operation operation, Index column,
                  const std::function<Index(Index)>& record_of = own, Index bytes = 4) {
-    const Index start = column > mass ? table.start : soa_start + column * dots * 4;
+    const Index start = column > mass ? table.start : soa_start + column * dense_capacity(dots) * 4;
     for (Index warp = 0; warp < sampled_warps; ++warp) {
       RawRequest request{
           warp, 0, static_cast<std::uint16_t>(bytes), static_cast<std::uint16_t>(operation), {}};

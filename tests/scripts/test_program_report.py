@@ -1,5 +1,6 @@
 import html
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -76,23 +77,19 @@ def test_six_record_types_and_many_settings_fit_12_lines(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("takes", "choice", "last"),
+    ("takes", "choice", "on"),
     [
-        ("stream", "aos,soa", "stream"),
-        ("on", "aos,soa", "layoutbench::On<>{stream}"),
-        (
-            "on",
-            "aos,soa device_struct",
-            "layoutbench::On<layoutbench::routes::DeviceStruct>{stream}",
-        ),
+        ("stream", "aos,soa", []),
+        ("on", "aos,soa", [""]),
+        ("on", "aos,soa device_struct", ["layoutbench::routes::DeviceStruct"]),
     ],
 )
-def test_the_lines_have_an_alias_for_each_type_and_the_route(tmp_path, takes, choice, last):
+def test_the_lines_have_an_alias_for_each_type_and_the_route(tmp_path, takes, choice, on):
     steps = Steps(Builder(), types=("a::Cell", "int", "b::Cell", "b::Cell"), takes=takes)
     (advice,) = program_advice(steps.add({"aos": 2, choice: 1}).builder, tmp_path)
     assert advice["use"].startswith("a::Cell aos, b::Cell soa")
     code = " ".join(advice["cpp"].split())
     assert "using CellLayout1 = layoutbench::Aos; using CellLayout2 = layoutbench::Soa;" in code
-    assert "layoutbench::Buffer<b::Cell, CellLayout2> data4(host_records4.size());" in code
-    views = "data1.view(), layoutbench::Span<int>(pointer2, count2), data3.view(), data4.view()"
-    assert code.endswith(f"{views}, {last});")
+    assert "layoutbench::Buffer<b::Cell, CellLayout2> cells4(host_cells4.size());" in code
+    assert "cells1.view(), cells3.view(), cells4.view()" in code
+    assert re.findall(r"layoutbench::On<(.*?)> on\{stream\};", code) == on

@@ -87,14 +87,24 @@ concept BindsMembers = Described<std::remove_const_t<T>> && !requires {
   std::tuple_size<std::remove_const_t<T>>::value;
 };
 
+template <std::size_t Position, class T, Index First, class Spot>
+struct Binding {
+  static constexpr Index member = declared_member<std::remove_const_t<T>, Position>;
+  using Type = typename MemberReferences<T, First, Spot>::template To<member>;
+};
+
+template <std::size_t Position, class T, Index First, class Spot>
+using Bound = typename Binding<Position, T, First, Spot>::Type;
+
 template <std::size_t Position, class T, Index First, class Spot, class Hint>
-LAYOUTBENCH_DETAIL_INLINE decltype(auto) get(const StructReference<T, First, Spot, Hint>& record) {
-  constexpr Index n = declared_member<std::remove_const_t<T>, Position>;
+LAYOUTBENCH_DETAIL_INLINE Bound<Position, T, First, Spot> get(
+    const StructReference<T, First, Spot, Hint>& record) {
+  constexpr Index n = Binding<Position, T, First, Spot>::member;
   return MemberReferences<T, First, Spot>::template member<n>(record.layoutbench_spot);
 }
 
 template <std::size_t Position, class T, Index First, class Spot, class Hint>
-LAYOUTBENCH_HD decltype(auto) get(StructReference<T, First, Spot, Hint>&& copy) {
+LAYOUTBENCH_HD Bound<Position, T, First, Spot> get(StructReference<T, First, Spot, Hint>&& copy) {
   refuse_copy<T>();
   return get<Position>(copy);
 }
@@ -108,8 +118,7 @@ struct std::tuple_size<layoutbench::detail::StructReference<T, First, Spot, Hint
 
 template <std::size_t Position, class T, layoutbench::Index First, class Spot, class Hint>
 struct std::tuple_element<Position, layoutbench::detail::StructReference<T, First, Spot, Hint>> {
-  using type = decltype(layoutbench::detail::get<Position>(
-      std::declval<const layoutbench::detail::StructReference<T, First, Spot, Hint>&>()));
+  using type = layoutbench::detail::Bound<Position, T, First, Spot>;
 };
 
 // A call such as `std::swap(v[i], v[j])` looks nowhere else. A Thrust that is included later takes
