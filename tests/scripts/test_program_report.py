@@ -7,7 +7,9 @@ import pytest
 
 from layoutbench_report.report.plots.choice_bars import shown_choices
 from layoutbench_report.report.terminal import terminal_lines
+from layoutbench_report.report.verdict_file import verdicts_json
 from layoutbench_report.report.words.terms import bar_name
+from layoutbench_report.results.records import Cell
 from synthetic import Builder
 from synthetic_programs import SORTED, Steps, pic, program_advice
 
@@ -93,3 +95,18 @@ def test_the_lines_have_an_alias_for_each_type_and_the_route(tmp_path, takes, ch
     assert "layoutbench::Buffer<b::Cell, CellLayout2> cells4(host_cells4.size());" in code
     assert "cells1.view(), cells3.view(), cells4.view()" in code
     assert re.findall(r"layoutbench::On<(.*?)> on\{stream\};", code) == on
+
+
+def test_the_work_of_a_report_grows_no_faster_than_the_variants(tmp_path, monkeypatch):
+    def looks_at_cells(variants):
+        builder = Builder(noise=0)
+        for variant in range(variants):
+            steps = Steps(builder, axes=f"a:{variant}").add(SORTED).convert(2, "soa", 1)
+            steps.add(SORTED, "/kernel:Push").add({"aos": 3}, "/twin:1")
+        looks = []
+        with monkeypatch.context() as patch:
+            patch.setattr(Cell, "key", lambda c, name: looks.append(0) or c.keys.get(name, ""))
+            verdicts_json([builder.judge(tmp_path)], [])
+        return len(looks)
+
+    assert looks_at_cells(32) < 8.5 * looks_at_cells(4)

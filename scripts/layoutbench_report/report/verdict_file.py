@@ -79,13 +79,14 @@ def _effect(effect: Effect | None) -> dict[str, Any]:
 
 def _program_advice(workload: Workload, advice: Advice, step: Cell) -> dict[str, Any]:
     effects = {effect.record: effect for effect in advice.effects}
+    parts = kernel_parts(step, workload.neighbours.of(step))
     return {
         "records": [
             {"record": name, "layout": layout, **_effect(effects.get(name))}
             for name, layout in zip(step.record_names, step.layouts, strict=True)
         ],
         "route": {"route": step.key("route"), **_effect(effects.get(""))},
-        "kernels": {name: c.row_name for name, c in kernel_parts(step, workload.cells).items()},
+        "kernels": {name: cell.row_name for name, cell in parts.items()},
     }
 
 

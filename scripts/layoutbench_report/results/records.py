@@ -90,9 +90,9 @@ class Cell:
         ours = PROGRAM_KEYS if self.family == "program" else MATRIX_KEYS
         return tuple(item for item in self.keys.items() if item[0] not in ours)
 
-    def has_axes(self, axes: Axes) -> bool:
+    def axis(self, name: str) -> str:
         """For any family. An axis that is named like one of the row's own keys has a prefix."""
-        return all(self.keys.get(f"axis:{key}", self.key(key)) == value for key, value in axes)
+        return self.keys.get(f"axis:{name}", self.key(name))
 
     @property
     def record_names(self) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import TypeVar
 
-from .records import BASELINES, Cell
+from .records import BASELINES, Axes, Cell
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
@@ -15,6 +15,24 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
     for item in items:
         groups.setdefault(key(item), []).append(item)
     return groups
+
+
+class Neighbours:
+    """A workload's cells by variant, so that the report of one does not pass over all others."""
+
+    def __init__(self, cells: list[Cell]) -> None:
+        self._program_axes = next((cell.axes for cell in cells if cell.family == "program"), ())
+        self._by_variant = grouped(cells, self._variant)
+
+    def _variant(self, cell: Cell) -> Axes:
+        if cell.program:
+            return tuple((name, cell.axis(name)) for name, _ in self._program_axes)
+        return cell.axes if cell.family in ("kernel", "step") else ()
+
+    def of(self, cell: Cell) -> list[Cell]:
+        """Those with its axes, and those that all variants share, such as conversions."""
+        variants = dict.fromkeys([self._variant(cell), ()])
+        return [each for variant in variants for each in self._by_variant.get(variant, [])]
 
 
 def ordered(values: Iterable[str]) -> list[str]:

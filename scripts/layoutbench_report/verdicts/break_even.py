@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..results.records import AOS, Axes, Cell
-from ..results.selecting import grouped
+from ..results.selecting import Neighbours, grouped
 from .advice import Advice
 from .choices import Choice
 from .contests import Contest
@@ -81,17 +81,16 @@ def _collection_layouts(launch: Cell) -> dict[str, str]:
     }
 
 
-def _round_trip(launch: Cell, cells: list[Cell]) -> list[Cell]:
+def _round_trip(launch: Cell, neighbours: Neighbours) -> list[Cell]:
     """The library's conversions from aos and back of all that `launch` has in another layout.
 
     Empty unless each of them has a time.
     """
     moves = {
         (cell.key("collection"), cell.key("from"), cell.key("to")): cell
-        for cell in cells
+        for cell in neighbours.of(launch)
         if cell.family == "convert" and cell.key("method") == "library"
         if cell.n == launch.n and (cell.measured or cell.is_empty) and not cell.is_control
-        if not launch.program or cell.has_axes(launch.axes)
     }
     needed = [
         (collection, *ends)
@@ -102,7 +101,7 @@ def _round_trip(launch: Cell, cells: list[Cell]) -> list[Cell]:
     return [moves[key] for key in needed] if moves.keys() >= set(needed) else []
 
 
-def device_paybacks(contest: Contest, cells: list[Cell]) -> list[Payback]:
+def device_paybacks(contest: Contest, neighbours: Neighbours) -> list[Payback]:
     """From `convert` cells at the contest's size: there and back, against staying in aos."""
     if AOS not in contest.standings:
         return []
@@ -110,11 +109,13 @@ def device_paybacks(contest: Contest, cells: list[Cell]) -> list[Payback]:
     return [
         _payback(cell, aos, contest.beats(name, AOS), trip)
         for name, cell in contest.entrants.items()
-        if (trip := _round_trip(cell, cells))
+        if (trip := _round_trip(cell, neighbours))
     ]
 
 
-def advice_paybacks(advice: Advice, aos: Choice | None, cells: list[Cell]) -> dict[str, Payback]:
+def advice_paybacks(
+    advice: Advice, aos: Choice | None, neighbours: Neighbours
+) -> dict[str, Payback]:
     """For the advised choice and each layout beside it, against staying with `aos`."""
     if not advice.advised or not aos or advice.too_noisy:
         return {}
@@ -127,7 +128,7 @@ def advice_paybacks(advice: Advice, aos: Choice | None, cells: list[Cell]) -> di
     return {
         name: _payback(c.total, aos.total, is_faster(c.total), trip)
         for name, c in (advice.by_layout | {advice.advised.layout: advice.advised}).items()
-        if (trip := _round_trip(c.total, cells))
+        if (trip := _round_trip(c.total, neighbours))
     }
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from ..results.records import Cell, Result, Variant
 from ..results.searches import Search
-from ..results.selecting import grouped
+from ..results.selecting import Neighbours, grouped
 from .advice import Advice, advise
 from .break_even import Payback, Step, advice_paybacks, device_paybacks, whole_steps
 from .changes import Change, find_changes
@@ -21,6 +21,7 @@ FEW_WORKLOADS = 5
 class Workload:
     name: str
     cells: list[Cell]
+    neighbours: Neighbours
     variants: list[Variant]
     advice: list[Advice]
     # By dimension: layout, route and path.
@@ -45,7 +46,7 @@ class Workload:
     def payback(self, advice: Advice, aos: Choice | None) -> Payback | None:
         """When converting to the advised layout pays, if its conversions were timed."""
         layout = advice.advised.layout if advice.advised else ""
-        return advice_paybacks(advice, aos, self.cells).get(layout)
+        return advice_paybacks(advice, aos, self.neighbours).get(layout)
 
 
 @dataclass(frozen=True)
@@ -94,9 +95,11 @@ def _judge_workload(
     kernels = list(dict.fromkeys(filter(None, named)))
     mixes = rank_mixes(contests["layout"], set(kernels))
     largest = headline_contests([mix.contest for mix in mixes])
+    neighbours = Neighbours(cells)
     return Workload(
         name=name,
         cells=cells,
+        neighbours=neighbours,
         variants=variants,
         advice=advise(name, cells, kernels, noise),
         contests=contests,
@@ -107,7 +110,7 @@ def _judge_workload(
             *find_changes(contests["layout"]),
             *find_changes(contests["route"]),
         ],
-        paybacks={contest: device_paybacks(contest, cells) for contest in largest + headlines},
+        paybacks={c: device_paybacks(c, neighbours) for c in largest + headlines},
         steps=whole_steps(cells, noise),
         twins=_twins(cells, noise),
         searches=searches,

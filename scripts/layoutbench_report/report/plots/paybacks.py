@@ -55,7 +55,7 @@ def _panel(
 def break_even(verdicts: Verdicts, workload: Workload) -> Figure | None:
     panels = []
     for advice in workload.advice:
-        paybacks = advice_paybacks(advice, advice.baseline, workload.cells)
+        paybacks = advice_paybacks(advice, advice.baseline, workload.neighbours)
         if paybacks and advice.baseline:
             cell = advice.baseline.total
             parts = [f"from {sentences.source(cell)}", units.keyed(advice.axes)]

@@ -43,7 +43,7 @@ def _kernel_panel(workload: Workload, advice: Advice) -> Panel | None:
     series = {
         role: {shortened(name, 24): point(cell, TIME) for name, cell in parts.items()}
         for role, choice in roles.items()
-        if choice and (parts := kernel_parts(choice.total, workload.cells))
+        if choice and (parts := kernel_parts(choice.total, workload.neighbours.of(choice.total)))
     }
     names = list(dict.fromkeys(name for points in series.values() for name in points))
     return Panel(terms.title(advice), "kernel", TIME, names, series, False) if names else None

@@ -68,7 +68,8 @@ def _stride_bytes(cell: Cell, variants: list[Variant]) -> int:
 def _layout(slow: Cell, fast: Cell, today: Cell, workload: Workload) -> str:
     name, stride = slow.key("layout"), _stride_bytes(slow, workload.variants)
     if has_counts(slow, fast):
-        traced = counts.why(slow, fast, workload.cells, gain=today.time_ns / fast.time_ns)
+        peers = workload.neighbours.of(slow)
+        traced = counts.why(slow, fast, peers, gain=today.time_ns / fast.time_ns)
         return traced or _resources(slow, fast, name) or counts.UNEXPLAINED
     spread = 0 < _stride_bytes(fast, workload.variants) < stride
     return (
@@ -146,7 +147,8 @@ def cause(advice: Advice, workload: Workload) -> str:
     if advised == baseline:
         return _why_keep(advice, baseline)
     if advice.is_program:
-        return programs.why_change(advice, advised.total, baseline.total, workload.cells)
+        peers = workload.neighbours.of(advised.total)
+        return programs.why_change(advice, advised.total, baseline.total, peers)
     rivals = {
         dimension: _without(dimension, advice, advised, baseline)
         for dimension in ("layout", "path", "route")

@@ -80,7 +80,8 @@ def _why_ahead(workload: Workload, advice: Advice) -> list[str]:
     for gap in (gap for gap in gaps(advice) if has_counts(*gap.pair)):
         rival, own = gap.rival.layout, gap.advised.layout
         names = rival, "the advice" if "," in own or gap.advised.own_layouts else own
-        reason = counts.why(*gap.pair, workload.cells, names) or counts.UNEXPLAINED
+        peers = workload.neighbours.of(gap.pair[0])
+        reason = counts.why(*gap.pair, peers, names) or counts.UNEXPLAINED
         within = f"in {gap.pair[0].key('kernel')}, " * (len(gap.advised.cells) > 1)
         lines.append(
             f"At its fastest, {rival} takes {units.factor(gap.ratio)} as long: {within}{reason}."
@@ -102,7 +103,7 @@ def advice_details(workload: Workload, advice: Advice) -> list[str]:
     largest = max((step.n for step in steps), default=0)
     lines = [_times(advice, advised), _ties(advice, advised)]
     if advice.is_program:
-        lines += program_details(advice, advised, workload.cells)
+        lines += program_details(advice, advised, workload.neighbours.of(advised.total))
     else:
         lines.append(_other_layouts(advice, advised))
     lines += [*_why_ahead(workload, advice), *_traced(advice, advised)]

@@ -30,7 +30,7 @@ def reason(workload: Workload, contest: Contest) -> Reason | None:
         return None
     slow, fast = contest.entrants[contest.rival], contest.entrants[contest.choice]
     if has_counts(slow, fast):
-        return explain_by_counts(slow, fast, workload.cells)
+        return explain_by_counts(slow, fast, workload.neighbours.of(slow))
     return explain(slow, fast)
 
 
@@ -133,16 +133,18 @@ def conversion_findings(workload: Workload) -> list[Finding]:
 def _against_best_twin(workload: Workload) -> list[str]:
     lines = []
     for advice in workload.advice:
+        if not advice.advised or not advice.is_program:
+            continue
+        step = advice.advised.total
         twins = [
             cell
-            for cell in workload.cells
-            if cell.is_twin and cell.measured and not cell.is_control and advice.advised
-            if (cell.axes, cell.n) == (advice.axes, advice.advised.total.n)
-            if cell.key("cache") == advice.advised.total.key("cache")
+            for cell in workload.neighbours.of(step)
+            if cell.is_twin and cell.measured and not cell.is_control
+            if (cell.n, cell.key("cache")) == (step.n, step.key("cache"))
         ]
-        if twins and advice.advised and advice.is_program:
+        if twins:
             best = min(twins, key=lambda cell: cell.time_ns)
-            ratio = units.times(compare(advice.advised.total, best).ratio)
+            ratio = units.times(compare(step, best).ratio)
             lines.append(f"{terms.title(advice)}: the advice over the fastest by hand, {ratio}")
     return lines
 

@@ -148,13 +148,13 @@ def mend(excess: Excess) -> str:
     more = f"{units.factor(excess.ratio)} the bytes{whose} in soa that it does in aos"
     if excess.has_stores:
         return (
-            f"{excess.kernel} loads and stores {more}, since nvcc keeps sums in memory where "
-            "arrays might overlap. Put `auto [r] = layoutbench::hold(v[i]);` before the loop, sum "
-            "into r, and measure again"
+            f"The kernel {excess.kernel} loads and stores {more}, since nvcc keeps sums in memory "
+            "where arrays might overlap. Put `auto [r] = layoutbench::hold(v[i]);` before the "
+            "loop, sum into r, and measure again"
         )
     return (
-        f"{excess.kernel} loads {more}. A `const T&` copies the whole record, so make it "
-        "`const auto&`; a field is read again after each store, so keep it in a variable. Then "
+        f"The kernel {excess.kernel} loads {more}. A `const T&` copies the whole record, so make "
+        "it `const auto&`; a field is read again after each store, so keep it in a variable. Then "
         "measure again"
     )
 
