@@ -72,9 +72,11 @@ template <class T>
 
 // With a binding, the one spelling is right in every layout. Were `hold` to return the reference,
 // `auto r = hold(view[i]);` would copy in `Aos` and lose the changes.
+// NOLINTBEGIN(bugprone-std-namespace-modification): the types are ours
 template <class T, layoutbench::Index First, class Spot>
 struct std::tuple_size<layoutbench::detail::Held<T, First, Spot>>
     : std::integral_constant<std::size_t, 1> {};
 
 template <class T, layoutbench::Index First, class Spot>
 struct std::tuple_element<0, layoutbench::detail::Held<T, First, Spot>> : std::type_identity<T&> {};
+// NOLINTEND(bugprone-std-namespace-modification)

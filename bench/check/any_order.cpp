@@ -191,8 +191,10 @@ class Partners {
     bool upwards = true;
     bool downwards = !on_a_line_;
     for (auto up = above_, down = above_; upwards || downwards;) {
-      upwards = upwards && up != unused_.end() && goes_on(up++);
-      downwards = downwards && down != unused_.begin() && goes_on(--down);
+      upwards = upwards && up != unused_.end() && goes_on(up);
+      downwards = downwards && down != unused_.begin() && goes_on(std::prev(down));
+      std::advance(up, upwards ? 1 : 0);
+      std::advance(down, downwards ? -1 : 0);
     }
     if (best == unused_.end()) {
       return std::nullopt;

@@ -22,6 +22,10 @@ UNNAMED_STRUCT = (
     "nvcc has crashed on a std::vector of a struct with no name. Name each such struct: write\n"
     "'typedef struct Point { ... } Point;' for 'typedef struct { ... } Point;'."
 )
+AUTO_POINTER = re.compile(r'(cannot deduce "auto" type.*\n.*|unable to deduce .*)auto( const)? ?\*')
+DROP_THE_STAR = (
+    "Outside Aos, '&v[i]' only acts as a pointer: for it, write 'auto' in place of 'auto*'."
+)
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,7 @@ def explained(log: str, path: str) -> str:
         return UNNAMED_STRUCT
     if found := refusals(log):
         return "\n".join([*map(str, found), f"All that the compiler said is in {path}"])
-    return log.rstrip()
+    return "\n".join([log.rstrip(), *[DROP_THE_STAR] * bool(AUTO_POINTER.search(log))])
 
 
 if __name__ == "__main__":

@@ -119,8 +119,15 @@ LAYOUTBENCH_HD void all_habits(auto p, auto other) {
 }
 
 #ifdef __CUDACC__
+// Clang, which reads this file for the linter, takes that word only on a pointer.
+#ifdef __NVCC__
+#define NVCC_RESTRICT __restrict__
+#else
+#define NVCC_RESTRICT
+#endif
+
 template <class Hits>
-__global__ void run_habits(Hits __restrict__ p, Hits other) {
+__global__ void run_habits(Hits NVCC_RESTRICT p, Hits other) {
   all_habits(p, other);
 }
 #endif

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from layoutbench_build.explain_errors import refusals
+from layoutbench_build.explain_errors import explained, refusals
 from programs import BUILD, cache_entry, require_cuda_build, run
 
 COPY, REFERENCE, POINTER = "cannot copy a record", "for a 'T&' to refer to", "for a 'T*' to point"
@@ -119,6 +119,11 @@ def test_a_member_function_is_told_of_hold(log_of):
     (error,) = errors(log_of(source(["p[1].e();"], "Soa")))
     assert "for_a_real_struct_call_layoutbench_hold" in error
     assert len(error) < 400
+
+
+def test_a_star_after_auto_is_told_to_go(log_of):
+    said = explained(log_of(source(["const auto* q = &p[1];"], "Soa")), "log")
+    assert said.endswith("write 'auto' in place of 'auto*'.")
 
 
 THRUST = """

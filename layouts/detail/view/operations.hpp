@@ -111,6 +111,7 @@ LAYOUTBENCH_HD Bound<Position, T, First, Spot> get(StructReference<T, First, Spo
 
 }  // namespace layoutbench::detail
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): the types are ours
 template <layoutbench::detail::BindsMembers T, layoutbench::Index First, class Spot, class Hint>
 struct std::tuple_size<layoutbench::detail::StructReference<T, First, Spot, Hint>>
     : std::integral_constant<std::size_t,
@@ -120,6 +121,7 @@ template <std::size_t Position, class T, layoutbench::Index First, class Spot, c
 struct std::tuple_element<Position, layoutbench::detail::StructReference<T, First, Spot, Hint>> {
   using type = layoutbench::detail::Bound<Position, T, First, Spot>;
 };
+// NOLINTEND(bugprone-std-namespace-modification)
 
 // A call such as `std::swap(v[i], v[j])` looks nowhere else. A Thrust that is included later takes
 // the swap of libcu++; before CUDA 13 it has its own, whose copy is refused.
