@@ -1,6 +1,6 @@
 #pragma once
 
-#include <layoutbench/layouts/detail/view/references.hpp>
+#include <layoutbench/layouts/detail/view/operations.hpp>
 #include <utility>
 
 namespace layoutbench {
@@ -46,6 +46,9 @@ struct Held<T, 0, void> {
   }
 };
 
+template <class T>
+concept Real = !InView<T>;
+
 }  // namespace detail
 
 /// After `auto [r] = hold(view[i]);`, `r` is a `Record&`, for a member function or a helper. In
@@ -63,7 +66,7 @@ template <class T, Index First, class Spot>
   return detail::Held<T, First, Spot>(array.layoutbench_spot);
 }
 
-template <class T>
+template <detail::Real T>
 [[nodiscard]] LAYOUTBENCH_DETAIL_INLINE detail::Held<T> hold(T& real) {
   return {real};
 }

@@ -54,6 +54,8 @@ foreach(file IN LISTS others)
   endif()
   if(ending STREQUAL .c)
     enable_language(C)
+    # If CXX names another compiler than cc, these would hide its standard library.
+    set(CMAKE_C_IMPLICIT_LINK_DIRECTORIES "")
   endif()
 endforeach()
 if(others)

@@ -54,7 +54,10 @@ struct Multiply {
     float sum = 0;
     for (unsigned pass = 0; pass < row_blocks / threads; ++pass) {
       const unsigned b = pass * threads + threadIdx.x;
-      sum += dot(matrix[row * row_blocks + b], x + b) * x_scales[b];
+      // From a plain reference to the struct, nvcc would load the nibbles byte by byte.
+      const Block block = layoutbench::load<layoutbench::Fields<&Block::scale, &Block::nibbles>>(
+          matrix, row * row_blocks + b);
+      sum += dot(block, x + b) * x_scales[b];
     }
     sum = sum_over_threads(sum);
     if (threadIdx.x == 0) {

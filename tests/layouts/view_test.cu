@@ -10,6 +10,7 @@
 #include <thrust/for_each.h>
 #include <thrust/iterator/zip_iterator.h>
 #include <thrust/reduce.h>
+#include <thrust/reverse.h>
 #include <thrust/sort.h>
 #endif
 
@@ -238,6 +239,27 @@ TEST(View, ServesThrust) {
   thrust::for_each(thrust::device, even.begin() + 1, even.begin() + 2, Unweigh{});
   expected[0].weight = expected[1].weight = 0;
   expect_records(kept, expected);
+}
+
+TEST(View, ZippedRecordsMoveAsStructsDo) {
+  const auto shuffle = [](auto records) {
+    std::vector<int> keys(count);
+    const auto zipped = thrust::make_zip_iterator(records, keys.data());
+    thrust::reverse(thrust::host, zipped, zipped + count);
+    thrust::copy(thrust::host, zipped + 20, zipped + 30, zipped);
+    auto first = zipped[40];
+    auto second = zipped[41];
+    std::swap(thrust::get<0>(first), thrust::get<0>(second));
+    records[50] = thrust::get<0>(first);
+    thrust::get<0>(first) = thrust::get<0>(second);
+    auto [held] = hold(thrust::get<0>(second));
+    held.size += 1;
+  };
+  auto buffer = filled<Soa, Host>();
+  shuffle(buffer.view().begin());
+  std::vector<Probe> expected = probes();
+  shuffle(expected.data());
+  expect_records(buffer, expected);
 }
 
 TEST(View, LiesOverSharedMemory) {

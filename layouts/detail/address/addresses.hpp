@@ -158,9 +158,11 @@ struct Addresses : SchemeConstants<L, Record>, SchemeConstants<L, Record>::Words
     } else if constexpr (Is::groups > 1 && anywhere) {
       // Written as whole pages plus a constant, two arrays of one stride are seen never to overlap.
       // Only then does a kernel keep `v[i].x += ...; v[i].y += ...;` in registers through a loop.
+      // With the index first, the columns of a record share more of their arithmetic.
       const Index arrays = earlier + bytes_on;
-      Page* const page = reinterpret_cast<Page*>(start()) + this->capacity / sizeof(Page) * arrays;
-      return page->bytes + line_bytes * arrays + at.index * stride;
+      Page* const first = reinterpret_cast<Page*>(start() + at.index * stride);
+      Page* const page = first + this->capacity / sizeof(Page) * arrays;
+      return reinterpret_cast<std::byte*>(page) + line_bytes * arrays;
     } else if constexpr (Is::groups > 1) {
       return start() + at.index * stride + this->capacity * (earlier + bytes_on);
     } else {

@@ -38,6 +38,12 @@ LAYOUTBENCH_DETAIL_INLINE void swap(const StructReference<T, First, Spot, Hint>&
   swap_values(a, b);
 }
 
+template <class T, Index First, class Spot>
+LAYOUTBENCH_DETAIL_INLINE void swap(StructReference<T, First, Spot, KeptInTuples>& a,
+                                    StructReference<T, First, Spot, KeptInTuples>& b) noexcept {
+  swap_values(a, b);
+}
+
 /// With a real struct, or with a record in another layout.
 template <class First, class Second>
 requires((InView<First> || InView<Second>)&&std::is_same_v<ValueOf<First>, ValueOf<Second>> &&

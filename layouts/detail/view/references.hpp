@@ -40,9 +40,10 @@ LAYOUTBENCH_DETAIL_INLINE ReferenceTo<T, First, Spot> refer(const Spot& spot) {
   }
 }
 
+/// Not const: from GCC 13 on, libcu++ takes a const element of a tuple for a dangling reference.
 template <class T, Index First, class Spot, class Hint>
 requires serves_cub struct Keepable<const StructReference<T, First, Spot, Hint>> {
-  using Type = const StructReference<T, First, Spot, KeptInTuples>;
+  using Type = StructReference<T, First, Spot, KeptInTuples>;
 };
 
 /// What every `[]` gives. See `CopyCheck`.
@@ -158,7 +159,7 @@ struct MemberReferences<T, First, Spot> {
 };
 
 /// Has the struct's member names, converts to the struct, and takes one by assignment. It has no
-/// other name that a record might have. One that is not const can only come from `auto`.
+/// other name that a record might have. One that is not const comes from `auto`, or is kept.
 template <class T, Index First, class Spot, class Hint>
 class StructReference : public MemberReferences<T, First, Spot>::Type {
   using LayoutbenchValue = std::remove_const_t<T>;
@@ -222,14 +223,15 @@ class StructReference : public MemberReferences<T, First, Spot>::Type {
   }
 
   template <class Other>
-  LAYOUTBENCH_HD const StructReference& operator=(Other&& /*other*/) {
+  requires(!layoutbench_kept) LAYOUTBENCH_HD const StructReference& operator=(Other&& /*other*/) {
     refuse_copy<T>();
     return *this;
   }
 
   template <class Other>
-  requires std::is_same_v<std::remove_reference_t<Other>, StructReference>
-      LAYOUTBENCH_HD const StructReference& operator=(Other&& /*other*/) const {
+  requires(!layoutbench_kept && std::is_same_v<std::remove_reference_t<Other>, StructReference>)
+      LAYOUTBENCH_HD const StructReference&
+      operator=(Other&& /*other*/) const {
     refuse_copy<T>();
     return *this;
   }
