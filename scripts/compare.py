@@ -1,7 +1,12 @@
 #!/usr/bin/env python3
 """What changed between two result files; exit status 1 on a regression."""
 
-from layoutbench_report.entry import launch
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "python"))
+
+from layoutbench.entry import launch
 
 if __name__ == "__main__":
-    launch("layoutbench_report.report.compare_command")
+    launch("layoutbench.report.compare_command")

@@ -26,7 +26,7 @@ include() { sed 's/.*/#include "&"/'; }
 sources 'bench/*.cpp' | grep -vE '/(no_cuda|pieces)\.cpp' | include >"$scratch/a.cpp"
 {
   printf '#define BY_HAND\n#include "tests/support/workloads.hpp"\n'
-  sources 'kernels/workloads/*.cu' 'examples/*.cu' scripts/checks/groupings.cu \
+  sources 'kernels/workloads/*.cu' 'examples/*.cu' tools/benchmarks/groupings.cu \
     ':!:*/ship_it.cu' ':!:*/own_kernel.cu' |
     grep -vFf <(grep -o 'kernels/workloads/.*\.cu' tests/support/workloads.hpp) | include
 } >"$scratch/b.cu"

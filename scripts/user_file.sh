@@ -90,7 +90,7 @@ build_user_file() {
     -Dlayoutbench_DIR="$package")
   if [[ ! -f $folder/configured ]]; then
     quietly "${configure_user[@]}" -B "$folder" \
-      -Dlauncher="$(command -v "$python");$scripts/layoutbench_build/compile_if_changed.py" ||
+      -Dlauncher="$(command -v "$python");$root/python/layoutbench/build/compile_if_changed.py" ||
       cmake_failed
     touch "$folder/configured"
   fi
@@ -98,7 +98,7 @@ build_user_file() {
   touch -c "$folder"/workload.cu "$folder"/source_*
   say "Compiling $file"
   if ! stoppable cmake --build "$folder" >"$folder/log" 2>&1; then
-    "$python" "$scripts/layoutbench_build/explain_errors.py" "$folder/log" >&2
+    "$python" "$root/python/layoutbench/build/explain_errors.py" "$folder/log" >&2
     fail "$file does not compile; the first error above says why"
   fi
   # A warning often means that the kernel is not what its author thinks. Progress lines are left out.

@@ -10,8 +10,7 @@ FetchContent_MakeAvailable(googletest)
 include(GoogleTest)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS */*_test.cpp */*_test.cu)
-file(GLOB bench_sources CONFIGURE_DEPENDS bench/*_test.cpp)
-list(REMOVE_ITEM unit_sources ${bench_sources})
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*/*_test.cpp)
 if(NOT LAYOUTBENCH_CUDA)
   list(FILTER unit_sources EXCLUDE REGEX "/routes_test\\.cu$")
 endif()
@@ -93,7 +92,7 @@ if(LAYOUTBENCH_CUDA)
 
   # Benchmarks of the library beside plain CUDA, which are built on request.
   foreach(check views copies)
-    add_executable(check_${check} EXCLUDE_FROM_ALL ../scripts/checks/${check}.cu)
+    add_executable(check_${check} EXCLUDE_FROM_ALL ../tools/benchmarks/${check}.cu)
     target_link_libraries(check_${check} PRIVATE layoutbench::layouts)
     layoutbench_own_target(check_${check})
   endforeach()

@@ -4,7 +4,9 @@ import fcntl
 
 import pytest
 
+from layoutbench import report
 from programs import Program, has_gpu
+from synthetic import Builder
 
 
 def wants_gpu_alone(item):
@@ -66,3 +68,20 @@ def records(tmp_path):
 @pytest.fixture
 def steps(tmp_path):
     return Program("tests/steps", tmp_path)
+
+
+@pytest.fixture
+def builder():
+    return Builder()
+
+
+@pytest.fixture
+def make_report(tmp_path, capsys):
+    """Runs plot.py's main on builders; gives the folder and what was printed."""
+
+    def make(*builders):
+        paths = [str(b.write(tmp_path / f"result{i}.json")) for i, b in enumerate(builders)]
+        assert report.main([*paths, "-o", str(tmp_path / "out")]) == 0
+        return tmp_path / "out", capsys.readouterr().out
+
+    return make

@@ -6,7 +6,7 @@
 
 namespace layoutbench::detail {
 
-/// Answers a request of scripts/layoutbench_search/replay.py with a JSON list: the candidates'
+/// Answers a request of python/layoutbench/search/replay.py with a JSON list: the candidates'
 /// costs in ns, in order, and as many as there was time for.
 void rank_candidates(const std::filesystem::path& request, const std::filesystem::path& answer);
 

@@ -96,7 +96,7 @@ def test_a_struct_with_no_name_works_or_is_told_to_get_one(tmp_path):
 def test_a_compile_is_repeated_only_for_other_content(tmp_path, name):
     header, source = tmp_path / name, tmp_path / "a.cpp"
     source.write_text(f'#warning compiling\n#include "{name}"\n')
-    launcher = [sys.executable, ROOT / "scripts/layoutbench_build/compile_if_changed.py"]
+    launcher = [sys.executable, ROOT / "python/layoutbench/build/compile_if_changed.py"]
     command = [cache_entry("CMAKE_CXX_COMPILER"), "-MD", "-MF", "a.d", "-o", "a.o", "-c", source]
 
     def compiles(text):

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pytest
 
-from layoutbench_report.entry import InputError
-from layoutbench_report.results.reading import read_result
-from layoutbench_report.verdicts.judging import judge
-from layoutbench_search.command import start
+from layoutbench.entry import InputError
+from layoutbench.results.reading import read_result
+from layoutbench.search.command import start
+from layoutbench.verdicts.judging import judge
 from programs import ROOT, run
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from layoutbench_report.results.reading import read_result
-from layoutbench_search.layouts import group, name_of, tiled
-from layoutbench_search.sources import source
-from layoutbench_search.subjects import read_subjects
+from layoutbench.results.reading import read_result
+from layoutbench.search.layouts import group, name_of, tiled
+from layoutbench.search.sources import source
+from layoutbench.search.subjects import read_subjects
 from programs import ONCE, Program
 
 SMALL = ["--backend=host", "--n=100", "--benchmark_min_time=1x"]

@@ -3,13 +3,13 @@
 import random
 
 import pytest
-from check_search import all_groupings
 
-from layoutbench_search.field import Field
-from layoutbench_search.layouts import Member, Use, described, group, name_of
-from layoutbench_search.replay import pick
-from layoutbench_search.subjects import Subject
-from layoutbench_search.uses import traced_uses
+from layoutbench.search.field import Field
+from layoutbench.search.layouts import Member, Use, described, group, name_of
+from layoutbench.search.replay import pick
+from layoutbench.search.subjects import Subject
+from layoutbench.search.uses import traced_uses
+from tools.benchmarks.check_search import all_groupings
 
 PRESETS = {"aos": "Aos", "soa": "Soa"}
 

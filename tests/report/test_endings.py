@@ -1,0 +1,73 @@
+import json
+
+import pytest
+
+from layoutbench.report.terminal import terminal_lines
+from synthetic import Builder, layout_entry
+from synthetic_programs import Steps
+from synthetic_traces import GROUPS, GROUPS_TYPE, add_search, timed
+from tools.audit import check_advice
+
+
+def searched(times_ms, **fields):
+    builder = timed(times_ms)
+    return add_search(builder, builder.workloads[0], **fields)
+
+
+def test_a_search_ends_with_the_using_both_gains_and_a_picture(make_report, tmp_path):
+    failed = [{"layout": "groups-f3.f4", "message": "<b>wrong</b> f3"}]
+    builder = searched({"aos": 3, "soa": 2.5, "split": 1.9, GROUPS: 1}, failed=failed)
+    folder, output = make_report(builder)
+    assert output.splitlines()[-6:-1] == [
+        "drift: the search tried 96 layouts, until none gained more.",
+        "Failed, and left out: groups-f3.f4: <b>wrong</b> f3.",
+        "The winner gains 3.0x over what you have and 1.90x over the best built-in layout (split).",
+        "Body: [f0 f1 f2, 4 B padding], and an array for each other field.",
+        f"    using BodyLayout = {GROUPS_TYPE};",
+    ]
+    opening = (folder / "report.html").read_text().partition("<h2>Details")[0]
+    assert 'alt="The layout that the search found"' in opening
+    assert "1.90x over the best built-in layout" in opening
+    assert "<b>" not in opening
+    verdicts = folder / "verdicts.json"
+    (advice,) = json.loads(verdicts.read_text())["results"][0]["workloads"][0]["advice"]
+    assert advice["best_preset"]["ratio"] == 1.9
+    assert "layout:split/" in advice["best_preset"]["cells"][0]
+    assert check_advice.main([str(tmp_path / "result0.json"), str(verdicts)]) == 0
+
+
+def test_a_search_that_tried_nothing_claims_nothing(tmp_path):
+    builder = searched({"aos": 3, "soa": 1}, tried=0, ended="budget")
+    lines = terminal_lines(builder.judge(tmp_path))
+    assert lines[-2] == "Only the built-in layouts were measured; give --search more seconds."
+
+
+@pytest.mark.parametrize("found_ms", [0.995, 1.005, 2])
+def test_a_preset_that_ties_or_wins_is_the_answer(tmp_path, found_ms):
+    builder = searched(
+        {"aos": 3, "soa": 1, GROUPS: found_ms}, ended="budget", guided_by="measuring"
+    )
+    assert terminal_lines(builder.judge(tmp_path))[-3:] == [
+        "drift: the search tried 96 layouts, by measuring alone, until its time ran out.",
+        "None is measurably faster than the built-in layouts, so the advice is one of those.",
+        "    using BodyLayout = layoutbench::Soa;",
+    ]
+
+
+def test_a_program_gets_a_using_for_each_type_and_a_sketch_of_the_found_one(tmp_path):
+    steps = Steps(Builder(noise=0)).add({"aos": 3, "soa": 2, f"soa,{GROUPS}": 1})
+    cell = steps.builder.programs[0]["records"][1]
+    cell["columns"] = [{"name": f"e[{i}]", "member": "e", "bytes": 4} for i in range(3)]
+    cell["layouts"] = {name: layout_entry(name, 3) for name in ("aos", "soa")}
+    assert terminal_lines(add_search(steps.builder, cell, "pic").judge(tmp_path))[-3:] == [
+        "Cell: [e, 4 B padding].",
+        "    using ParticleLayout = layoutbench::Soa;",
+        f"    using CellLayout = {GROUPS_TYPE};",
+    ]
+
+
+def test_a_long_list_of_fields_stays_out_of_the_table(tmp_path):
+    name = "groups-" + ".".join(f"field{i}" for i in range(30))
+    lines = terminal_lines(timed({"aos": 3, name: 1}).judge(tmp_path))
+    assert lines[3].split()[:3] == ["drift", "groups", "3.0x"]
+    assert max(map(len, lines)) <= 100

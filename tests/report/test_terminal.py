@@ -1,0 +1,113 @@
+import pytest
+
+import families
+from families import add_conversions, add_kernels
+from layoutbench.report.terminal import terminal_lines
+from synthetic import LARGE, Builder, kernel_name
+
+PAIR = [("aos", "argument"), ("soa", "argument")]
+
+
+def test_a_users_file_gets_its_answer_in_a_few_lines(make_report):
+    builder = Builder(noise=0)
+    add_kernels(builder, "drift", PAIR)
+    folder, printed = make_report(builder)
+    assert printed == (
+        "drift, 16.8 M records, on Test GPU. Gains are over an array of structs.\n"
+        "\n"
+        "workload  use              gain   because\n"
+        "drift     soa, tuned loop  1.75x  aos moves 40 B per record to use 24\n"
+        "\n"
+        "aos: array of structs. soa: struct of arrays. tuned loop: the library's optimised loop.\n"
+        f"Report: {folder}/report.html\n"
+    )
+
+
+def troubled(builder):
+    """Everything that a run can be warned of."""
+    builder.context |= {"backend": "host", "complete": False, "shard_count": 2}
+    builder.layouts({"aos": 1e5}, 1.5, {"flags": ["throttled", "shared_gpu"]}, workload="noisy")
+    builder.fail(kernel_name("soa", "noisy"))
+    return builder
+
+
+@pytest.mark.parametrize("spoil", [lambda builder: builder, troubled])
+def test_the_suite_fits_35_lines_with_every_workload(tmp_path, spoil):
+    verdicts = spoil(families.suite(Builder(executable="layoutbench"))).judge(tmp_path)
+    lines = terminal_lines(verdicts)
+    assert len(lines) + 1 <= 35
+    assert sum(line.startswith(("drift", "md, ", "fields, ", "lookup, ")) for line in lines) == 11
+
+
+@pytest.mark.parametrize("spoil", [lambda builder: builder, troubled])
+@pytest.mark.parametrize("distinct", [False, True])
+def test_a_users_file_fits_12_lines_however_many_answers_it_has(tmp_path, spoil, distinct):
+    builder = Builder(noise=0)
+    for width in range(1, 31):
+        times = {"aos": 1e5 * (width + 1), f"mine{width}" if distinct else "soa": 1e5}
+        builder.layouts(times, axes=f"width:{width}", path="scalar")
+    lines = terminal_lines(spoil(builder).judge(tmp_path))
+    assert len(lines) + 1 <= 12
+    assert ("more rows." if distinct else "2.0x to 31x") in "\n".join(lines)
+
+
+def test_a_workload_that_fails_in_every_cell_is_said_once(builder, tmp_path):
+    for layout in families.LAYOUTS:
+        for width in (1, 2, 3):
+            builder.fail(kernel_name(layout, "broken", axes=f"width:{width}"))
+    add_conversions(builder.layouts({"aos": 2e5, "soa": 1e5}), "broken")
+    (line,) = (line for line in terminal_lines(builder.judge(tmp_path)) if "wrong x" in line)
+    assert " ".join(line.split()) == "broken no advice always fails: wrong x"
+
+
+def test_a_kernel_of_a_mix_that_fails_in_every_cell_is_said_once(builder, tmp_path):
+    builder.layouts({"aos": 2e5, "soa": 1e5}, axes="kernel:push")
+    for layout in ("aos", "soa"):
+        builder.fail(kernel_name(layout, axes="kernel:collide"))
+    (line,) = (line for line in terminal_lines(builder.judge(tmp_path)) if "wrong x" in line)
+    assert line.endswith("collide always fails: wrong x")
+
+
+def test_a_failure_beside_good_cells_is_named(builder, tmp_path):
+    builder.layouts({"aos": 2e5}).fail(kernel_name("soa"))
+    assert f"Failed: {kernel_name('soa')}: wrong x" in terminal_lines(builder.judge(tmp_path))
+
+
+@pytest.mark.parametrize("fields", [{"all_nan": True}, {"flags": ["all_nan"]}])
+def test_output_that_is_all_nan_is_said_plainly(builder, tmp_path, fields):
+    lines = terminal_lines(builder.layouts({"aos": 2e5, "soa": 1e5}, 1, fields).judge(tmp_path))
+    assert lines[1].startswith("In 2 benchmarks of drift: the body wrote only NaN")
+
+
+def test_a_time_that_includes_the_copy_of_a_long_array_says_so(builder, tmp_path):
+    builder.layouts({"aos": 2e5, "soa": 1e5}, 1, {"copies_arrays": True})
+    assert "copying a long array" in terminal_lines(builder.judge(tmp_path))[1]
+
+
+def test_a_tie_from_noise_says_what_it_could_hide(builder, tmp_path):
+    builder.add(kernel_name("aos"), 1e5)
+    builder.add(kernel_name("soa"), 0, rounds=[0.5e5, 1.5e5] * 5)
+    assert "but noise could hide" in "\n".join(terminal_lines(builder.judge(tmp_path)))
+
+
+def test_a_conversion_is_rated_by_the_bytes_that_it_must_move(builder, tmp_path):
+    name = f"convert/weights/from:aos/to:aos_aligned/method:library/n:{LARGE}"
+    builder.add(name, 50e9 * LARGE / 3e12, useful_bytes=36 * LARGE, moved_bytes=50 * LARGE)
+    assert "run at 100% of the copy rate" in terminal_lines(builder.judge(tmp_path))[1]
+
+
+def test_a_long_row_wraps_within_100_columns_and_loses_no_word(builder, tmp_path):
+    message = " ".join(f"word{i}" for i in range(40))
+    builder.layouts({"aos": 2e5, "soa": 1e5}, workload="a_workload_with_a_very_long_name_" * 2)
+    builder.skip(kernel_name("aos", "absent"))
+    builder.rows[-1]["skip_message"] = message
+    lines = terminal_lines(builder.judge(tmp_path))[1:]
+    assert max(map(len, lines)) <= 100
+    assert message in " ".join(" ".join(lines).split())
+
+
+def test_a_full_screen_still_says_that_there_is_no_trace(tmp_path):
+    builder = families.suite(Builder(executable="layoutbench", trace_note="the GPU refuses it"))
+    lines = terminal_lines(troubled(builder).judge(tmp_path))
+    assert len(lines) + 1 <= 35
+    assert "No trace of the accesses: the GPU refuses it." in lines

@@ -1,0 +1,76 @@
+"""The manual agrees with the published results and with the tree."""
+
+import re
+
+import pytest
+
+from tools import ROOT
+from tools.publish.pages import pages, side_by_side, with_figures
+from tools.publish.published import PROGRAMS, SUITE, gpus
+from tools.publish.tables import RULES, slowdowns
+
+
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text("utf-8"))
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.+)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_the_figures_are_those_of_the_published_results():
+    for page in pages():
+        text = page.read_text("utf-8")
+        assert text == with_figures(text), f"{page.name}: run tools/publish/pages.py"
+
+
+def test_a_figure_that_was_edited_is_put_right():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    edited = re.sub(r"\d\.\d+x", "99x", readme)
+    assert edited != readme
+    assert with_figures(edited) == with_figures(readme)
+
+
+def test_two_gpus_share_a_table_and_one_without_rows_is_left_out():
+    headings = ["kernel", "use", "µs"]
+    by_gpu = {
+        "A": [headings, ["drift", "soa", "5"], ["md", "aos", "7"]],
+        "B": [headings, ["drift", "soa", "4"]],
+        "C": [headings],
+    }
+    assert side_by_side(by_gpu)[2:] == [
+        "| drift | soa | 5 / 4 |",
+        "| md | aos / – | 7 / – |",  # noqa: RUF001
+        "",
+        "Measured on: A / B.",
+    ]
+
+
+def test_each_rule_for_choosing_is_within_a_tenth_of_the_fastest_layout_on_every_gpu():
+    published = {gpu.name: gpu.advice(SUITE, PROGRAMS) for gpu in gpus()}
+    for usage, layout, title, record in RULES:
+        found = {
+            gpu: slowdowns(advice[title], record)[layout]
+            for gpu, advice in published.items()
+            if title in advice
+        }
+        assert found, usage
+        assert max(found.values()) <= 1.1, (usage, found)
+
+
+def test_the_readmes_kernel_is_that_of_the_example():
+    (code,) = re.findall(r"(?s)```cpp\n(.*?)```", (ROOT / "README.md").read_text("utf-8"))
+    quoted = {line.partition("//")[0].strip() for line in code.splitlines()} - {"..."}
+    example = (ROOT / "examples/programs/particle_in_cell.cu").read_text().splitlines()
+    assert quoted <= {line.strip() for line in example}
+
+
+@pytest.mark.parametrize("page", pages(), ids=lambda page: page.name)
+def test_links_and_named_files_exist(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", prose(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+    named = r"(?<![\w/])(?:scripts|examples|tests|tools|python)/[\w/]+\.(?:py|sh|cu|sbatch|txt)\b"
+    assert [path for path in re.findall(named, prose(page)) if not (ROOT / path).exists()] == []

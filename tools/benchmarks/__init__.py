@@ -1,0 +1,1 @@
+"""Benchmarks of the library, the compile time and the search."""

@@ -1,0 +1,1 @@
+"""Holds times, modelled bytes and causes to Nsight Systems and Nsight Compute."""

@@ -1,0 +1,1 @@
+"""Writes the published reports, and the figures in the manual."""

@@ -1,0 +1,54 @@
+"""The results that the repository publishes: a folder under results/ for each GPU."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from layoutbench.report.words import terms
+from layoutbench.results.reading import read_result
+from layoutbench.results.records import Cell
+from layoutbench.verdicts.advice import Advice
+from layoutbench.verdicts.judging import Verdicts, judge
+from tools import ROOT
+
+# Other folders there hold the user's own runs.
+GPUS = ("h100", "h200")
+# Within a GPU's folder: the full preset, the real codes, and a folder for each search.
+SUITE, PROGRAMS, SEARCHES = "result.json", "programs/result.json", "search/*/result.json"
+
+
+@cache
+def judged(path: Path) -> Verdicts:
+    return judge(read_result(path))
+
+
+@dataclass(frozen=True)
+class Gpu:
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.folder.name.upper()
+
+    def files(self, *patterns: str) -> list[Path]:
+        every = patterns or (SUITE, PROGRAMS, SEARCHES)
+        return [path for pattern in every for path in sorted(self.folder.glob(pattern))]
+
+    def advice(self, *patterns: str) -> dict[str, Advice]:
+        """By the title that the report gives it, such as `gather, random`."""
+        return {terms.title(a): a for path in self.files(*patterns) for a in judged(path).advice}
+
+    def cell(self, family: str, workload: str, keys: dict[str, str]) -> Cell | None:
+        """The largest measured one of the full preset that has these keys."""
+        found = (
+            cell
+            for path in self.files(SUITE)
+            for cell in judged(path).result.cells
+            if (cell.family, cell.workload) == (family, workload)
+            if cell.measured and not cell.is_control and keys.items() <= cell.keys.items()
+        )
+        return max(found, key=lambda cell: cell.n, default=None)
+
+
+def gpus() -> list[Gpu]:
+    return [Gpu(ROOT / "results" / name) for name in GPUS]

@@ -1,0 +1,266 @@
+"""The manual's tables of figures. Each function gives the rows of one GPU, after the headings."""
+
+from collections.abc import Callable, Iterator
+
+from layoutbench.report.words import terms, units
+from layoutbench.results.records import AOS, BASELINES, SOA, Cell
+from layoutbench.results.selecting import grouped
+from layoutbench.verdicts.advice import Advice
+from tools import ROOT
+
+from .published import PROGRAMS, SEARCHES, SUITE, Gpu, judged
+
+Rows = Iterator[list[str]]
+
+NOT_MEASURED = "–"  # noqa: RUF001
+RECORDS = {
+    "floats5": "5 floats",
+    "floats59": "59 floats",
+    "mesh56": "56 B, mixed",
+    "particle136": "136 B, mixed",
+    "weights18": "18 B, mixed",
+}
+SHORT_KERNEL = "grid, first_column, width 8192"
+RUN_HEADINGS = ["report", "CUDA", "commit", "date", "benchmarks", "failed", "controls that differ"]
+RULE_LAYOUTS = (AOS, "aos_aligned", SOA, "per_member")
+# How a kernel uses a struct, the layout for that, and the example: an answer and its record type.
+RULES = [
+    ("Thread *i* uses 1 of the 16 floats of record *i*", SOA, "fields, touched 1", ""),
+    ("Thread *i* uses 4 of the 5 floats of record *i*", SOA, "drift", ""),
+    ("Thread *i* updates all 16 floats of record *i*", SOA, "fields, touched 16", ""),
+    ("Thread *i* only reads all 5 floats of record *i*", AOS, "gather, sequential", ""),
+    ("A stencil takes one value from each neighbour", SOA, "lbm", "Site"),
+    ("Neighbouring threads look up the same or the next record", SOA, "pic, sorted", "Cell"),
+    ("Threads read parts of 16 nearby records, from a neighbour list", "aosoa32", "md, 64 B", ""),
+    ("Threads read and add to records at random", "aos_aligned", "pic, unsorted", "Cell"),
+    ("Threads read whole records at random", "aos_aligned", "gather, random", ""),
+    ("One kernel looks whole records up, and another streams them", AOS, "flux", "State"),
+    ("A binary search on one member, then a read of the rest", "per_member", "xs_lookup", "Point"),
+    ("A member is an array of bytes that is used whole", "per_member", "quantised", "Block"),
+    ("Threads append whole records to a queue", "per_member", "ray_queue", "Ray"),
+    ("Arithmetic takes the time, not memory", AOS, "nbody", ""),
+]
+
+
+def _ratio(over: Cell | None, under: Cell | None) -> float | None:
+    return over.time_ns / under.time_ns if over and under else None
+
+
+def _text(value: float | None, form: Callable[[float], str]) -> str:
+    return NOT_MEASURED if value is None else form(value)
+
+
+def _microseconds(cell: Cell | None) -> str:
+    return units.digits(cell.time_ns / 1e3) if cell else NOT_MEASURED
+
+
+def _rate(cell: Cell | None) -> str:
+    return _text(cell.bytes_per_second if cell else None, lambda rate: units.digits(rate / 1e9))
+
+
+def _plain(advice: Advice, layout: str, route: str = BASELINES["route"]) -> Cell | None:
+    """With one record per thread, as a user's own kernel has it."""
+    wanted = {"layout": layout, "route": route, "path": BASELINES["path"]}
+    cells = (choice.total for choice in advice.choices)
+    return next((c for c in cells if all(c.key(k) in (v, "") for k, v in wanted.items())), None)
+
+
+def _over_best_twin(gpu: Gpu, pattern: str, step: Cell) -> str:
+    twins = (
+        cell
+        for path in gpu.files(pattern)
+        for cell in judged(path).result.cells
+        if cell.is_twin and cell.measured and not cell.is_control and cell.group == step.group
+        if cell.key("cache") == step.key("cache")
+    )
+    best = min(twins, key=lambda cell: cell.time_ns, default=None)
+    return _text(_ratio(step, best), "{:.2f}".format)
+
+
+def slowdowns(advice: Advice, record: str) -> dict[str, float]:
+    """The time of each layout over that of the fastest, with all else unchanged."""
+    if record:
+        (cells,) = (effect.line for effect in advice.effects if effect.record == record)
+    else:
+        cells = {name: cell for name in advice.by_layout if (cell := _plain(advice, name))}
+    fastest_ns = min(cell.time_ns for cell in cells.values())
+    return {name: cell.time_ns / fastest_ns for name, cell in cells.items()}
+
+
+def rules(gpu: Gpu) -> Rows:
+    yield ["how the struct is used", "use", *(f"`{name}`" for name in RULE_LAYOUTS), "example"]
+    advice = gpu.advice(SUITE, PROGRAMS)
+    for usage, layout, title, record in RULES:
+        if title in advice:
+            times = slowdowns(advice[title], record)
+            texts = (_text(times.get(name), units.factor).rstrip("x") for name in RULE_LAYOUTS)
+            example = f"{title}: {record}" if advice[title].varies_records else title
+            yield [usage, f"**`{layout}`**", *texts, example]
+
+
+def _conversion(gpu: Gpu, record: str, source: str, to: str, method: str) -> Cell | None:
+    return gpu.cell("convert", record, {"from": source, "to": to, "method": method})
+
+
+def _across_the_bus(gpu: Gpu, host: str, end: str, method: str) -> Cell | None:
+    layout = AOS if method == "memcpy" else SOA
+    ends = {"from": "host_aos", "to": "host_aos", end: layout}
+    return gpu.cell("convert", "drift", {**ends, "host": host, "method": method})
+
+
+def findings(gpu: Gpu) -> Rows:
+    yield ["finding", "measured"]
+    advice = gpu.advice(SUITE, PROGRAMS)
+    for title, text, slow, fast in (
+        ("lbm", "SoA makes a lattice Boltzmann step faster", AOS, SOA),
+        ("pic, unsorted", "SoA makes an unsorted particle-in-cell step slower", SOA, AOS),
+    ):
+        if title in advice:
+            gap = _ratio(_plain(advice[title], slow), _plain(advice[title], fast))
+            yield [text, _text(gap, units.factor)]
+    if (agents := gpu.advice(SEARCHES).get("agents")) and (gain := agents.gain_over_best_preset):
+        text = "For an agent model, the search beats the best built-in layout"
+        yield [text, units.factor(gain.ratio.value)]
+    if not gpu.files(SUITE):
+        return
+    gap = _ratio(*(_plain(advice["md, 4 KB"], SOA, way) for way in ("argument", "device_struct")))
+    text = "A 4 KB table that each thread indexes is slower as an argument than behind a pointer"
+    yield [text, _text(gap, units.factor)]
+    shares = (
+        _ratio(
+            _conversion(gpu, record, AOS, AOS, "memcpy"), _conversion(gpu, record, *ends, "library")
+        )
+        for record in RECORDS
+        for ends in ((AOS, SOA), (SOA, AOS))
+    )
+    text = "Converting between AoS and SoA nears a plain device copy (the worst of five structs)"
+    yield [text, _text(min(filter(None, shares), default=None), "{:.0%}".format)]
+    gap = _ratio(*(_across_the_bus(gpu, "pageable", "to", way) for way in ("memcpy", "library")))
+    text = "A `std::vector` reaches SoA on the device faster than `cudaMemcpy` moves it"
+    yield [text, _text(gap, units.factor)]
+
+
+def runs(gpu: Gpu) -> Rows:
+    """These rows have no headings, since those of all GPUs stand below one another."""
+    for path in gpu.files():
+        verdicts, folder = judged(path), path.parent.relative_to(ROOT).as_posix()
+        context, cells = verdicts.result.runs[0].context, verdicts.result.cells
+        yield [
+            f"[{folder}](../{folder}/summary.md)",
+            context["toolkit"],
+            context["commit"],
+            context["date"].partition("T")[0],
+            str(sum(cell.measured for cell in cells)),
+            str(sum(cell.status == "failed" for cell in cells)),
+            f"{len(verdicts.noise.differing)} of {len(verdicts.noise.controls)}",
+        ]
+
+
+def real_codes(gpu: Gpu) -> Rows:
+    yield ["program", "all `aos`, µs", "all `soa`, µs", "advice", "µs", "over the best twin"]
+    for title, advice in gpu.advice(PROGRAMS).items():
+        if advised := advice.advised:
+            times = (_microseconds(_plain(advice, layout)) for layout in (AOS, SOA))
+            against = _over_best_twin(gpu, PROGRAMS, advised.total)
+            yield [title, *times, terms.choice_name(advised), _microseconds(advised.total), against]
+
+
+def searches(gpu: Gpu) -> Rows:
+    gains = ["gain over `aos`", "over the best built-in layout", "time over the best twin's"]
+    yield ["search", "advice", *gains, "layouts tried"]
+    for workload in (w for path in gpu.files(SEARCHES) for w in judged(path).workloads):
+        for advice in workload.advice:
+            if (search := workload.search_for(advice)) and (advised := advice.advised):
+                found = (advice.gain, advice.gain_over_best_preset)
+                yield [
+                    terms.title(advice),
+                    terms.cut_groups(terms.choice_name(advised), advised),
+                    *(units.factor(gain.ratio.value) if gain else NOT_MEASURED for gain in found),
+                    _over_best_twin(gpu, SEARCHES, advised.total),
+                    str(search.tried),
+                ]
+
+
+def rates(gpu: Gpu) -> Rows:
+    yield ["GB/s", "`aos`", "`aos`, at its fastest", "`soa`", "`soa`, at its fastest", "copy rate"]
+    advice = gpu.advice(SUITE)
+    for title in ("drift", "fields, touched 1", "fields, touched 16", "gather, random"):
+        if found := advice.get(title):
+            cells = [
+                c for name in (AOS, SOA) for c in (_plain(found, name), found.by_layout[name].total)
+            ]
+            yield [title, *map(_rate, cells), _rate(gpu.cell("ceiling", "device_copy", {}))]
+
+
+def _widest_gap_of_routes(advice: Advice) -> float:
+    cells = (choice.total for choice in advice.choices)
+    alike = grouped(cells, lambda cell: (cell.key("layout"), cell.key("path"))).values()
+    return max(max(times) / min(times) for times in ([c.time_ns for c in own] for own in alike))
+
+
+def routes(gpu: Gpu) -> Rows:
+    names = [name for name in terms.ROUTES if name != "grid_constant"]
+    yield ["µs", *(f"`{name}`" for name in names), "widest gap in any layout"]
+    for title, advice in gpu.advice(SUITE).items():
+        if advice.workload in ("drift", "nbody", "lookup", "md") or title == SHORT_KERNEL:
+            times = (_microseconds(_plain(advice, SOA, name)) for name in names)
+            yield [title, *times, units.factor(_widest_gap_of_routes(advice))]
+
+
+def launches(gpu: Gpu) -> Rows:
+    ways = {
+        "`argument`": ("argument", "once"),
+        "`constant`, set once": ("constant", "once"),
+        "`constant`, updated": ("constant", "every"),
+        "`device_struct`, updated": ("device_struct", "every"),
+        "`nested`, updated": ("nested", "every"),
+    }
+    yield ["µs", *ways]
+    sizes = {"16 B": 16, "4 KB": 4096, "16 KB": 16384, "60 KB": 61440}
+    for label, size_bytes in sizes.items() if gpu.files(SUITE) else ():
+        keys = {"cost": "launch", "via": "stream", "bytes": str(size_bytes)}
+        cells = (
+            gpu.cell("launch", "params", {**keys, "route": route, "update": update})
+            for route, update in ways.values()
+        )
+        yield [label, *(f"{cell.time_ns / 1e3:.1f}" if cell else NOT_MEASURED for cell in cells)]
+
+
+def conversions(gpu: Gpu) -> Rows:
+    yield ["GB/s", "`copy`", "naive kernel", "`cublasSgeam`", "`cudaMemcpy2D`", "plain copy"]
+    for record, label in RECORDS.items() if gpu.files(SUITE) else ():
+        for ends in ((AOS, SOA), (SOA, AOS)):
+            methods = ("library", "naive", "cublas", "memcpy2d")
+            cells = [_conversion(gpu, record, *ends, method) for method in methods]
+            cells.append(_conversion(gpu, record, AOS, AOS, "memcpy"))
+            yield [f"{label}, to `{ends[1]}`", *map(_rate, cells)]
+
+
+def transfers(gpu: Gpu) -> Rows:
+    yield ["GB/s", "`copy`, converting to or from `soa`", "`cudaMemcpy`"]
+    for host in ("pinned", "pageable") if gpu.files(SUITE) else ():
+        for end, way in (("to", "up"), ("from", "down")):
+            cells = (_across_the_bus(gpu, host, end, method) for method in ("library", "memcpy"))
+            yield [f"{host}, {way}", *map(_rate, cells)]
+
+
+def pieces(gpu: Gpu) -> Rows:
+    yield ["16 MiB in 4096 blocks", "µs"]
+    methods = {
+        "slab": "one copy of one allocation",
+        "batch": "`cudaMemcpyBatchAsync`",
+        "each": "a copy for each",
+        "allocate_each": "an allocation and a copy for each",
+    }
+    for method, label in methods.items() if gpu.files(SUITE) else ():
+        cell = gpu.cell("transfer", "pieces", {"method": method, "pieces": "4096"})
+        yield [label, _microseconds(cell)]
+
+
+TABLES = {
+    table.__name__: table
+    for table in (
+        *(findings, rules, real_codes, searches),
+        *(rates, routes, launches, conversions, transfers, pieces),
+    )
+}
