@@ -1,4 +1,4 @@
-"""Stored results of a program and of a search give the advice that they gave when they were made."""
+"""Stored results of a program and of a search give the advice that they always gave."""
 
 import json
 import lzma
