@@ -8,11 +8,6 @@
 #include <layoutbench/kernels/span.hpp>
 #include <layoutbench/layouts.hpp>
 
-// Programs written for release 0.1.0 may rely on getting these.
-#include <mutex>
-#include <numeric>
-#include <thread>
-
 namespace layoutbench {
 
 namespace paths {

@@ -30,6 +30,14 @@ struct GroupTraits<Padded<Inner>> : GroupTraits<Inner> {
   static constexpr bool padded = true;
 };
 
+/// Places one argument of `Groups`.
+constexpr void add_listed_group(auto& scheme, const auto& chosen_columns, bool padded) {
+  scheme.add_group(chosen_columns);
+  if (padded) {
+    scheme.pad(vector_bytes, true);
+  }
+}
+
 }  // namespace detail
 
 /// An array of structs for each `G`, which is `Fields<...>` or `Padded<Fields<...>>`. A column that
@@ -39,13 +47,10 @@ struct Groups : detail::LayoutBase<Groups<G...>> {
   template <class Record>
   static constexpr auto scheme() {
     detail::Scheme<Record> scheme;
-    [[maybe_unused]] const auto add = [&]<class Group>(Group /*traits*/) {
-      scheme.add_group(detail::column_mask<Record, typename Group::Members>);
-      if (Group::padded) {
-        scheme.pad(detail::vector_bytes, true);
-      }
-    };
-    (add(detail::GroupTraits<G>{}), ...);
+    (detail::add_listed_group(scheme,
+                              detail::column_mask<Record, typename detail::GroupTraits<G>::Members>,
+                              detail::GroupTraits<G>::padded),
+     ...);
     return scheme.add_rest_singly();
   }
 };

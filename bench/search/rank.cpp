@@ -1,13 +1,16 @@
 #include "bench/search/rank.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <deque>
 #include <fstream>
+#include <layoutbench/bench/model/program_info.hpp>
+#include <layoutbench/layouts/detail/address/naming.hpp>
 #include <nlohmann/json.hpp>
 
 #include "bench/describe/registry.hpp"
 #include "bench/model/errors.hpp"
-#include "bench/search/proposed.hpp"
+#include "bench/search/proposal.hpp"
 #include "bench/trace/placement.hpp"
 #include "bench/trace/replay.hpp"
 
@@ -27,15 +30,71 @@ const Variant& variant_to_rank(const RankJson& request) {
   throw UsageError("--rank: this program has no workload '" + name + "' on " + record_type);
 }
 
+Proposal read_proposal(const RankJson& layout) {
+  Proposal proposal{.tile = layout.at("tile")};
+  for (const RankJson& group : layout.at("groups")) {
+    proposal.groups.push_back({group.at("members").get<std::vector<Index>>(), group.at("padded")});
+  }
+  return proposal;
+}
+
+/// The proposal that a listed layout stands for. A padded one stands for none, since `aos_aligned`
+/// pads further than `Padded` does.
+std::optional<Proposal> listed_proposal(const LayoutInfo& layout) {
+  return std::ranges::any_of(layout.scheme.groups, &ColumnGroup::padded)
+             ? std::nullopt
+             : proposal_from(layout.scheme);
+}
+
+RankJson layout_json(const std::string& name, const std::string& type,
+                     const std::optional<Proposal>& proposal) {
+  RankJson layout{{"name", name}, {"type", type}};
+  if (proposal) {
+    layout["tile"] = proposal->tile;
+    layout["groups"] = RankJson::array();
+    for (const ProposedGroup& group : proposal->groups) {
+      layout["groups"].push_back({{"members", group.members}, {"padded", group.padded}});
+    }
+  }
+  return layout;
+}
+
+/// A listed layout takes the place of a proposal that keeps the same members together.
+RankJson describe_proposal(const WorkloadInfo& record, const RankJson& asked) {
+  if (asked.contains("name")) {
+    const LayoutInfo& listed = find_layout(record, asked.at("name").get<std::string>());
+    return layout_json(listed.name, listed.type, listed_proposal(listed));
+  }
+  const Proposal proposal = simplest_form(record.record, read_proposal(asked));
+  for (const LayoutInfo& listed : record.layouts) {
+    if (listed_proposal(listed) == proposal) {
+      return layout_json(listed.name, listed.type, proposal);
+    }
+  }
+  std::vector<MemberInfo> members(record.member_names.size());
+  for (Index m = 0; m < members.size(); ++m) {
+    members[m].name = record.member_names[m].c_str();
+  }
+  const RunTimeScheme scheme = scheme_from(record.record, proposal);
+  const Naming naming{scheme.info(), members};
+  return layout_json(naming.name(), naming.spelling(record.record_type), proposal);
+}
+
+RankJson descriptions_of(const RankJson& request) {
+  const WorkloadInfo& info = *variant_to_rank(request).info;
+  const WorkloadInfo& record = info.program ? info.program->records.at(request.at("record")) : info;
+  RankJson layouts = RankJson::array();
+  for (const RankJson& asked : request.at("describe")) {
+    layouts.push_back(describe_proposal(record, asked));
+  }
+  return layouts;
+}
+
 Placement place_proposal(const WorkloadInfo& record, const RankJson& layout, Shape shape) {
   if (layout.contains("name")) {
     return placement_of(find_layout(record, layout.at("name").get<std::string>()).scheme, shape);
   }
-  std::vector<ProposedGroup> groups;
-  for (const RankJson& group : layout.at("groups")) {
-    groups.push_back({group.at("members").get<std::vector<Index>>(), group.at("padded")});
-  }
-  return placement_of(ProposedScheme(record.record, groups, layout.at("tile")).info(), shape);
+  return placement_of(scheme_from(record.record, read_proposal(layout)).info(), shape);
 }
 
 std::vector<Placement> place_candidate(const Variant& variant, const RankJson& layouts,
@@ -81,15 +140,16 @@ RankJson costs_of(const RankJson& request) {
 }  // namespace
 
 void rank_candidates(const std::filesystem::path& request, const std::filesystem::path& answer) {
-  std::string costs;
+  std::string text;
   try {
-    costs = costs_of(RankJson::parse(std::ifstream(request))).dump();
+    const RankJson asked = RankJson::parse(std::ifstream(request));
+    text = (asked.contains("describe") ? descriptions_of(asked) : costs_of(asked)).dump();
   } catch (const RankJson::exception& error) {
     throw UsageError("--rank: '" + request.string() + "' is no request of a search (" +
                      error.what() + "); use run.sh --search");
   }
   const std::filesystem::path draft = answer.string() + ".draft";
-  if (answer.empty() || !(std::ofstream(draft) << costs << std::flush)) {
+  if (answer.empty() || !(std::ofstream(draft) << text << std::flush)) {
     throw UsageError("--rank: cannot write '" + answer.string() +
                      "'; name a file in --benchmark_out");
   }

@@ -76,21 +76,68 @@ struct SchemeInfo {
   }
 };
 
+/// Fills `order` with the positions of all columns, the most aligned first. Columns of equal
+/// alignment keep their order, so an array's elements stay evenly spaced.
+constexpr void order_by_falling_alignment(const auto& columns, auto& order) {
+  const Index count = columns.size();
+  Index alignments = 0;
+  for (const Column& column : columns) {
+    alignments |= column.alignment;
+  }
+  Index next = 0;
+  for (Index alignment = std::bit_floor(alignments); alignment > 0; alignment /= 2) {
+    for (Index c = 0; c < count; ++c) {
+      if (columns[c].alignment == alignment) {
+        order[next++] = c;
+      }
+    }
+  }
+}
+
+/// What a `SchemeBuilder` knows of a C++ type. `RunTimeRecord` gives the same for a record that is
+/// only data.
+template <class Record>
+struct CompiledRecord {
+  static constexpr Index bytes = sizeof(Record);
+  static constexpr Index count = column_count<Record>;
+  static constexpr const auto& columns = detail::columns<Record>;
+
+  template <class T>
+  using PerColumn = std::array<T, count>;
+
+  template <class T>
+  static constexpr PerColumn<T> per_column() {
+    return {};
+  }
+
+  static constexpr PerColumn<Index> by_falling_alignment = [] {
+    PerColumn<Index> order{};
+    order_by_falling_alignment(detail::columns<Record>, order);
+    return order;
+  }();
+};
+
 /// Built group by group. Its functions place columns apart and aligned, whatever their order.
 template <class Record>
-class Scheme {
+class SchemeBuilder : public Record {
+  template <class T>
+  using PerColumn = typename Record::template PerColumn<T>;
+
  public:
-  static constexpr Index count = column_count<Record>;
+  using Record::by_falling_alignment;
+  using Record::columns;
+  using Record::count;
+  using Record::Record;
 
   /// Starts the group that `add` fills. One that stays empty is dropped.
-  constexpr Scheme& start_group() {
+  constexpr SchemeBuilder& start_group() {
     open_ = false;
     return *this;
   }
 
   /// Puts a column at the end of the current group.
-  constexpr Scheme& add(Index column) {
-    const Column& added = columns<Record>[column];
+  constexpr SchemeBuilder& add(Index column) {
+    const Column& added = columns[column];
     ColumnGroup& group = current();
     place(column, round_up(used_bytes_, added.alignment));
     group.alignment = std::max(group.alignment, added.alignment);
@@ -99,7 +146,7 @@ class Scheme {
   }
 
   /// A group of the chosen columns, the most aligned first, so that it has no hole.
-  constexpr Scheme& add_group(const std::array<bool, count>& chosen) {
+  constexpr SchemeBuilder& add_group(const PerColumn<bool>& chosen) {
     start_group();
     for (const Index column : by_falling_alignment) {
       if (chosen[column]) {
@@ -110,14 +157,14 @@ class Scheme {
   }
 
   /// A group of the columns in these bytes of the record, as they lie there.
-  constexpr Scheme& add_as_it_is(Index offset_bytes, Index bytes, Index alignment) {
+  constexpr SchemeBuilder& add_as_it_is(Index offset_bytes, Index bytes, Index alignment) {
     start_group();
     ColumnGroup& group = current();
     group.stride_bytes = bytes;
     group.alignment = alignment_of(bytes | alignment);
     for (Index c = 0; c < count; ++c) {
-      if (columns<Record>[c].offset_bytes - offset_bytes < bytes) {
-        place(c, columns<Record>[c].offset_bytes - offset_bytes);
+      if (columns[c].offset_bytes - offset_bytes < bytes) {
+        place(c, columns[c].offset_bytes - offset_bytes);
       }
     }
     used_bytes_ = bytes;
@@ -126,7 +173,7 @@ class Scheme {
 
   /// Pads the current group to a multiple of `word_bytes`, or to a smaller power of two if
   /// `or_less` and that holds it.
-  constexpr Scheme& pad(Index word_bytes, bool or_less) {
+  constexpr SchemeBuilder& pad(Index word_bytes, bool or_less) {
     if (open_) {
       ColumnGroup& group = current();
       group.alignment = std::max(
@@ -139,7 +186,7 @@ class Scheme {
   }
 
   /// Gives each column that has no place yet a group of its own.
-  constexpr Scheme& add_rest_singly() {
+  constexpr SchemeBuilder& add_rest_singly() {
     for (Index c = 0; c < count; ++c) {
       if (times_placed_[c] == 0) {
         start_group().add(c);
@@ -148,34 +195,20 @@ class Scheme {
     return start_group();
   }
 
-  constexpr Scheme& cut_into(RowKind kind, Index records) {
+  constexpr SchemeBuilder& cut_into(RowKind kind, Index records) {
     rows_ = {kind, records};
     return *this;
   }
-
-  /// Columns of equal alignment keep their order, so an array's elements stay evenly spaced.
-  static constexpr auto by_falling_alignment = [] {
-    std::array<Index, count> order{};
-    Index next = 0;
-    for (Index alignment = alignof(Record); alignment > 0; alignment /= 2) {
-      for (Index c = 0; c < count; ++c) {
-        if (columns<Record>[c].alignment == alignment) {
-          order[next++] = c;
-        }
-      }
-    }
-    return order;
-  }();
 
   [[nodiscard]] constexpr bool places_each_column_once() const {
     return count_of(times_placed_.begin(), times_placed_.end(), 1) == count;
   }
 
   [[nodiscard]] constexpr SchemeInfo info() const {
-    return {record_info<Record>(), slots_, {groups_.data(), group_count_}, rows_};
+    return {{Record::bytes, columns}, slots_, {groups_.data(), group_count_}, rows_};
   }
 
-  constexpr bool operator==(const Scheme& other) const {
+  constexpr bool operator==(const SchemeBuilder& other) const {
     return rows_ == other.rows_ && slots_ == other.slots_ && groups_ == other.groups_;
   }
 
@@ -193,20 +226,23 @@ class Scheme {
 
   constexpr void place(Index column, Index offset_bytes) {
     slots_[column] = {group_count_ - 1, offset_bytes};
-    used_bytes_ = offset_bytes + columns<Record>[column].bytes;
+    used_bytes_ = offset_bytes + columns[column].bytes;
     ++groups_[group_count_ - 1].columns;
     ++times_placed_[column];
   }
 
-  std::array<Slot, count> slots_{};
-  std::array<ColumnGroup, count> groups_{};
-  std::array<int, count> times_placed_{};
+  PerColumn<Slot> slots_ = Record::template per_column<Slot>();
+  PerColumn<ColumnGroup> groups_ = Record::template per_column<ColumnGroup>();
+  PerColumn<int> times_placed_ = Record::template per_column<int>();
   Index group_count_ = 0;
   RowRule rows_;
   /// Whether the last group still takes columns, and the bytes that they fill.
   bool open_ = false;
   Index used_bytes_ = 0;
 };
+
+template <class Record>
+using Scheme = SchemeBuilder<CompiledRecord<Record>>;
 
 /// Whether each array of a tile starts where its elements are aligned.
 constexpr bool tiles_are_aligned(const SchemeInfo& scheme) {

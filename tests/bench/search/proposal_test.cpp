@@ -1,13 +1,13 @@
 // A layout must be replayed as it will be compiled.
 
-#include "bench/search/proposed.hpp"
+#include "bench/search/proposal.hpp"
 
 #include <gtest/gtest.h>
 
 #include <layoutbench/layouts/aosoa.hpp>
 #include <layoutbench/layouts/groups.hpp>
 
-namespace proposed_test {
+namespace proposal_test {
 
 using namespace layoutbench;
 using namespace layoutbench::detail;
@@ -22,7 +22,7 @@ LAYOUTBENCH_RECORD(Odd, flag, v, mass, kind);
 
 template <class Layout>
 bool is_placed_like(const std::vector<ProposedGroup>& groups, Index tile = 0) {
-  const ProposedScheme proposed(record_info<Odd>(), groups, tile);
+  const RunTimeScheme proposed = scheme_from(record_info<Odd>(), {groups, tile});
   const SchemeInfo compiled = scheme_of<Layout, Odd>;
   return std::ranges::equal(proposed.info().slots, compiled.slots) &&
          std::ranges::equal(proposed.info().groups, compiled.groups) &&
@@ -47,6 +47,24 @@ TEST(Proposed, SoDoTiles) {
 TEST(Proposed, AMemberInTwoGroupsOrInNoRecordIsRefused) {
   EXPECT_THROW(is_placed_like<Groups<>>({{{0, 1}}, {{1, 2}}}), Error);
   EXPECT_THROW(is_placed_like<Groups<>>({{{4}}}), Error);
+  EXPECT_THROW(is_placed_like<Groups<>>({}, 3), Error);
 }
 
-}  // namespace proposed_test
+TEST(Proposed, ProposalsThatPlaceAlikeHaveOneForm) {
+  const auto simplest = [](const std::vector<ProposedGroup>& groups) {
+    return simplest_form(record_info<Odd>(), {groups}).groups;
+  };
+  using List = std::vector<ProposedGroup>;
+  EXPECT_EQ(simplest({{{2}, true}, {{3}}}), List{});
+  EXPECT_EQ(simplest({{{1}, true}, {{0, 3}}}), (List{{{0, 3}}, {{1}, true}}));
+  EXPECT_EQ(simplest({{{1}}}), (List{{{1}}}));
+}
+
+TEST(Proposed, ARecordThatIsOnlyDataHasSchemesToo) {
+  const std::vector<Column> columns{{0, 2, 2, Kind::integer, 0}, {8, 8, 8, Kind::float64, 1}};
+  const RunTimeScheme scheme = scheme_from({16, columns}, {{{{0, 1}}}});
+  EXPECT_EQ(map_scheme(scheme.info(), 10).planes[0].stride_bytes, 16);
+  EXPECT_EQ(scheme.info().slots[0], (Slot{0, 8}));
+}
+
+}  // namespace proposal_test
