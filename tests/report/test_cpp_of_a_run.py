@@ -72,9 +72,7 @@ def test_the_lines_for_a_mix_run_whichever_layout_wins(tmp_path):
     flags = ["--benchmark_filter=^kernel/.*cold", "--n=500", "--benchmark_repetitions=2"]
     assert program("--backend=host", *flags).status == 0
     result = read_result(program.out)
-    by_layout = grouped(
-        (c for c in result.cells if c.family == "kernel"), lambda c: c.key("layout")
-    )
+    by_layout = grouped((c for c in result.cells if c.family == "kernel"), lambda c: c.layout)
     assert set(by_layout) >= LAYOUTS
     blocks = []
     for cells in by_layout.values():
@@ -94,10 +92,8 @@ def test_the_lines_for_a_program_run_and_its_conversions_give_a_break_even(tmp_p
         ("sand", "blocks,soa", "device_struct"),
         ("sieve", "groups-x.v", "argument"),
     ]:
-        own = [
-            cell for cell in result.cells if cell.workload == name and cell.key("cache") != "warm"
-        ]
-        steps = {cell.key("layout"): cell for cell in own if cell.is_choice}
+        own = [cell for cell in result.cells if cell.workload == name and cell.cache != "warm"]
+        steps = {cell.layout: cell for cell in own if cell.is_choice}
         # The host backend has one route, and its times decide nothing here.
         winner = replace(steps[layout], keys={**steps[layout].keys, "route": route})
         winner = replace(winner, time_ns=100, rounds_ns=(100, 100), resolution_ns=0)

@@ -25,7 +25,7 @@ def times(path):
 def test_a_name_is_split_into_keys(builder, tmp_path):
     builder.add(kernel_name("soa", "ns::grid", axes="op:stencil/width:8190") + "/control:1", 5.0)
     (cell,) = read_result(builder.write(tmp_path / "r.json")).cells
-    assert (cell.workload, cell.key("layout"), cell.n) == ("ns::grid", "soa", 2**24)
+    assert (cell.workload, cell.layout, cell.n) == ("ns::grid", "soa", 2**24)
     assert cell.axes == (("op", "stencil"), ("width", "8190"))
     assert cell.is_control
 

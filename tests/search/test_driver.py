@@ -59,7 +59,7 @@ def test_the_simplest_of_the_fastest_is_advised_from_fresh_rounds(stage, capfd):
     subject = stage.search("--Seed", "1", "--device=1")
     assert (subject["ended"], subject["finalists"][0]) == ("no_gain", "groups-b.e")
     assert stage.advice.advised.layout == "groups-b.e"
-    assert {cell.key("layout") for cell in stage.advice.cells} == {
+    assert {cell.layout for cell in stage.advice.cells} == {
         "aos",
         "soa",
         *subject["finalists"],

@@ -48,10 +48,8 @@ def held(cell: Cell | None, twin: Cell | None, least: float = 1 / MOST) -> tuple
 
 def program_row(advice: Advice, cells: list[Cell]) -> tuple[list[str], bool]:
     """For the cold steps of one size."""
-    twins = {cell.key("layout"): cell for cell in cells if cell.is_twin}
-    own = {
-        c.key("layout"): c for c in cells if c.is_choice and c.key("route") == BASELINES["route"]
-    }
+    twins = {cell.layout: cell for cell in cells if cell.is_twin}
+    own = {c.layout: c for c in cells if c.is_choice and c.route == BASELINES["route"]}
     checks = [held(own.get(layout), twins.get(layout)) for layout in (AOS, SOA)]
     advised = advice.advised
     if advised and advised.total.n != cells[0].n:
@@ -72,7 +70,7 @@ def program_rows(paths: list[Path]) -> list[tuple[list[str], bool]]:
     for workload in (w for result in read_results(paths) for w in judge(result).workloads):
         steps = [c for c in workload.cells if c.family == "program" and not c.is_control]
         for advice in workload.advice if any(cell.is_twin for cell in steps) else ():
-            cold = (c for c in steps if c.axes == advice.axes and c.key("cache") == "cold")
+            cold = (c for c in steps if c.axes == advice.axes and c.cache == "cold")
             rows += [
                 program_row(advice, cells)
                 for n, cells in grouped(cold, lambda cell: cell.n).items()

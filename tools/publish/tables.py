@@ -71,7 +71,7 @@ def _over_best_twin(gpu: Gpu, pattern: str, step: Cell) -> str:
         for path in gpu.files(pattern)
         for cell in judged(path).result.cells
         if cell.is_twin and cell.measured and not cell.is_control and cell.group == step.group
-        if cell.key("cache") == step.key("cache")
+        if cell.cache == step.cache
     )
     best = min(twins, key=lambda cell: cell.time_ns, default=None)
     return _text(_ratio(step, best), "{:.2f}".format)
@@ -194,7 +194,7 @@ def rates(gpu: Gpu) -> Rows:
 
 def _widest_gap_of_routes(advice: Advice) -> float:
     cells = (choice.total for choice in advice.choices)
-    alike = grouped(cells, lambda cell: (cell.key("layout"), cell.key("path"))).values()
+    alike = grouped(cells, lambda cell: (cell.layout, cell.path)).values()
     return max(max(times) / min(times) for times in ([c.time_ns for c in own] for own in alike))
 
 

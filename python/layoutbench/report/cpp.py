@@ -61,7 +61,7 @@ def _options(cell: Cell, variant: Variant) -> list[str]:
 
 
 def _launch(cell: Cell, variant: Variant) -> str:
-    kernel = cell.key("kernel")
+    kernel = cell.kernel
     prefix = f"{_identifier(kernel)}_" if kernel else ""
     kernel_type = variant.kernel_type or _pascal_case(kernel or "your_kernel")
     arguments = ["data", f"{prefix}params" if variant.has_params else "{}"]
@@ -71,7 +71,7 @@ def _launch(cell: Cell, variant: Variant) -> str:
 
 
 def _launcher(step: Cell) -> str:
-    route = step.key("route")
+    route = step.route
     option = "" if route == DEFAULTS["route"] else f"layoutbench::routes::{_pascal_case(route)}"
     return f"const layoutbench::On<{option}> on{{stream}};"
 
@@ -120,7 +120,7 @@ def adopting_lines(advice: Advice, variants: list[Variant]) -> str | None:
     launches = []
     for cell in advice.advised.cells:
         variant = next((v for v in variants if v.describes(cell)), None)
-        if not variant or cell.key("layout") not in variant.layouts:
+        if not variant or cell.layout not in variant.layouts:
             return None
         launches.append((cell, variant))
     # Layouts such as `split` follow the kernel, and those of a mix are the same for all of them.

@@ -85,7 +85,7 @@ def _program_advice(workload: Workload, advice: Advice, step: Cell) -> dict[str,
             {"record": name, "layout": layout, **_effect(effects.get(name))}
             for name, layout in zip(step.record_names, step.layouts, strict=True)
         ],
-        "route": {"route": step.key("route"), **_effect(effects.get(""))},
+        "route": {"route": step.route, **_effect(effects.get(""))},
         "kernels": {name: cell.row_name for name, cell in parts.items()},
     }
 

@@ -37,6 +37,16 @@ class Run:
     context: Mapping[str, str]
 
 
+class _Key:
+    """One of a cell's keys as an attribute, which is empty if the row lacks that key."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, cell: "Cell", owner: type) -> str:
+        return cell.key(self._name)
+
+
 @dataclass(frozen=True, eq=False)
 class Cell:
     run: Run
@@ -72,6 +82,14 @@ class Cell:
     unchecked: tuple[str, ...] = ()
     # For a whole launch or step, if its group was traced.
     trace: Trace | None = None
+
+    layout, route, path, cache = _Key("layout"), _Key("route"), _Key("path"), _Key("cache")
+    # Of a mix, or within the step of a program.
+    kernel = _Key("kernel")
+    # Of transfers, conversions and the parts of a round trip.
+    source, target, method = _Key("from"), _Key("to"), _Key("method")
+    direction, host = _Key("direction"), _Key("host")
+    collection, part = _Key("collection"), _Key("part")
 
     def key(self, name: str) -> str:
         return self.keys.get(name, "")
@@ -111,7 +129,7 @@ class Cell:
     def is_twin(self) -> bool:
         if self.family == "program":
             return "twin" in self.keys
-        return self.key("path").endswith("_twin")
+        return self.path.endswith("_twin")
 
     @property
     def is_part(self) -> bool:
@@ -128,11 +146,11 @@ class Cell:
     def is_searched(self) -> bool:
         """Whether a run measures it only if its search among several record types leads there."""
         several = self.family == "program" and len(self.record_names) > 1
-        return several and self.key("layout") not in (AOS, SOA)
+        return several and self.layout not in (AOS, SOA)
 
     @property
     def counts(self) -> Counts | None:
-        return self.trace.layouts.get(self.key("layout")) if self.trace else None
+        return self.trace.layouts.get(self.layout) if self.trace else None
 
     @property
     def used_bytes(self) -> float | None:
@@ -155,11 +173,11 @@ class Cell:
     @property
     def bus_direction(self) -> str:
         """`h2d` or `d2h` where the time depends on the bus, else empty."""
-        if self.key("to") == "host_aos" or self.key("part") == "down":
+        if self.target == "host_aos" or self.part == "down":
             return "d2h"
-        if self.key("from") == "host_aos" or self.key("part") in ("up", "whole"):
+        if self.source == "host_aos" or self.part in ("up", "whole"):
             return "h2d"
-        return (self.key("direction") or "h2d") if self.family == "transfer" else ""
+        return (self.direction or "h2d") if self.family == "transfer" else ""
 
     @property
     def ceiling(self) -> float | None:

@@ -82,7 +82,7 @@ def read_cell(row: Json, run: Run, programs: Mapping[str, Program]) -> Cell:
         occupancy=optional("occupancy"),
         weight=optional("weight"),
         loop=text(row.get("loop", "")),
-        stream_safe=boolean(row, "stream_safe", cell.key("route") not in SHARED_ROUTES),
+        stream_safe=boolean(row, "stream_safe", cell.route not in SHARED_ROUTES),
         flags=frozenset(flags),
         layouts=_layouts(row, cell),
         unchecked=tuple(map(text, sequence(row.get("unchecked", []), "unchecked"))),

@@ -57,14 +57,14 @@ def at_largest_size(cells: list[Cell]) -> list[Cell]:
     """Of the sizes at which the most routes were tried: a sweep on one route must not decide."""
     by_size = grouped((cell for cell in cells if cell.measured), lambda cell: cell.n)
     counts = {n: _breadth(own) for n, own in by_size.items()}
-    routes = {n: len({cell.key("route") for cell in cells if cell.n == n}) for n in counts}
+    routes = {n: len({cell.route for cell in cells if cell.n == n}) for n in counts}
     n = large_size({n: counts[n] for n in counts if routes[n] == max(routes.values())})
     return [cell for cell in cells if cell.n == n]
 
 
 def on_main_route(cells: list[Cell]) -> list[Cell]:
     """The cells on the route that has the most measured ones, and those that have no route."""
-    routes = grouped((c for c in cells if c.key("route") and c.measured), lambda c: c.key("route"))
+    routes = grouped((c for c in cells if c.route and c.measured), lambda c: c.route)
     usual = BASELINES["route"]
     main = max(routes, key=lambda route: (len(routes[route]), route == usual), default=usual)
-    return [cell for cell in cells if cell.key("route") in (main, "")]
+    return [cell for cell in cells if cell.route in (main, "")]

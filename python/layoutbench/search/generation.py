@@ -111,11 +111,11 @@ def _time(
         if anchor and name in times:
             field.enter(candidate, times[name] / anchor)
         else:
-            messages = (cell.message for cell in cells if cell.key("layout") == name)
+            messages = (cell.message for cell in cells if cell.layout == name)
             unknown = f"its batch was not timed; see {shop.path_of(job).with_suffix('.log')}"
             field.reject(candidate, next(filter(None, messages), unknown))
     timed = (cell for cell in cells if cell.is_choice and cell.measured)
-    blurred = {cell.key("layout") for cell in timed if not _is_sharp(cell)}
+    blurred = {cell.layout for cell in timed if not _is_sharp(cell)}
     return {c for c in racing if blurred & {name_of(c), name_of(field.best)}}
 
 

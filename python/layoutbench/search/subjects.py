@@ -42,7 +42,7 @@ class Subject:
 
     @property
     def routes(self) -> frozenset[str]:
-        return frozenset(cell.key("route") for cell in self.fastest)
+        return frozenset(cell.route for cell in self.fastest)
 
     @property
     def plain(self) -> list[Candidate]:
@@ -64,8 +64,8 @@ class Subject:
         """By layout, the time of a step with each kernel at its fastest; none if a cell failed."""
         own = (cell for cell in cells if cell.is_choice)
         found = {}
-        for name, peers in grouped(own, lambda cell: cell.key("layout")).items():
-            kernels = grouped((c for c in peers if c.measured), lambda cell: cell.key("kernel"))
+        for name, peers in grouped(own, lambda cell: cell.layout).items():
+            kernels = grouped((c for c in peers if c.measured), lambda cell: cell.kernel)
             if len(kernels) == len(self.fastest) and all(c.status != "failed" for c in peers):
                 found[name] = sum(
                     min(weight(cell) * cell.time_ns for cell in each) for each in kernels.values()
@@ -131,7 +131,7 @@ def _subject(advice: Advice, document: Json, folder: Path) -> Subject:
         records=records,
         guided_by="trace" if traces else "measuring" if advice.is_program else "declared",
         fastest=fastest,
-        final_routes=frozenset(cell.key("route") for cell in shown),
+        final_routes=frozenset(cell.route for cell in shown),
         listed=listed,
         traces=tuple(
             (folder / t["file"], weight(c)) for t, c in zip(traces, fastest, strict=False)

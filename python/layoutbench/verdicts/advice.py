@@ -158,15 +158,13 @@ def _why_no_time(cells: list[Cell]) -> str:
 
 
 def _advise(advice: Advice, names: list[str], noise: Noise) -> Advice:
-    tried = [[cell for cell in advice.cells if cell.key("kernel") == name] for name in names]
+    tried = [[cell for cell in advice.cells if cell.kernel == name] for name in names]
     for name, cells in zip(names, tried, strict=True):
         if not any(cell.measured for cell in cells):
             return replace(advice, refusal=f"{name} {_why_no_time(cells)}".strip())
-    shared = set.intersection(
-        *({(c.n, c.key("cache")) for c in cells if c.measured} for cells in tried)
-    )
+    shared = set.intersection(*({(c.n, c.cache) for c in cells if c.measured} for cells in tried))
     settings = {setting for setting in shared if setting[1] == "cold"} or shared
-    cells = at_largest_size([c for c in advice.cells if (c.n, c.key("cache")) in settings])
+    cells = at_largest_size([c for c in advice.cells if (c.n, c.cache) in settings])
     if not cells:
         return replace(advice, refusal="its kernels were not timed at one size")
     advice = replace(advice, cells=cells)
@@ -175,7 +173,7 @@ def _advise(advice: Advice, names: list[str], noise: Noise) -> Advice:
         return replace(advice, refusal=refusal)
     if len(names) > 1 and not any(map(weight, measured)):
         return replace(advice, refusal="every kernel has weight 0")
-    kernels = [[cell for cell in measured if cell.key("kernel") == name] for name in names]
+    kernels = [[cell for cell in measured if cell.kernel == name] for name in names]
     return _decide(advice, kernels, noise)
 
 

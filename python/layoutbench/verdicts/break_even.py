@@ -67,13 +67,13 @@ def _payback(launch: Cell, aos: Cell, is_faster: bool, moves: list[Cell]) -> Pay
     saving_ns = aos.time_ns - launch.time_ns
     pays = is_faster and saving_ns > 0
     launches = math.floor(cost_ns / saving_ns) + 1 if pays else None
-    return Payback(launch.key("layout"), cost_ns, launch.time_ns, aos.time_ns, launches)
+    return Payback(launch.layout, cost_ns, launch.time_ns, aos.time_ns, launches)
 
 
 def _collection_layouts(launch: Cell) -> dict[str, str]:
     """By the `collection` key of its rows, which a workload's only collection lacks."""
     if not launch.program:
-        return {"": launch.key("layout")}
+        return {"": launch.layout}
     return {
         str(number): launch.layouts[collection.record]
         for number, collection in enumerate(launch.program.collections, 1)
@@ -87,9 +87,9 @@ def _round_trip(launch: Cell, neighbours: Neighbours) -> list[Cell]:
     Empty unless each of them has a time.
     """
     moves = {
-        (cell.key("collection"), cell.key("from"), cell.key("to")): cell
+        (cell.collection, cell.source, cell.target): cell
         for cell in neighbours.of(launch)
-        if cell.family == "convert" and cell.key("method") == "library"
+        if cell.family == "convert" and cell.method == "library"
         if cell.n == launch.n and (cell.measured or cell.is_empty) and not cell.is_control
     }
     needed = [
@@ -134,10 +134,10 @@ def advice_paybacks(
 
 def _steps(cells: list[Cell]) -> list[Step]:
     parts = {tuple(map(c.key, ("part", "layout", "route", "launches"))): c for c in cells}
-    pairs = pairs_among(len({cell.key("layout") for cell in cells} - {""}))
+    pairs = pairs_among(len({cell.layout for cell in cells} - {""}))
     steps = []
-    for launch in (c for c in cells if c.key("part") == "launch" and c.key("layout") != AOS):
-        layout, route = launch.key("layout"), launch.key("route")
+    for launch in (c for c in cells if c.part == "launch" and c.layout != AOS):
+        layout, route = launch.layout, launch.route
         try:
             aos = parts["launch", AOS, route, ""]
             moves = [parts[part, layout, "", ""] for part in ("convert", "back")]

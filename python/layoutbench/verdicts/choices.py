@@ -63,7 +63,7 @@ class Choice:
 
     @property
     def layout(self) -> str:
-        return self.cells[0].key("layout")
+        return self.cells[0].layout
 
     @property
     def layouts(self) -> tuple[str, ...]:
@@ -89,7 +89,7 @@ def baseline_cell(cells: list[Cell]) -> Cell | None:
 
     Where a filter left out the scalar path, the tuned one stands in.
     """
-    plain = [cell for cell in cells if cell.key("layout") == BASELINES["layout"]]
+    plain = [cell for cell in cells if cell.layout == BASELINES["layout"]]
     return min(
         plain, key=lambda c: [c.key(d) != BASELINES[d] for d in ("path", "route")], default=None
     )
@@ -109,8 +109,8 @@ def _intricacy(choice: Choice) -> int:
 def changes(choice: Choice, baseline: Choice | None) -> tuple[int, ...]:
     """Orders choices by how much a user must change. A layout is more work than a route."""
     if layouts := choice.total.layouts:
-        route = baseline.total.key("route") if baseline else BASELINES["route"]
-        return sum(name != AOS for name in layouts), choice.total.key("route") != route
+        route = baseline.total.route if baseline else BASELINES["route"]
+        return sum(name != AOS for name in layouts), choice.total.route != route
     altered = [
         sum(
             cell.key(dimension) != (baseline.cells[i].key(dimension) if baseline else usual)
@@ -164,9 +164,7 @@ def _mix_choices(kernels: list[list[Cell]], floor: float) -> list[Choice]:
     alone = [[Choice((cell,)) for cell in cells] for cells in kernels]
     fastest = [quickest(own) for own in alone]
     easiest = [min(ties_with_fastest(own, floor), key=lambda c: effort(c, None)) for own in alone]
-    alike = grouped(
-        (cell for cells in kernels for cell in cells), lambda c: (c.key("route"), c.key("path"))
-    )
+    alike = grouped((cell for cells in kernels for cell in cells), lambda c: (c.route, c.path))
     return [Choice(tuple(cells)) for cells in alike.values() if len(cells) == len(kernels)] + [
         Choice(tuple(choice.cells[0] for choice in picks)) for picks in (easiest, fastest)
     ]
@@ -177,8 +175,8 @@ def all_choices(kernels: list[list[Cell]], floor: float) -> list[Choice]:
     if len(kernels) == 1:
         return [Choice((cell,)) for cell in kernels[0]]
     choices = []
-    for layout in dict.fromkeys(cell.key("layout") for cell in kernels[0]):
-        own = [[cell for cell in cells if cell.key("layout") == layout] for cells in kernels]
+    for layout in dict.fromkeys(cell.layout for cell in kernels[0]):
+        own = [[cell for cell in cells if cell.layout == layout] for cells in kernels]
         if all(own):
             choices += _mix_choices(own, floor)
     return list(dict.fromkeys(choices))
@@ -191,7 +189,7 @@ def layouts_beside(advised: Choice, choices: list[Choice]) -> dict[str, Choice]:
     """
 
     def routes(some: list[Choice]) -> set[tuple[str, str]]:
-        return {(c.key("kernel"), c.key("route")) for choice in some for c in choice.cells}
+        return {(c.kernel, c.route) for choice in some for c in choice.cells}
 
     by_layout = grouped(choices, lambda choice: choice.layout).items()
     return {name: quickest(own) for name, own in by_layout if routes(own) >= routes([advised])}

@@ -109,12 +109,12 @@ def kernel_contests(cells: list[Cell], noise: Noise) -> list[Contest]:
     """
     contests = []
     choices = [cell for cell in cells if cell.is_choice and not cell.is_searched]
-    for peers in grouped(choices, lambda c: (c.run, c.group, c.axes, c.n, c.key("cache"))).values():
+    for peers in grouped(choices, lambda c: (c.run, c.group, c.axes, c.n, c.cache)).values():
         main = on_main_route(peers)
         lineups = {
-            "layout": grouped(main, lambda c: c.key("path")).values(),
-            "route": grouped(peers, lambda c: (c.key("path"), c.key("layout"))).values(),
-            "path": grouped(main, lambda c: c.key("layout")).values(),
+            "layout": grouped(main, lambda c: c.path).values(),
+            "route": grouped(peers, lambda c: (c.path, c.layout)).values(),
+            "path": grouped(main, lambda c: c.layout).values(),
         }
         for dimension, candidates in lineups.items():
             for lineup in candidates:
@@ -129,8 +129,8 @@ def kernel_contests(cells: list[Cell], noise: Noise) -> list[Contest]:
 def headline_contests(contests: list[Contest]) -> list[Contest]:
     """For each variant and path, those at the largest size: cold, if there are cold ones."""
     chosen = []
-    for peers in grouped(contests, lambda c: (c.cell.axes, c.cell.key("path"))).values():
-        cold = [contest for contest in peers if contest.cell.key("cache") == "cold"] or peers
+    for peers in grouped(contests, lambda c: (c.cell.axes, c.cell.path)).values():
+        cold = [contest for contest in peers if contest.cell.cache == "cold"] or peers
         n = large_size({contest.cell.n: contest.peer_count for contest in cold})
         chosen += [contest for contest in cold if contest.cell.n == n]
     return chosen

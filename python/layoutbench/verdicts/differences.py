@@ -64,7 +64,7 @@ def cell_pairs(old: Result, new: Result) -> list[tuple[Cell, Cell]]:
 
 
 def _setting(cell: Cell) -> Hashable:
-    return cell.workload, cell.axes, cell.n, cell.key("cache")
+    return cell.workload, cell.axes, cell.n, cell.cache
 
 
 def _shared_searches(old: Result, new: Result) -> list[tuple[list[Cell], list[Cell]]]:
@@ -80,7 +80,7 @@ def _shared_searches(old: Result, new: Result) -> list[tuple[list[Cell], list[Ce
 
 def is_certain(cell: Cell) -> bool:
     """Whether a run has this cell whichever way its search for a program's layouts goes."""
-    is_start = cell.key("layout") in (AOS, SOA) and cell.key("route") == BASELINES["route"]
+    is_start = cell.layout in (AOS, SOA) and cell.route == BASELINES["route"]
     return cell.family != "program" or is_start
 
 

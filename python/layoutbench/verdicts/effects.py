@@ -60,7 +60,7 @@ class Effect:
 
 
 def _settings(cell: Cell) -> tuple[str, ...]:
-    return (*cell.layouts, cell.key("route"))
+    return (*cell.layouts, cell.route)
 
 
 def _effect(
@@ -104,8 +104,8 @@ def find_effects(advised: Cell, cells: list[Cell], floor: float) -> list[Effect]
 def kernel_parts(step: Cell, cells: list[Cell]) -> dict[str, Cell]:
     """By body, the timed launches within this step of a program."""
     return {
-        cell.key("kernel"): cell
+        cell.kernel: cell
         for cell in cells
         if cell.is_part and cell.measured and not cell.is_control
-        if cell.identity() == step.identity(kernel=cell.key("kernel"))
+        if cell.identity() == step.identity(kernel=cell.kernel)
     }

@@ -70,7 +70,7 @@ def _without_twin(twin: Cell) -> Cell:
     """With the keys of the library's cell that this twin imitates."""
     if twin.family == "program":
         return replace(twin, keys={key: v for key, v in twin.keys.items() if key != "twin"})
-    return replace(twin, keys={**twin.keys, "path": twin.key("path").removesuffix("_twin")})
+    return replace(twin, keys={**twin.keys, "path": twin.path.removesuffix("_twin")})
 
 
 def _twins(cells: list[Cell], noise: Noise) -> dict[str, Comparison]:
@@ -90,7 +90,7 @@ def _judge_workload(
     held = kernel_contests(cells, noise)
     contests = {d: [c for c in held if c.dimension == d] for d in ("layout", "route", "path")}
     headlines = headline_contests(contests["layout"])
-    named = [cell.key("kernel") for cell in cells if not cell.is_part]
+    named = [cell.kernel for cell in cells if not cell.is_part]
     named += [variant.axes.get("kernel", "") for variant in variants]
     kernels = list(dict.fromkeys(filter(None, named)))
     mixes = rank_mixes(contests["layout"], set(kernels))

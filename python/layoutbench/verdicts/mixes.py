@@ -20,8 +20,8 @@ def rank_mixes(layout_contests: list[Contest], kernels: set[str]) -> list[Mix]:
         return tuple(i for i in contest.cell.keys.items() if i[0] not in ("layout", "kernel"))
 
     mixes = []
-    for parts in grouped((c for c in layout_contests if c.cell.key("kernel")), setting).values():
-        weights = {part.cell.key("kernel"): weight(part.cell) for part in parts}
+    for parts in grouped((c for c in layout_contests if c.cell.kernel), setting).values():
+        weights = {part.cell.kernel: weight(part.cell) for part in parts}
         layouts = dict.fromkeys(name for p in parts for name in (*p.entrants, *p.left_out))
         whole = [name for name in layouts if all(name in part.entrants for part in parts)]
         contest = hold(

@@ -33,7 +33,7 @@ def has_counts(*cells: Cell) -> bool:
 
 
 def _scalar_time_ns(cell: Cell, peers: list[Cell]) -> float | None:
-    if cell.key("path") in (BASELINES["path"], ""):
+    if cell.path in (BASELINES["path"], ""):
         return cell.time_ns
     wanted = cell.identity(path=BASELINES["path"])
     alike = (peer for peer in peers if peer.group == cell.group and peer.is_choice)
@@ -67,7 +67,7 @@ def bottleneck(slow: Cell, fast: Cell, peers: list[Cell]) -> Bottleneck | None:
     more, less, gap = slow.counts, fast.counts, slow.time_ns / fast.time_ns
     if not more or not less or gap < WORTH_A_REASON:
         return None
-    scalar, cold = _scalar_path_has_the_gap(slow, fast, peers), slow.key("cache") == "cold"
+    scalar, cold = _scalar_path_has_the_gap(slow, fast, peers), slow.cache == "cold"
     # The counts for L2 are the roughest, so it comes last.
     levels = [*sorted(("l1", "dram"), key=lambda level: -more.busy_ns[level]), "atomics", "l2"]
     found = [

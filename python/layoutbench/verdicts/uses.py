@@ -39,7 +39,7 @@ def record_uses(cell: Cell, variants: list[Variant]) -> list[RecordUse]:
             record = records[index] if index < len(records) else None
             if record is not None and (variant := described[record]):
                 columns = {use.column: use for use in uses if use.column < len(variant.columns)}
-                name = kernel.name if cell.program else cell.key("kernel")
+                name = kernel.name if cell.program else cell.kernel
                 found.append(RecordUse(name, variant, index, columns))
     return found
 

@@ -26,7 +26,7 @@ def _draw(axes: Axes, cells: list[Cell], layouts: list[str], routes: list[str]) 
     fastest_ns = min((cell.time_ns for cell in cells if cell.measured), default=0)
     shares = np.full((len(layouts), len(routes)), np.nan)
     for cell in cells:
-        row, column = layouts.index(cell.key("layout")), routes.index(cell.key("route"))
+        row, column = layouts.index(cell.layout), routes.index(cell.route)
         if cell.measured:
             shares[row, column] = fastest_ns / cell.time_ns
         colour = "white" if shares[row, column] < 0.55 else "black"
@@ -47,12 +47,12 @@ def heat_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
         return None
     kernels = [cell for cell in workload.cells if cell.is_choice]
     # A route that never applies, such as texture with no table, would only be an empty column.
-    tried = {cell.key("route") for cell in kernels if cell.status != "skipped"}
-    kernels = [cell for cell in kernels if cell.key("route") in tried]
-    by_setting = grouped(kernels, lambda cell: (cell.axes, cell.key("cache"))).values()
+    tried = {cell.route for cell in kernels if cell.status != "skipped"}
+    kernels = [cell for cell in kernels if cell.route in tried]
+    by_setting = grouped(kernels, lambda cell: (cell.axes, cell.cache)).values()
     settings = [large for cells in by_setting if (large := at_largest_size(cells))]
     shown = spread(settings, MOST_SETTINGS)
-    panels = [p for cells in shown for p in grouped(cells, lambda c: c.key("path")).values()]
+    panels = [p for cells in shown for p in grouped(cells, lambda c: c.path).values()]
     if not panels:
         return None
     layouts, routes = (
@@ -68,7 +68,7 @@ def heat_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
         _draw(axes, cells, layouts, routes)
         cell = cells[0]
         refused = any(verdicts.noise.refusal(c) for c in cells if c.measured)
-        parts = [units.keyed(cell.axes), cell.key("path"), cell.key("cache")]
+        parts = [units.keyed(cell.axes), cell.path, cell.cache]
         parts += [f"{units.count(cell.n)} records", "not ranked" * refused]
         axes.set_title(", ".join(filter(None, parts)))
     return figure

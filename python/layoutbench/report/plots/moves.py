@@ -31,7 +31,7 @@ def _by_collection(
 def _size(cell: Cell) -> str:
     """A program's `n` is not the length of each collection."""
     count = units.count(cell.n)
-    return f"n = {count}" if cell.key("collection") else f"{count} records"
+    return f"n = {count}" if cell.collection else f"{count} records"
 
 
 def _by_setting(cells: list[Cell], x_key: str, series_key: str) -> list[Panel | None]:
@@ -52,14 +52,14 @@ def _layout_transfers(cells: list[Cell]) -> list[Panel | None]:
             f"{direction}, {_size(line[0])}",
             "layout",
             "host",
-            lambda cell: cell.key("layout") or cell.key("method"),
+            lambda cell: cell.layout or cell.method,
         )
-        for direction, line in grouped(on_main_route(large), lambda c: c.key("direction")).items()
+        for direction, line in grouped(on_main_route(large), lambda c: c.direction).items()
     ]
-    pinned = [cell for cell in cells if cell.key("host") == "pinned" and cell.key("layout")]
-    up = [cell for cell in at_largest_size(pinned) if cell.key("direction") == "h2d"]
+    pinned = [cell for cell in cells if cell.host == "pinned" and cell.layout]
+    up = [cell for cell in at_largest_size(pinned) if cell.direction == "h2d"]
     sweeps = [panel_along(up, "h2d, pinned, with the route's upload", "route", "layout")]
-    for direction, line in grouped(on_main_route(pinned), lambda c: c.key("direction")).items():
+    for direction, line in grouped(on_main_route(pinned), lambda c: c.direction).items():
         sweeps.append(panel_along(line, f"{direction}, pinned", "n", "layout"))
     return panels + [panel for panel in sweeps if panel and len(panel.xs) > 1]
 
@@ -75,10 +75,10 @@ def transfers(verdicts: Verdicts, workload: Workload) -> Figure | None:
 def _conversions(all_cells: list[Cell]) -> list[Panel | None]:
     def fixed_end(cell: Cell) -> str:
         plain = "host_aos" if cell.bus_direction else BASELINES["layout"]
-        return "to" if cell.key("to") == plain != cell.key("from") else "from"
+        return "to" if cell.target == plain != cell.source else "from"
 
     def setting(cell: Cell) -> tuple[str, str, str]:
-        return fixed_end(cell), cell.key(fixed_end(cell)), cell.key("host")
+        return fixed_end(cell), cell.key(fixed_end(cell)), cell.host
 
     panels = []
     for (end, layout, host), cells in grouped(all_cells, setting).items():
@@ -95,6 +95,6 @@ def conversions(verdicts: Verdicts, workload: Workload) -> Figure | None:
 
 
 def route_costs(verdicts: Verdicts, workload: Workload) -> Figure | None:
-    cells = [cell for cell in _family(workload, "launch") if cell.key("route")]
+    cells = [cell for cell in _family(workload, "launch") if cell.route]
     panels = _by_setting(cells, "bytes", "route")
     return chart(verdicts.result, f"{workload.name}: cost of each route; lower is better", panels)

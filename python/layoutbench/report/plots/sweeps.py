@@ -19,7 +19,7 @@ def _along(axis: str, cells: list[Cell], series_key: str, note: str = "") -> lis
 
     def setting(cell: Cell) -> str:
         others = units.keyed(item for item in cell.axes if item[0] != axis)
-        return ", ".join(filter(None, [note, others, cell.key("path"), cell.key("cache")]))
+        return ", ".join(filter(None, [note, others, cell.path, cell.cache]))
 
     return [
         panel
@@ -47,7 +47,7 @@ def _axis_figure(
 ) -> Figure | None:
     variants = grouped(cells, lambda cell: cell.axes).values()
     large = [cell for variant in variants for cell in at_largest_size(variant)]
-    large = [cell for cell in large if cell.key("cache") == "cold"] or large
+    large = [cell for cell in large if cell.cache == "cold"] or large
     axes = list(dict.fromkeys(key for cell in large for key, _ in cell.axes))
     panels = [panel for axis in axes for panel in _along(axis, large, series_key, note)]
     title = f"{workload.name}: {series_key}s along {units.listed(axes)}, at the largest size"
@@ -65,5 +65,5 @@ def routes_along_axes(verdicts: Verdicts, workload: Workload) -> Figure | None:
     if not layouts:
         return None
     layout = BASELINES["layout"] if BASELINES["layout"] in layouts else layouts[0]
-    cells = [cell for cell in _kernels(workload) if cell.key("layout") == layout]
+    cells = [cell for cell in _kernels(workload) if cell.layout == layout]
     return _axis_figure(verdicts, workload, cells, "route", layout)

@@ -44,12 +44,12 @@ def _traffic(slow: Cell, fast: Cell, today: Cell) -> str:
     if measured**3 < moved / less:
         return ""
     whole_gain = max(measured, today.time_ns / fast.time_ns)
-    name = "partly, " * (whole_gain > moved / less * PARTLY) + slow.key("layout")
+    name = "partly, " * (whole_gain > moved / less * PARTLY) + slow.layout
     if not slow.n or useful < slow.n:
         return f"{name} moves {units.factor(moved / less)} the bytes"
     start = f"{name} moves {moved / slow.n:.0f} B per record"
     if less > useful * WORTH_SAYING:
-        return f"{start}, and {fast.key('layout')} {less / slow.n:.0f} B"
+        return f"{start}, and {fast.layout} {less / slow.n:.0f} B"
     return f"{start} to use {useful / slow.n:.0f}"
 
 
@@ -58,7 +58,7 @@ def _stride_bytes(cell: Cell, variants: list[Variant]) -> int:
     strides = (
         at.stride_bytes
         for variant in variants
-        if variant.describes(cell) and (layout := variant.layouts.get(cell.key("layout")))
+        if variant.describes(cell) and (layout := variant.layouts.get(cell.layout))
         for column, at in zip(variant.columns, layout.placements, strict=True)
         if column.access != "none"
     )
@@ -66,7 +66,7 @@ def _stride_bytes(cell: Cell, variants: list[Variant]) -> int:
 
 
 def _layout(slow: Cell, fast: Cell, today: Cell, workload: Workload) -> str:
-    name, stride = slow.key("layout"), _stride_bytes(slow, workload.variants)
+    name, stride = slow.layout, _stride_bytes(slow, workload.variants)
     if has_counts(slow, fast):
         peers = workload.neighbours.of(slow)
         traced = counts.why(slow, fast, peers, gain=today.time_ns / fast.time_ns)
@@ -82,15 +82,15 @@ def _layout(slow: Cell, fast: Cell, today: Cell, workload: Workload) -> str:
 
 def _route(slow: Cell, fast: Cell) -> str:
     if (slow.local_bytes or 0) > (fast.local_bytes or 0):
-        return _resources(slow, fast, slow.key("route"))
-    leaves_bank = slow.key("route") in CONSTANT_BANK and fast.key("route") not in CONSTANT_BANK
+        return _resources(slow, fast, slow.route)
+    leaves_bank = slow.route in CONSTANT_BANK and fast.route not in CONSTANT_BANK
     if leaves_bank and slow.time_ns > fast.time_ns * SERIAL_READS:
         return "threads queue to read parameters"
-    return _resources(slow, fast, slow.key("route")) or "the parameters are quicker to read"
+    return _resources(slow, fast, slow.route) or "the parameters are quicker to read"
 
 
 def _path(fast: Cell) -> str:
-    return LOOPS.get(fast.loop, "the loop") if fast.key("path") == "tuned" else "the loop"
+    return LOOPS.get(fast.loop, "the loop") if fast.path == "tuned" else "the loop"
 
 
 def _main_cause(
@@ -101,7 +101,7 @@ def _main_cause(
     today = baseline.cells[advised.cells.index(fast)]
     causes = {"layout": _layout(slow, fast, today, workload), "route": _route(slow, fast)}
     cause = causes.get(dimension) or _path(fast)
-    return f"{fast.key('kernel')}: {cause}" if len(advised.cells) > 1 else cause
+    return f"{fast.kernel}: {cause}" if len(advised.cells) > 1 else cause
 
 
 def _without(dimension: str, advice: Advice, advised: Choice, baseline: Choice) -> Choice:

@@ -68,7 +68,7 @@ def why(
     found = bottleneck(slow, fast, peers)
     if not found:
         return ""
-    names = names or (slow.key("layout"), fast.key("layout"))
+    names = names or (slow.layout, fast.layout)
     partly = found.falls_short_of(max(gain, slow.time_ns / fast.time_ns))
     cause = _dram(found, slow, names) if found.level == "dram" else _in_caches(found, names)
     return "partly, " * partly + cause

@@ -58,7 +58,7 @@ def break_even(workload: Workload, advice: Advice) -> str:
 
 def stream_remark(advice: Advice) -> str:
     cells = advice.advised.cells if advice.advised else ()
-    routes = list(dict.fromkeys(cell.key("route") for cell in cells if not cell.stream_safe))
+    routes = list(dict.fromkeys(cell.route for cell in cells if not cell.stream_safe))
     if not routes:
         return ""
     return f"By {units.listed(routes)}, all streams share one copy of the parameters."
@@ -67,7 +67,7 @@ def stream_remark(advice: Advice) -> str:
 def _traced(advice: Advice, advised: Choice) -> list[str]:
     """For what the user has and for the advice; in a mix, for each kernel."""
     named = (
-        (", ".join(filter(None, [cell.key("kernel"), terms.layouts_name(choice)])), cell.counts)
+        (", ".join(filter(None, [cell.kernel, terms.layouts_name(choice)])), cell.counts)
         for choice in filter(None, [advice.baseline, advised])
         for cell in choice.cells
     )
@@ -82,7 +82,7 @@ def _why_ahead(workload: Workload, advice: Advice) -> list[str]:
         names = rival, "the advice" if "," in own or gap.advised.own_layouts else own
         peers = workload.neighbours.of(gap.pair[0])
         reason = counts.why(*gap.pair, peers, names) or counts.UNEXPLAINED
-        within = f"in {gap.pair[0].key('kernel')}, " * (len(gap.advised.cells) > 1)
+        within = f"in {gap.pair[0].kernel}, " * (len(gap.advised.cells) > 1)
         lines.append(
             f"At its fastest, {rival} takes {units.factor(gap.ratio)} as long: {within}{reason}."
         )
@@ -97,7 +97,7 @@ def advice_details(workload: Workload, advice: Advice) -> list[str]:
         step
         for cell in advised.cells
         for step in workload.steps
-        if (step.kernel, step.route) == (cell.key("kernel"), cell.key("route"))
+        if (step.kernel, step.route) == (cell.kernel, cell.route)
         if step.payback.layout == advised.layout and step.axes == cell.axes
     ]
     largest = max((step.n for step in steps), default=0)

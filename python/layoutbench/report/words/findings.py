@@ -35,7 +35,7 @@ def reason(workload: Workload, contest: Contest) -> Reason | None:
 
 
 def _tuned_first(contests: list[Contest]) -> list[Contest]:
-    return sorted(contests, key=lambda contest: contest.cell.key("path") != "tuned")
+    return sorted(contests, key=lambda contest: contest.cell.path != "tuned")
 
 
 def _beside(contest: Contest, others: list[Contest], *keys: str) -> list[Contest]:
@@ -49,8 +49,8 @@ def _beside(contest: Contest, others: list[Contest], *keys: str) -> list[Contest
 
 def _setting(contest: Contest) -> str:
     cell = contest.cell
-    cache = cell.key("cache").replace("cold", "")
-    parts = [f"{units.count(cell.n)} records", cache, f"by {cell.key('route')}", cell.key("path")]
+    cache = cell.cache.replace("cold", "")
+    parts = [f"{units.count(cell.n)} records", cache, f"by {cell.route}", cell.path]
     return ", ".join(filter(None, parts))
 
 
@@ -66,10 +66,10 @@ def _slow_route(workload: Workload, contest: Contest) -> str:
     for advice in workload.advice:
         for cell in advice.advised.cells if advice.advised else ():
             same = (cell.axes, cell.n) == (contest.cell.axes, contest.cell.n)
-            other_route = cell.key("route") != contest.cell.key("route")
+            other_route = cell.route != contest.cell.route
             if same and other_route and fastest_ns > cell.time_ns * SLOW_ROUTE:
                 gap = units.factor(fastest_ns / cell.time_ns)
-                return f"This route hides the layouts: by {cell.key('route')} is {gap} faster."
+                return f"This route hides the layouts: by {cell.route} is {gap} faster."
     return ""
 
 
@@ -92,7 +92,7 @@ def _variant(workload: Workload, contests: list[Contest]) -> Finding:
 
 def _mixes(workload: Workload) -> list[Finding]:
     found = []
-    for mix in sorted(workload.mixes, key=lambda mix: mix.contest.cell.key("path") != "tuned"):
+    for mix in sorted(workload.mixes, key=lambda mix: mix.contest.cell.path != "tuned"):
         parts = " + ".join(f"{weight:g} x {kernel}" for kernel, weight in mix.weights.items())
         headline = f"{workload.name} mix ({parts}), {_setting(mix.contest)}"
         found.append(Finding(f"{headline}: {sentences.layouts(mix.contest)}"))
@@ -108,7 +108,7 @@ def _changes(workload: Workload) -> list[Finding]:
 def _conversion_range(cells: list[Cell]) -> str:
     cells = sorted(at_largest_size(cells), key=lambda cell: cell.rated_bytes_per_second or 0)
     ends = [
-        f"{sentences.speed(cell)} ({cell.key('from')} -> {cell.key('to')})"
+        f"{sentences.speed(cell)} ({cell.source} -> {cell.target})"
         for cell in dict.fromkeys([cells[0], cells[-1]])
     ]
     size = terms.collection_name(cells[0]) or f"{units.count(cells[0].n)} records"
@@ -120,7 +120,7 @@ def conversion_findings(workload: Workload) -> list[Finding]:
     cells = (
         cell
         for cell in workload.cells
-        if cell.family == "convert" and cell.key("method") == "library" and not cell.bus_direction
+        if cell.family == "convert" and cell.method == "library" and not cell.bus_direction
         if cell.measured and cell.bytes_per_second and not cell.run.profile
     )
     by_collection = grouped(cells, terms.collection_name)
@@ -140,7 +140,7 @@ def _against_best_twin(workload: Workload) -> list[str]:
             cell
             for cell in workload.neighbours.of(step)
             if cell.is_twin and cell.measured and not cell.is_control
-            if (cell.n, cell.key("cache")) == (step.n, step.key("cache"))
+            if (cell.n, cell.cache) == (step.n, step.cache)
         ]
         if twins:
             best = min(twins, key=lambda cell: cell.time_ns)

@@ -25,7 +25,7 @@ def _fits_l2(cell: Cell) -> bool:
 
 
 def served_by_cache(cell: Cell) -> bool:
-    return _fits_l2(cell) and cell.key("cache") == "warm"
+    return _fits_l2(cell) and cell.cache == "warm"
 
 
 def _traffic_share(cell: Cell) -> float | None:
@@ -81,13 +81,13 @@ def explain_by_counts(slow: Cell, fast: Cell, peers: list[Cell]) -> Reason | Non
     if found := counts.why(slow, fast, peers):
         return Reason(True, f"{found}.")
     against = resources(slow, fast)
-    rest = f"{slow.key('layout')} is {bound(slow)}" + f", and has {against}" * bool(against)
+    rest = f"{slow.layout} is {bound(slow)}" + f", and has {against}" * bool(against)
     return Reason(False, f"{counts.UNEXPLAINED}; {rest}.")
 
 
 def explain(slow: Cell, fast: Cell) -> Reason:
     """The model explains a gap only if traffic limits the slower layout and predicts the ratio."""
-    name = slow.key("layout")
+    name = slow.layout
     against = resources(slow, fast)
     rest = f"{name} is {bound(slow)}" + (f", and has {against}." if against else ".")
     if "above_pin_rate" in slow.flags | fast.flags:
@@ -100,7 +100,7 @@ def explain(slow: Cell, fast: Cell) -> Reason:
     close = miss <= min(math.log1p(MODEL_TOLERANCE), math.log(measured) / 2)
     if close and not served_by_cache(slow) and not slow.items_per_second:
         wasteful = fast.moved_bytes > (fast.useful_bytes or 0) * 1.05
-        other = f", {fast.key('layout')} {_traffic(fast)}" if wasteful else ""
+        other = f", {fast.layout} {_traffic(fast)}" if wasteful else ""
         return Reason(True, f"{traffic}{other}; it is {bound(slow)}.")
     if abs(modelled - 1) < 0.01:
         return Reason(False, f"both move the same bytes, so the model does not explain it; {rest}")

@@ -73,7 +73,7 @@ def _route_gap(contest: Contest) -> str:
     fastest = contest.victor_over(slowest)
     gap = units.times(contest.between(slowest, fastest).ratio)
     against = resources(contest.entrants[slowest], contest.entrants[fastest])
-    line = f"on {contest.cell.key('layout')}, {slowest} is {gap} slower than {fastest}"
+    line = f"on {contest.cell.layout}, {slowest} is {gap} slower than {fastest}"
     line += f" (it has {against})" if against else ""
     if len(losers) > 1:
         line += f", and {units.listed(losers[:-1])} also lose{'s' * (len(losers) == 2)}"
@@ -89,7 +89,7 @@ def routes(contests: list[Contest], layout: str) -> str:
     if not decided:
         return f"no measurable difference{_doubt(ranked)}."
     worst = max(decided, key=lambda contest: contest.standings[contest.losers[-1]].ratio.value)
-    own = next((contest for contest in ranked if contest.cell.key("layout") == layout), worst)
+    own = next((contest for contest in ranked if contest.cell.layout == layout), worst)
     if own.losers:
         return f"{_route_gap(own)}."
     return f"no measurable difference on {layout}{_doubt([own])}; {_route_gap(worst)}."
@@ -97,7 +97,7 @@ def routes(contests: list[Contest], layout: str) -> str:
 
 def tuning(path_contests: list[Contest]) -> str:
     losses = [
-        f"{contest.cell.key('layout')} ({contest.standings['tuned'].ratio.value:.2f}x)"
+        f"{contest.cell.layout} ({contest.standings['tuned'].ratio.value:.2f}x)"
         for contest in path_contests
         if "tuned" in contest.losers
     ]

@@ -67,7 +67,7 @@ def departures(choice: Choice) -> dict[tuple[str, str], list[str]]:
     for dimension in ("route", "path"):
         for cell in choice.cells:
             if cell.key(dimension) not in (BASELINES[dimension], ""):
-                found.setdefault((dimension, cell.key(dimension)), []).append(cell.key("kernel"))
+                found.setdefault((dimension, cell.key(dimension)), []).append(cell.kernel)
     return found
 
 
@@ -80,14 +80,14 @@ def held_fixed(effect: Effect) -> str:
     cell = effect.line[effect.advised]
     layouts = zip(cell.record_names, _record_layouts(cell), strict=True)
     parts = [layout for name, layout in layouts if name != effect.record]
-    if effect.record and cell.key("route") != BASELINES["route"]:
-        parts.append(phrase("route", cell.key("route")))
+    if effect.record and cell.route != BASELINES["route"]:
+        parts.append(phrase("route", cell.route))
     return f"with {', '.join(parts)}" if parts else ""
 
 
 def collection_name(cell: Cell) -> str:
     """For a conversion or transfer of a program: `Cell (2), order:sorted`."""
-    if not (number := cell.key("collection")):
+    if not (number := cell.collection):
         return ""
     collections = enumerate(cell.program.collections if cell.program else (), 1)
     names = {str(k): cell.record_names[c.record] for k, c in collections if c.record is not None}
@@ -126,7 +126,7 @@ def twin_name(cell: Cell) -> str:
     """Of a program's twin, `Particle aos, Cell soa, order:sorted`. Others keep their row's name."""
     if not cell.layouts:
         return cell.name
-    warm = cell.key("cache").replace("cold", "")
+    warm = cell.cache.replace("cold", "")
     return ", ".join(filter(None, [*_record_layouts(cell), units.keyed(cell.axes), warm]))
 
 
