@@ -1,4 +1,4 @@
-"""Programs, flags and names of the last release keep working. The files in frozen/ never change."""
+"""Programs, flags and names of earlier releases keep working. The frozen files never change."""
 
 import lzma
 import re
@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from programs import BUILD, ONCE, Program, require_cuda_build, run
+from programs import BUILD, ONCE, Program, cache_entry, require_cuda_build, run
 
-FROZEN = Path(__file__).parent / "frozen"
+FROZEN = {"0.1": Path(__file__).parent / "frozen", "0.3": Path(__file__).parent / "frozen-0.3"}
+EXAMPLES = sorted((FROZEN["0.3"] / "examples").rglob("*.cu"))
 ALL = ["--benchmark_filter=.", "--n=1024"]
 
 
@@ -17,6 +18,14 @@ def without_size(name):
     return re.sub(r"^(ceiling/.*):\d+$", r"\1", name.removesuffix("/manual_time"))
 
 
+def lost_names(program, file, flags):
+    released = lzma.decompress(file.read_bytes()).decode().split()
+    assert len(released) > 100
+    now = program.names(*flags, env={"CUDA_VISIBLE_DEVICES": ""})
+    return set(map(without_size, released)) - set(map(without_size, now))
+
+
+@pytest.mark.parametrize("release", FROZEN)
 @pytest.mark.parametrize(
     ("names", "flags"),
     [
@@ -26,22 +35,44 @@ def without_size(name):
         ("full", ["--backend=cuda", "--preset=full"]),
     ],
 )
-def test_every_released_name_is_still_selected(layoutbench, names, flags):
+def test_every_released_name_is_still_selected(layoutbench, release, names, flags):
     if names != "host":
         require_cuda_build()
-    released = lzma.decompress((FROZEN / f"names-{names}.txt.xz").read_bytes()).decode().split()
-    assert len(released) > 500
-    now = layoutbench.names(*flags, env={"CUDA_VISIBLE_DEVICES": ""})
-    assert set(map(without_size, released)) - set(map(without_size, now)) == set()
+    assert lost_names(layoutbench, FROZEN[release] / f"names-{names}.txt.xz", flags) == set()
+
+
+def test_every_released_name_of_a_program_is_still_selected(tmp_path):
+    require_cuda_build()
+    programs = Program("examples/programs/real_codes", tmp_path)
+    assert (
+        lost_names(programs, FROZEN["0.3"] / "names-programs.txt.xz", ["--backend=cuda", *ALL])
+        == set()
+    )
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_a_released_example_passes_nvccs_front_end(example, tmp_path):
+    require_cuda_build()
+    flags = ["-std=c++20", "--expt-relaxed-constexpr", "--extended-lambda", "-arch=sm_80", "-cuda"]
+    done = run(
+        cache_entry("CMAKE_CUDA_COMPILER"), *flags, f"-I{BUILD}/include", example, cwd=tmp_path
+    )
+    assert done.returncode == 0, done.stderr
+
+
+def test_every_released_flag_is_in_the_help(layoutbench):
+    known = set(re.findall(r"--\w+", run(layoutbench.path, "--help").stdout))
+    assert set((FROZEN["0.3"] / "flags.txt").read_text().split()) <= known
 
 
 def test_the_released_examples_and_documented_calls_work(tmp_path):
-    outcome = Program("tests/released", tmp_path).check("host", "^kernel/.*cold", 64)
+    outcome = Program("tests/released", tmp_path).check("host", "^(kernel|program)/.*cold", 64)
     assert outcome.status == 0, outcome.stderr
     assert "the documented calls work" in outcome.stdout
+    assert "the calls of 0.3 work" in outcome.stdout
     measured = {row["name"].split("/")[1] for row in outcome.having("verified")}
     splats = {"splat", "splat_all", "splat_band"}
-    assert measured == {"cross_section", "particles", "survey", "crowd", *splats}
+    assert measured == {"cross_section", "particles", "survey", "crowd", "dust", *splats}
 
 
 def test_the_released_ship_it_works(tmp_path):
