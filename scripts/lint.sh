@@ -8,12 +8,14 @@ cd "$root"
 
 sources() { git ls-files --cached --others --exclude-standard "$@"; }
 
-ensure_python requirements-dev.txt ruff mypy matplotlib scipy
+python=$(launch tools.develop linters)
+build=${LAYOUTBENCH_BUILD:-$root/build}
+PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
 "$python" -m ruff check .
 "$python" -m ruff format --check .
 "$python" -m mypy
 sources '*.sh' '*.sbatch' .ci | xargs shellcheck -x --severity=warning
-sources '*.cpp' '*.hpp' '*.cu' | xargs clang-format-14 --dry-run --Werror
+sources '*.cpp' '*.hpp' '*.cu' ':!:tests/compat/frozen*' | xargs clang-format-14 --dry-run --Werror
 
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT

@@ -6,7 +6,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "python"))
 
-from layoutbench.entry import launch
+from layoutbench.commands import plot
 
 if __name__ == "__main__":
-    launch("layoutbench.report")
+    plot()

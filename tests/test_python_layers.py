@@ -10,7 +10,10 @@ import layoutbench
 
 PACKAGE = Path(layoutbench.__file__).parent
 # Each may import from itself and from those before it.
-PARTS = ["__init__", "entry", "arguments", "results", "verdicts", "report", "build", "search"]
+PARTS = [
+    *("__init__", "entry", "arguments", "system", "build"),
+    *("results", "verdicts", "report", "search", "commands"),
+]
 
 
 def backward_imports(module, source):

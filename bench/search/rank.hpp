@@ -7,9 +7,9 @@
 
 namespace layoutbench::detail {
 
-/// Answers a request of python/layoutbench/search/library.py with a JSON list. For the proposals
-/// under `describe` it has the layouts. For `candidates` it has their costs in ns, in order, and as
-/// many as there was time for.
+/// Answers a request of python/layoutbench/search/compiled/library.py with a JSON list. For the
+/// proposals under `describe` it has the layouts. For `candidates` it has their costs in ns, in
+/// order, and as many as there was time for.
 void rank_candidates(const std::filesystem::path& request, const std::filesystem::path& answer);
 
 }  // namespace layoutbench::detail

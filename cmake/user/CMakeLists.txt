@@ -1,9 +1,8 @@
-# Builds one user's file against the package. scripts/user_file.sh configures this, with the file,
-# more sources and the flags in the environment. The flags are quoted as for a shell.
+# Builds one user's file against the package. build/user_file.py configures this, with the file, more
+# sources and the flags in the environment. The flags are quoted as for a shell.
 
 cmake_minimum_required(VERSION 3.25)
 project(workload LANGUAGES CXX)
-set(_layoutbench_exact EXACT)
 find_package(layoutbench REQUIRED)
 
 # Including the file frees its name, ending and folder from what nvcc's command line can carry.

@@ -14,6 +14,18 @@ PRESETS = {"aos": "Aos", "soa": "Soa"}
 SIZE = "n:1000"
 
 
+def describe(layout, members):
+    """As the library answers for a record whose members are all floats."""
+    whole = [{"members": list(range(len(members))), "padded": False}]
+    if "name" in layout:
+        layout = {"groups": whole if layout["name"] == "aos" else [], "tile": 0}
+    groups = [each for each in layout["groups"] if len(each["members"]) > 1]
+    parts = (".".join(members[m] for m in g["members"]) + "=padded" * g["padded"] for g in groups)
+    name = "aos" if groups == whole else "-".join(["groups", *parts]) if groups else "soa"
+    name = f"aosoa{layout['tile']}" if layout["tile"] else name
+    return {"name": name, "type": f"Layout<{name}>", "groups": groups, "tile": layout["tile"]}
+
+
 def time_ns(layout, settings):
     """The kernel gathers b and e, and streams the others."""
     groups = [set(part.removesuffix("=padded").split(".")) for part in layout.split("-")[1:]]
@@ -58,8 +70,13 @@ def measure(flags, settings):
 
 
 def main(own, words):
-    folder = own.parent
+    folder = own.resolve().parent
     settings = json.loads((folder / "settings.json").read_text())
+    flags = dict(word.partition("=")[::2] for word in words)
+    if "--rank" in flags:
+        asked = json.loads(Path(flags["--rank"]).read_text())["describe"]
+        Path(flags["--benchmark_out"]).write_text(json.dumps([describe(e, MEMBERS) for e in asked]))
+        return
     kind = "compile" if "--build" in words else "measure" if own.name != "cmake" else ""
     if not kind or "--trace" in words:
         return
@@ -70,10 +87,10 @@ def main(own, words):
         time.sleep(600)
     if kind == "measure":
         time.sleep(settings.get("first_run_seconds", 0) if own.name == "workload" else 0)
-        measure(dict(word.partition("=")[::2] for word in words), settings)
+        measure(flags, settings)
         return
     time.sleep(settings.get("compile_seconds", 0))
-    for source in folder.glob("batch_*.cu"):
+    for source in Path(words[1]).glob("batch_*.cu"):
         if not re.search(settings.get("refused", "^$"), source.read_text().partition("\n")[2]):
             source.with_suffix("").symlink_to(own)
 

@@ -1,20 +1,24 @@
 """The whole search, with stand-ins for the compiler and the programs."""
 
 import json
+import multiprocessing
 import os
 import re
 import shlex
 import signal
-import subprocess
 import sys
 import time
 from pathlib import Path
 
 import pytest
 
+from layoutbench import entry
+from layoutbench.arguments import Flags
+from layoutbench.build.user_file import UserProject
+from layoutbench.commands.call import read_call
 from layoutbench.entry import InputError
 from layoutbench.results.reading import read_result
-from layoutbench.search.command import start
+from layoutbench.search.command import search_file
 from layoutbench.verdicts.judging import judge
 from programs import ROOT, run
 
@@ -27,16 +31,17 @@ class Stage:
             (folder / name).write_text(f'#!/bin/sh\nexec {tool} "$0" "$@"\n')
             (folder / name).chmod(0o755)
 
-    def words(self, *flags, seconds=600, **settings):
+    def set(self, **settings):
         (self.folder / "settings.json").write_text(json.dumps(settings))
         (self.folder / "calls").write_text("")
-        for program in self.folder.glob("batch_*"):
-            program.unlink()
-        places = [f"--program={self.folder}/workload", f"--build={self.folder}"]
-        return [f"--search={seconds}", *places, f"--benchmark_out={self.out}", *flags]
 
-    def search(self, *flags, **settings):
-        assert start(self.words(*flags, **settings)) == 0
+    def start(self, flags, seconds):
+        project = UserProject(Path("mine.cu"), {}, (), self.folder / "build")
+        return search_file(project, self.folder / "workload", flags, self.out, seconds)
+
+    def search(self, *words, seconds=600, **settings):
+        self.set(**settings)
+        assert self.start(read_call(list(words)).flags, seconds) == 0
         (subject,) = json.loads(self.out.read_text())["search"]["subjects"]
         return subject
 
@@ -82,7 +87,7 @@ def test_a_preset_that_nothing_beats_stays(stage):
 
 
 def test_candidates_that_are_wrong_or_do_not_compile_are_left_out(stage):
-    subject = stage.search(wrong=r"^groups-b\.e$", refused="Aosoa<256>")
+    subject = stage.search(wrong=r"^groups-b\.e$", refused="aosoa256")
     failed = {each["layout"]: each["message"] for each in subject["failed"]}
     assert failed == {"groups-b.e": "b is 7", "aosoa256": "it does not compile"}
     assert stage.advice.advised.layout == "groups-b.e=padded"
@@ -110,12 +115,17 @@ def test_a_file_that_is_slow_to_compile_still_gets_its_first_layouts(stage):
 
 def test_a_stopped_search_goes_on_where_it_was(stage):
     whole, calls = stage.search(), stage.calls("measure")
-    command = [sys.executable, ROOT / "scripts/search.py", *stage.words(hanging_measure=4)]
-    with subprocess.Popen(command) as search:
-        while len(stage.calls("measure")) < 4 and search.poll() is None:
-            time.sleep(0.02)
-        search.terminate()
-    assert (search.returncode, stage.out.exists()) == (128 + signal.SIGTERM, False)
+    stage.set(hanging_measure=4)
+    search = multiprocessing.get_context("fork").Process(
+        target=entry.run, args=[lambda _: stage.start(Flags(), 600)]
+    )
+    search.start()
+    while len(stage.calls("measure")) < 4 and search.is_alive():
+        time.sleep(0.02)
+    search.terminate()
+    search.join()
+    assert (search.exitcode, stage.out.exists()) == (128 + signal.SIGTERM, False)
+    assert list(stage.folder.glob("search-*")) == []
     assert stage.search("--resume") == whole
     first, *rest = stage.calls("measure")
     assert "--resume" in first and rest == calls[3:]

@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from layoutbench.results.reading import read_result
-from layoutbench.search.layouts import group, name_of, tiled
-from layoutbench.search.sources import source
+from layoutbench.search.compiled.cells import pattern, step_times
+from layoutbench.search.compiled.library import Library
+from layoutbench.search.compiled.sources import source
+from layoutbench.search.layouts import Proposal, group, grouping, name_of
 from layoutbench.search.subjects import read_subjects
 from programs import ONCE, Program
 
@@ -23,13 +25,29 @@ def searched(tmp_path_factory):
 def wanted(searched):
     outcome = searched(*SMALL, "--benchmark_repetitions=2", "--benchmark_filter=cache:cold")
     assert outcome.status == 0, outcome.stderr
-    (mix, program), refused = read_subjects(searched.out)
+    (mix, program), refused = read_subjects(searched.out, Library(searched.path).describe)
     assert (mix.workload, program.workload, refused) == ("fall (v1.2+)", "garden", [])
-    seed = mix.records[0]
-    return {
-        mix: [(seed.listed["split"],), (seed.grouped([group([1]), group([2, 0], padded=True)]),)],
-        program: [(program.records[0].grouped([group([2, 3]), group([0])]), tiled(2))],
+    (padded,) = named(searched, mix, 0, grouping([group([1]), group([2, 0], padded=True)]))
+    (seed,) = named(searched, program, 0, grouping([group([2, 3]), group([0])]))
+    (plot,) = named(searched, program, 1, Proposal(tile=2))
+    return {mix: [(mix.records[0].listed["split"],), (padded,)], program: [(seed, plot)]}
+
+
+def named(searched, subject, record, *proposals):
+    first_type = subject.records[0].cpp_type
+    return Library(searched.path).describe(subject.workload, first_type, record, proposals)
+
+
+def test_one_layout_has_one_name(searched, wanted):
+    names = {
+        "soa": grouping([group([0], padded=True), group([])]),
+        "aos": grouping([group([3, 2, 1, 0])]),
+        "split": grouping([group([1, 2]), group([0, 3])]),
+        "groups-kind.plot-place=padded": grouping([group([1], True), group([3, 0])]),
     }
+    assert [each.name for each in named(searched, next(iter(wanted)), 0, *names.values())] == [
+        *names
+    ]
 
 
 def test_the_search_writes_the_file_that_was_compiled(wanted):
@@ -39,10 +57,12 @@ def test_the_search_writes_the_file_that_was_compiled(wanted):
 
 def test_a_filter_gets_just_the_candidates_checked_and_timed(searched, wanted):
     for subject, candidates in wanted.items():
-        pattern = subject.pattern(candidates, subject.routes, parts=False)
-        outcome = searched("--backend=host", "--n=100", *ONCE, f"--benchmark_filter={pattern}")
+        chosen = pattern(subject, candidates, subject.routes, parts=False)
+        outcome = searched("--backend=host", "--n=100", *ONCE, f"--benchmark_filter={chosen}")
         assert len(outcome.having("verified")) == len(outcome.rows) == (1, 8)[len(candidates) - 1]
-        assert set(subject.times(read_result(searched.out).cells)) == set(map(name_of, candidates))
+        assert set(step_times(subject, read_result(searched.out).cells)) == set(
+            map(name_of, candidates)
+        )
 
 
 def test_a_mix_is_guided_by_its_declared_fields(wanted):

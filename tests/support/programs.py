@@ -3,12 +3,14 @@
 import functools
 import json
 import os
-import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+
+from layoutbench.build import checkout
+from layoutbench.system import gpu
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("LAYOUTBENCH_BUILD", ROOT / "build"))
@@ -42,11 +44,8 @@ def run(*command, env=None, **more):
 
 
 def cache_entry(name):
-    cache = BUILD / "CMakeCache.txt"
-    if not cache.exists():
-        pytest.skip("needs a build; run scripts/test.sh")
-    found = re.search(rf"^{name}:\w+=(.*)$", cache.read_text(), re.MULTILINE)
-    return found and found[1]
+    assert (BUILD / "CMakeCache.txt").exists(), f"{BUILD} is not built; run scripts/test.sh"
+    return checkout.cache_entry(BUILD, name)
 
 
 def require_cuda_build():
@@ -56,8 +55,7 @@ def require_cuda_build():
 
 @functools.cache
 def has_gpu():
-    found = run("bash", "-c", 'source "$0" && has_gpu', ROOT / "scripts/setup.sh").returncode == 0
-    return found and cache_entry("LAYOUTBENCH_CUDA") == "ON"
+    return gpu.has_gpu() and cache_entry("LAYOUTBENCH_CUDA") == "ON"
 
 
 def strict_json(text):
@@ -98,8 +96,7 @@ class Program:
     def __init__(self, path, folder):
         self.path = BUILD / path
         self.out = folder / "result.json"
-        if not self.path.exists():
-            pytest.skip(f"needs {path} to be built; run scripts/test.sh")
+        assert self.path.exists(), f"{self.path} is not built; run scripts/test.sh"
 
     def command(self, *flags):
         return [str(self.path), f"--benchmark_out={self.out}", *flags]

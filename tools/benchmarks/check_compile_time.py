@@ -12,10 +12,11 @@ from itertools import pairwise
 from pathlib import Path
 
 from layoutbench.arguments import Parser
+from layoutbench.build.compiler_flags import CompilerFlags
+from layoutbench.build.user_file import user_project
 from layoutbench.entry import InputError, run
+from layoutbench.system.places import build_folder
 from tools import ROOT
-
-from .user_build import configure
 
 SMALL = ROOT / "examples/cross_section.cu"
 WIDE_COLUMNS, MOST_WIDE = 128, 3
@@ -39,7 +40,8 @@ def build_seconds(label: str, source: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
         file, build = Path(folder, "timed.cu"), Path(folder, "build")
         file.write_text(source, encoding="utf-8")
-        configure(file, build, for_gpu=True)
+        project = user_project(file, CompilerFlags(), build_folder(), gpu_only=True)
+        project.configure(build)
         start, before = time.monotonic(), os.times().children_user
         built = subprocess.run(["cmake", "--build", build], capture_output=True, text=True)
         seconds, busy = time.monotonic() - start, os.times().children_user - before

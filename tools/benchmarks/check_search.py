@@ -6,25 +6,28 @@ scripts/run.sh tools/benchmarks/groupings.cu --search=300
 
 import math
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
-from layoutbench.arguments import Parser
+from layoutbench.arguments import Flags, Parser
+from layoutbench.build.compiler_flags import CompilerFlags
+from layoutbench.build.user_file import user_project
 from layoutbench.entry import InputError, run
 from layoutbench.results.reading import read_result
-from layoutbench.search.field import Field
-from layoutbench.search.generation import Batch
-from layoutbench.search.layouts import Candidate, Layout, Record, group, name_of
-from layoutbench.search.subjects import read_subjects
-from layoutbench.search.workshop import Workshop, exit_on_signals
+from layoutbench.search.compiled.library import Library
+from layoutbench.search.compiled.runner import CompilingRunner
+from layoutbench.search.compiled.workshop import Workshop
+from layoutbench.search.layouts import Candidate, Proposal, Record, group, grouping, name_of
+from layoutbench.search.runner import Failure, Generation, Runner
+from layoutbench.search.subjects import Describe, Subject, read_subjects
+from layoutbench.system.places import build_folder
 from layoutbench.verdicts.judging import judge
 from tools import ROOT
 
-from .user_build import PACKAGE, configure
-
 MOST = 1.02
 MOST_MEMBERS = 7
-BATCH_CANDIDATES = 51
 # The best of all is lucky, so this many leaders are measured again, in more rounds.
 LEADERS, ROUNDS, LEADER_ROUNDS = 8, 5, 20
 
@@ -39,71 +42,66 @@ def _partitions(members: Sequence[int]) -> Iterator[list[list[int]]]:
             yield [*parts[:k], [members[0], *part], *parts[k + 1 :]]
 
 
-def all_groupings(record: Record) -> list[Layout]:
-    return [record.grouped(map(group, parts)) for parts in _partitions(range(len(record.members)))]
+def all_groupings(record: Record) -> list[Proposal]:
+    return [grouping(map(group, parts)) for parts in _partitions(range(len(record.member_bytes)))]
 
 
-def _leads(
-    rivals: Mapping[Field, list[Candidate]], rounds: int, flags: tuple[str, ...], shop: Workshop
-) -> dict[Field, dict[Candidate, float]]:
-    """The time of each field's `best` over that of each rival, from rounds that they share."""
-    batches = [
-        Batch(field, tuple(own[i : i + BATCH_CANDIDATES]), flags)
-        for field, own in rivals.items()
-        for i in range(0, len(own), BATCH_CANDIDATES)
-    ]
-    shop.compile([batch.job(rounds=rounds) for batch in batches], math.inf)
-    leads: dict[Field, dict[Candidate, float]] = {field: {} for field in rivals}
-    for batch in batches:
-        field = batch.field
-        result = shop.measure(batch.job(rounds=rounds), math.inf)
-        times = field.subject.times(result.cells if result else ())
-        if missing := {*map(name_of, (field.best, *batch.candidates))} - times.keys():
-            raise InputError(f"{min(missing)} has no time; see the files in {shop.kept}")
-        advised_time = times[name_of(field.best)]
-        leads[field] |= {c: advised_time / times[name_of(c)] for c in batch.candidates}
+def _leads(rivals: Generation, rounds: int, runner: Runner) -> dict[Candidate, float]:
+    """The time of the advice over that of each rival, from rounds that they share."""
+    leads = {}
+    racing = {rivals.subject: rivals.candidates}
+    outcomes = chain(runner.prepare([rivals], math.inf), runner.measure(racing, rounds, math.inf))
+    for _, candidate, outcome in outcomes:
+        if isinstance(outcome, Failure):
+            raise InputError(f"{name_of(candidate)} has no time: {outcome.message}")
+        leads[candidate] = 1 / outcome.ratio
     return leads
 
 
-def check(result: Path, flags: tuple[str, ...], shop: Workshop) -> bool:
+def _is_near_the_best(subject: Subject, advised: str, runner: Runner) -> bool:
+    record = subject.records[0]
+    if len(subject.records) > 1 or len(record.member_bytes) > MOST_MEMBERS:
+        raise InputError(f"{subject.label} needs one record, of {MOST_MEMBERS} members at most")
+    layouts = runner.layouts(subject, 0, all_groupings(record))
+    everything = Generation(subject, (record.listed[advised],), tuple(zip(layouts)))
+    leads = _leads(everything, ROUNDS, runner)
+    leaders = tuple(sorted(leads, key=leads.__getitem__)[-LEADERS:])
+    leads = _leads(replace(everything, candidates=leaders), LEADER_ROUNDS, runner)
+    best = max(leads, key=leads.__getitem__)
+    print(
+        f"{'ok' if leads[best] <= MOST else 'MISS':<5}{subject.label}: {advised} takes "
+        f"{leads[best]:.3f} times as long as {name_of(best)}, the best of {len(layouts)}"
+    )
+    return leads[best] <= MOST
+
+
+def check(result: Path, describe: Describe, runner: Runner) -> bool:
     advised = (each.advised for each in judge(read_result(result)).advice if each.advised)
-    subjects, refused = read_subjects(result)
-    everything: dict[Field, list[Candidate]] = {}
-    for subject, choice in zip(subjects, advised, strict=True):
-        record = subject.records[0]
-        if len(subject.records) > 1 or len(record.members) > MOST_MEMBERS:
-            raise InputError(f"{subject.label} needs one record, of {MOST_MEMBERS} members at most")
-        field = Field(subject, seed=0)
-        field.best = (record.listed[choice.layout],)
-        everything[field] = [(layout,) for layout in all_groupings(record)]
-    leaders = {
-        field: sorted(leads, key=leads.__getitem__)[-LEADERS:]
-        for field, leads in _leads(everything, ROUNDS, flags, shop).items()
-    }
-    met = []
-    for field, leads in _leads(leaders, LEADER_ROUNDS, flags, shop).items():
-        best = max(leads, key=leads.__getitem__)
-        met.append(leads[best] <= MOST)
-        print(
-            f"{'ok' if met[-1] else 'MISS':<5}{field.subject.label}: {name_of(field.best)} takes "
-            f"{leads[best]:.3f} times as long as {name_of(best)}, "
-            f"the best of {len(everything[field])}"
-        )
+    subjects, refused = read_subjects(result, describe)
+    pairs = zip(subjects, advised, strict=True)
+    met = [_is_near_the_best(subject, choice.layout, runner) for subject, choice in pairs]
     return bool(met) and all(met) and not refused
 
 
 def main(argv: list[str]) -> int:
-    parser = Parser(description=__doc__, epilog="Other flags, such as --device, are passed on.")
+    parser = Parser(description=__doc__)
     parser.add_argument("result", metavar="RESULT.json", type=Path, help="of a search")
     parser.add_argument("--file", type=Path, default=ROOT / "tools/benchmarks/groupings.cu")
-    arguments, flags = parser.parse_known_args(argv)
+    parser.add_argument("--device", default="0")
+    arguments = parser.parse_args(argv)
     backend = read_result(arguments.result).runs[0].backend
     kept = Path(tempfile.mkdtemp(prefix="groupings-", dir=arguments.result.parent))
-    exit_on_signals()
-    with tempfile.TemporaryDirectory(dir=PACKAGE) as build:
-        configure(arguments.file, Path(build), for_gpu=backend == "cuda")
-        shop = Workshop(Path(build), kept)
-        return 0 if check(arguments.result, (f"--backend={backend}", *flags), shop) else 1
+    project = user_project(
+        arguments.file.resolve(), CompilerFlags(), build_folder(), backend == "cuda"
+    )
+    library = Library(project.build())
+    with tempfile.TemporaryDirectory(dir=project.folder.parent) as build:
+        project.configure(Path(build))
+        shop = Workshop(Path(build), project.variables, kept)
+        runner = CompilingRunner(
+            shop, library, Flags({"--backend": backend, "--device": arguments.device})
+        )
+        return 0 if check(arguments.result, library.describe, runner) else 1
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Compiles the project and a user's file, through CMake."""

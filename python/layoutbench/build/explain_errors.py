@@ -1,21 +1,21 @@
-"""Prints the log of a build that failed, with its cause last. It needs the standard library alone.
+"""The log of a build that failed, with its cause last.
 
 Where a view refuses a line, the compiler shows the library's assertion and twenty templates, among
 which that line is hard to find. Then only the line and the message are printed.
 """
 
 import re
-import sys
 from dataclasses import dataclass
 from pathlib import Path
+
+from ..system.places import CHECKOUT
 
 # Of nvcc and of GCC or Clang.
 ERROR = re.compile(r"(?:(?P<nvcc>\(\d+\))|:\d+:\d+): error\b.*?: (?P<text>.*)")
 NVCC_PLACE = re.compile(r"at line (?P<line>\d+) of (?P<file>.*)$", re.MULTILINE)
 GCC_PLACE = re.compile(r"^(?P<file>\S.*?):(?P<line>\d+):\d+: +required from", re.MULTILINE)
 # The headers as they are installed, and in a checkout of any name.
-CHECKOUT = re.escape(str(Path(__file__).resolve().parents[3]))
-OWN = re.compile(rf"(/layoutbench|^{CHECKOUT})/(layouts|kernels|bench)\b")
+OWN = re.compile(rf"(/layoutbench|^{re.escape(str(CHECKOUT))})/(layouts|kernels|bench)\b")
 STANDARD = re.compile(r"/include/(c\+\+|cccl|cub|cuda|thrust)/")
 REFUSAL = re.compile(r'static assertion failed(?: with "|: )(outside Aos.*?)"?$')
 UNNAMED_STRUCT = (
@@ -70,8 +70,4 @@ def explained(log: str, path: str) -> str:
         return UNNAMED_STRUCT
     if found := refusals(log):
         return "\n".join([*map(str, found), f"All that the compiler said is in {path}"])
-    return "\n".join([log.rstrip(), *[DROP_THE_STAR] * bool(AUTO_POINTER.search(log))])
-
-
-if __name__ == "__main__":
-    print(explained(Path(sys.argv[1]).read_text(encoding="utf-8", errors="replace"), sys.argv[1]))
+    return f"{log.rstrip()}\n{DROP_THE_STAR}" if AUTO_POINTER.search(log) else log.rstrip()

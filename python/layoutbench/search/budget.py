@@ -1,12 +1,11 @@
 """The time that a search may take. The final is never cut short, so its time is set aside."""
 
-import sys
 import time
 
-from .workshop import Workshop
+from ..entry import say
 
 # Of the time that is left. What has compiled by then can still be measured.
-COMPILING_SHARE = 0.85
+PREPARING_SHARE = 0.85
 
 
 class Budget:
@@ -26,23 +25,24 @@ class Budget:
         """For a final that runs so long, and compiles as long as so many batches."""
         self._final_run_seconds, self._final_batches = run_seconds, batches
 
-    def _left(self, shop: Workshop) -> float:
-        final = self._final_run_seconds + self._final_batches * shop.compile_seconds
+    def _left(self, batch_seconds: float) -> float:
+        final = self._final_run_seconds + self._final_batches * batch_seconds
         return self.seconds - self.spent - final
 
-    def has_room(self, shop: Workshop) -> bool:
-        """For another generation. The first may take the final's time too."""
-        if time.monotonic() < shop.grace_until:
-            return True
-        return COMPILING_SHARE * self._left(shop) > shop.compile_seconds
+    def has_room(self, batch_seconds: float) -> bool:
+        """For another generation, if a batch takes so long to prepare. The first generation, before
+        which that is 0, may take the final's time too."""
+        if not batch_seconds:
+            return self.spent < self.seconds
+        return PREPARING_SHARE * self._left(batch_seconds) > batch_seconds
 
-    def deadline(self, shop: Workshop) -> float:
-        return time.monotonic() + self._left(shop)
+    def deadline(self, batch_seconds: float) -> float:
+        return time.monotonic() + self._left(batch_seconds)
 
-    def compiling_deadline(self, shop: Workshop) -> float:
+    def preparing_deadline(self, batch_seconds: float) -> float:
         # Until a batch has shown how long it takes, each of its seconds may cost the final more.
-        shares = 1 if shop.compile_seconds else 1 + self._final_batches
-        return time.monotonic() + COMPILING_SHARE * self._left(shop) / shares
+        shares = 1 if batch_seconds else 1 + self._final_batches
+        return time.monotonic() + PREPARING_SHARE * self._left(batch_seconds) / shares
 
     def say(self, text: str) -> None:
-        print(f"[{self.spent:3.0f} of {self.seconds:.0f} s] {text}", file=sys.stderr, flush=True)
+        say(f"[{self.spent:3.0f} of {self.seconds:.0f} s] {text}")

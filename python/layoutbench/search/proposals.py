@@ -6,11 +6,13 @@ from itertools import combinations, zip_longest
 from typing import TypeVar
 
 from ..results.selecting import grouped
-from .layouts import VECTOR_BYTES, Group, Layout, Record, group, tiled
+from .layouts import Group, Layout, Proposal, Record, group, grouping
 
 Item = TypeVar("Item")
 Groups = Sequence[Group]
 
+# The widest load.
+VECTOR_BYTES = 16
 FIRST_TILES = (8, 16, 64, 256, 1024)
 SHORTEST_TILE, LONGEST_TILE = 2, 1024
 # How many of the fastest layouts are combined with each other.
@@ -61,28 +63,27 @@ def _from_uses(record: Record) -> Iterator[Groups]:
 
 def _from_order(record: Record) -> Iterator[Groups]:
     """Where the uses are unknown: members that are declared side by side are often used so."""
+    sizes = record.member_bytes
 
     def run(first: int, most_bytes: int) -> Group:
         last = first + 1
-        while (
-            last < len(record.members) and record.size_bytes(range(first, last + 1)) <= most_bytes
-        ):
+        while last < len(sizes) and sum(sizes[first : last + 1]) <= most_bytes:
             last += 1
         return group(range(first, last))
 
-    is_narrow = len(record.members) <= MOST_MEMBERS_IN_RUNS
+    is_narrow = len(sizes) <= MOST_MEMBERS_IN_RUNS
     for most_bytes in (VECTOR_BYTES, VECTOR_BYTES // 2, 2 * VECTOR_BYTES) if is_narrow else ():
         runs = [run(0, most_bytes)]
-        while (first := runs[-1].members[-1] + 1) < len(record.members):
+        while (first := runs[-1].members[-1] + 1) < len(sizes):
             runs.append(run(first, most_bytes))
         yield runs
-    yield from ([run(first, VECTOR_BYTES)] for first in range(len(record.members)))
+    yield from ([run(first, VECTOR_BYTES)] for first in range(len(sizes)))
 
 
-def first_guesses(record: Record) -> Iterator[Layout]:
+def first_guesses(record: Record) -> Iterator[Proposal]:
     for groups in _from_order(record) if record.uses is None else _from_uses(record):
-        yield record.grouped(_padded(groups))
-        yield record.grouped(groups)
+        yield grouping(_padded(groups))
+        yield grouping(groups)
 
 
 def _joined(a: Groups, b: Groups) -> list[Group]:
@@ -100,23 +101,23 @@ def _shared(a: Groups, b: Groups) -> list[Group]:
     return [group(set(x.members) & set(y.members), x.padded or y.padded) for x in a for y in b]
 
 
-def _crossings(record: Record, parents: Sequence[Groups]) -> Iterator[Layout]:
+def _crossings(parents: Sequence[Groups]) -> Iterator[Proposal]:
     """Changes that helped alone are made at once, so a large group needs few generations."""
     joined = shared = parents[0]
     for parent in parents[1:]:
         joined = _joined(joined, parent)
-        shared = record.grouped(_shared(shared, parent)).groups or ()
-        yield from map(record.grouped, (joined, shared, _joined(parents[0], parent)))
+        shared = grouping(_shared(shared, parent)).groups
+        yield from map(grouping, (joined, shared, _joined(parents[0], parent)))
 
 
-def _edits(record: Record, groups: Groups, chance: random.Random) -> Iterator[Layout]:
+def _edits(record: Record, groups: Groups, chance: random.Random) -> Iterator[Proposal]:
     """Every layout one change away, with each kind of change in turn."""
     placed = {member for each in groups for member in each.members}
     loose = [group([member]) for member in record.used if member not in placed]
     used = set(record.used)
 
-    def change(old: Groups, *new: Group) -> Layout:
-        return record.grouped([*(each for each in groups if each not in old), *new])
+    def change(old: Groups, *new: Group) -> Proposal:
+        return grouping([*(each for each in groups if each not in old), *new])
 
     def without(each: Group, members: Iterable[int]) -> Group:
         return group(set(each.members) - set(members), each.padded)
@@ -167,12 +168,14 @@ def _edits(record: Record, groups: Groups, chance: random.Random) -> Iterator[La
     )
 
 
-def proposals(record: Record, ranked: Sequence[Layout], chance: random.Random) -> Iterator[Layout]:
+def proposals(
+    record: Record, ranked: Sequence[Layout], chance: random.Random
+) -> Iterator[Proposal]:
     """`ranked` has the layouts measured so far, the fastest first. Some proposals repeat."""
     parents = [each.groups for each in ranked if each.groups and not each.is_preset][:PARENTS]
     tile = next((each.tile for each in ranked[:PARENTS] if each.tile), 0)
     beside = [t for t in (tile // 2, tile * 2) if SHORTEST_TILE <= t <= LONGEST_TILE]
-    tiles = map(tiled, (*beside, *FIRST_TILES))
+    tiles = (Proposal(tile=each) for each in (*beside, *FIRST_TILES))
     # Where members that nobody uses lie makes no difference, and they are simplest left alone.
     used = set(record.used)
     starts = [
@@ -185,4 +188,4 @@ def proposals(record: Record, ranked: Sequence[Layout], chance: random.Random) -
     guesses = first_guesses(record)
     if not parents:
         return in_turns(guesses, guesses, guesses, edits, tiles)
-    return in_turns(_crossings(record, parents), edits, edits, guesses, tiles)
+    return in_turns(_crossings(parents), edits, edits, guesses, tiles)

@@ -1,8 +1,7 @@
 """What to search for, from the result of the presets: a workload or program at one of its axes."""
 
 import json
-import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,8 +13,12 @@ from ..verdicts.advice import Advice
 from ..verdicts.choices import quickest, weight
 from ..verdicts.judging import judge
 from ..verdicts.stats import SMALLEST_GAP
-from .layouts import Candidate, Member, Record, Use, described, name_of
+from .layouts import Candidate, Layout, Proposal, Record, Use
 from .uses import declared_use, traced_uses
+
+# Gives the layouts for proposals or names. It takes a workload, its first record type, and the
+# position of the record type that is meant.
+Describe = Callable[[str, str, int, Sequence[Proposal | str]], list[Layout]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,43 +52,11 @@ class Subject:
         """All `aos` and all `soa`."""
         return [tuple(record.listed[name] for record in self.records) for name in (AOS, SOA)]
 
-    def pattern(self, candidates: Iterable[Candidate], routes: Iterable[str], parts: bool) -> str:
-        """A filter for these cells. With `parts`, also for twins and a program's single bodies."""
-        first = self.fastest[0]
-        tails = (cell.name[cell.name.index("/cache:") :] for cell in self.fastest)
-        path = "" if self.is_program else "/path:[a-z_]+" if parts else "/path:[a-z]+"
-        return (
-            f"^{first.family}/{_any_of([first.workload])}"
-            f"/layout:{_any_of(map(name_of, candidates))}"
-            f"/route:{_any_of(routes)}{path}{_any_of(tails)}/{'' if parts else 'manual_time'}"
-        )
 
-    def times(self, cells: Iterable[Cell]) -> dict[str, float]:
-        """By layout, the time of a step with each kernel at its fastest; none if a cell failed."""
-        own = (cell for cell in cells if cell.is_choice)
-        found = {}
-        for name, peers in grouped(own, lambda cell: cell.layout).items():
-            kernels = grouped((c for c in peers if c.measured), lambda cell: cell.kernel)
-            if len(kernels) == len(self.fastest) and all(c.status != "failed" for c in peers):
-                found[name] = sum(
-                    min(weight(cell) * cell.time_ns for cell in each) for each in kernels.values()
-                )
-        return found
-
-
-def _any_of(texts: Iterable[str]) -> str:
-    """In the POSIX syntax of --benchmark_filter, which leaves other escapes undefined."""
-    escaped = (re.sub(r"[.[\\()*+?{|^$]", r"\\\g<0>", text) for text in sorted(set(texts)))
-    return f"({'|'.join(escaped)})"
-
-
-def _record(entry: Json, uses: tuple[Use, ...] | None) -> Record:
-    members = tuple(
-        Member(name, sum(column["bytes"] for column in columns), len(columns))
-        for name, columns in grouped(entry["columns"], lambda column: column["member"]).items()
-    )
-    types = {name: layout["type"] for name, layout in entry["layouts"].items()}
-    return described(entry["record_type"], members, uses, types)
+def _record(entry: Json, uses: tuple[Use, ...] | None, listed: Iterable[Layout]) -> Record:
+    members = grouped(entry["columns"], lambda column: column["member"]).values()
+    member_bytes = tuple(sum(column["bytes"] for column in columns) for columns in members)
+    return Record(entry["record_type"], member_bytes, uses, {each.name: each for each in listed})
 
 
 def _starting_cells(advice: Advice) -> tuple[Cell, ...]:
@@ -96,7 +67,7 @@ def _starting_cells(advice: Advice) -> tuple[Cell, ...]:
     return fastest.cells
 
 
-def _subject(advice: Advice, document: Json, folder: Path) -> Subject:
+def _subject(advice: Advice, document: Json, folder: Path, describe: Describe) -> Subject:
     fastest = _starting_cells(advice)
     entries = [
         entry
@@ -104,10 +75,13 @@ def _subject(advice: Advice, document: Json, folder: Path) -> Subject:
         for entry in document["programs" if advice.is_program else "workloads"]
         if entry["name"] == cell.workload and entry["axes"] == dict(cell.axes)
     ]
-    if advice.is_program:
-        records = tuple(_record(entry, None) for entry in entries[0]["records"])
-    else:
-        records = (_record(entries[0], tuple(map(declared_use, entries))),)
+    types = entries[0].get("records", entries[:1])
+    declared = None if advice.is_program else tuple(map(declared_use, entries))
+    first_type = types[0]["record_type"]
+    records = tuple(
+        _record(entry, declared, describe(advice.workload, first_type, k, list(entry["layouts"])))
+        for k, entry in enumerate(types)
+    )
     by_group = {trace["group"]: trace for trace in document.get("traces", [])}
     traces = [by_group[cell.group] for cell in fastest if cell.group in by_group]
     if len(traces) < len(fastest):
@@ -139,9 +113,9 @@ def _subject(advice: Advice, document: Json, folder: Path) -> Subject:
     )
 
 
-def read_subjects(path: Path) -> tuple[list[Subject], list[Advice]]:
+def read_subjects(path: Path, describe: Describe) -> tuple[list[Subject], list[Advice]]:
     """Also gives the advice that was refused, for which there is nothing to start from."""
     advice = judge(read_result(path)).advice
     document = json.loads(path.read_bytes())
-    subjects = [_subject(each, document, path.parent) for each in advice if each.advised]
+    subjects = [_subject(each, document, path.parent, describe) for each in advice if each.advised]
     return subjects, [each for each in advice if not each.advised]

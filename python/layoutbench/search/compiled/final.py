@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from .field import FASTEST_FINALISTS, Field
-from .generation import batch_size
-from .layouts import Candidate, complexity
+from ...arguments import Flags
+from ..layouts import Candidate, complexity
+from ..population import FASTEST_FINALISTS, Population
+from .cells import pattern
+from .runner import batch_size
 from .sources import source
 from .workshop import Job
 
@@ -14,15 +16,15 @@ MOST_COMBINATIONS = 12
 SHARED_PART = 0.5
 
 
-def entrants(field: Field) -> list[Candidate]:
-    subject, finalists = field.subject, field.finalists()
+def entrants(population: Population) -> list[Candidate]:
+    subject, finalists = population.subject, population.finalists()
     listed = list(subject.listed)
     if len(subject.records) > 1:
         listed = [*listed[:MOST_COMBINATIONS], *(c for c in subject.plain if c in listed)]
         # These show which record type the gain comes from.
         listed += [
-            (*field.best[:position], plain[position], *field.best[position + 1 :])
-            for position in range(len(field.best))
+            (*population.best[:position], plain[position], *population.best[position + 1 :])
+            for position in range(len(population.best))
             for plain in subject.plain
         ]
     orders = [list(record.listed) for record in subject.records]
@@ -34,22 +36,26 @@ def entrants(field: Field) -> list[Candidate]:
     return sorted(dict.fromkeys([*listed, *finalists]), key=place)
 
 
-def final_job(fields: Sequence[Field], flags: tuple[str, ...]) -> Job:
-    wanted = {field.subject: entrants(field) for field in fields}
-    patterns = (s.pattern(wanted[s], s.final_routes, parts=True) for s in wanted)
+def final_job(populations: Sequence[Population], flags: Flags) -> Job:
+    wanted = {population.subject: entrants(population) for population in populations}
+    patterns = (pattern(s, wanted[s], s.final_routes, parts=True) for s in wanted)
     sizes = sorted({subject.fastest[0].n for subject in wanted})
+    selection = {"--benchmark_filter": "|".join(patterns), "--n": ",".join(map(str, sizes))}
     return Job(
         source(wanted, (route for subject in wanted for route in subject.final_routes)),
-        (*flags, f"--benchmark_filter={'|'.join(patterns)}", f"--n={','.join(map(str, sizes))}"),
+        tuple(Flags(flags | selection).words()),
     )
 
 
-def final_batches(fields: Sequence[Field]) -> float:
+def final_batches(populations: Sequence[Population]) -> float:
     """About how many times as long as a batch the final takes to compile."""
     by_type = {
-        field.subject.cpp_type: (len(entrants(field)) + FASTEST_FINALISTS)
-        * len(field.subject.final_routes)
-        / ((batch_size(field) + len(field.subject.plain)) * len(field.subject.routes))
-        for field in fields
+        population.subject.cpp_type: (len(entrants(population)) + FASTEST_FINALISTS)
+        * len(population.subject.final_routes)
+        / (
+            (batch_size(population.subject) + len(population.subject.plain))
+            * len(population.subject.routes)
+        )
+        for population in populations
     }
     return SHARED_PART + (1 - SHARED_PART) * max(1.0, sum(by_type.values()))

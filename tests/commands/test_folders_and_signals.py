@@ -34,6 +34,8 @@ def executable(path, text):
 def scripts(tmp_path, monkeypatch):
     folder = tmp_path / "share/layoutbench/scripts"
     shutil.copytree(ROOT / "scripts", folder)
+    shutil.copytree(ROOT / "python", folder.with_name("python"))
+    (tmp_path / "lib/cmake/layoutbench").mkdir(parents=True)
     executable(tmp_path / "bin/layoutbench", PROGRAM)
     # The environment that an earlier run has set up.
     python = tmp_path / "layoutbench/.venv/bin/python"
@@ -72,18 +74,15 @@ def test_a_run_keeps_others_out_of_its_folder_and_stops_whole(scripts, stop):
 
 
 def test_a_daemon_that_the_build_started_does_not_keep_the_folder(scripts):
-    lines = """
-        source "$0"
-        build_user_file() { sleep 60 >/dev/null 2>&1 & echo $!; }
-        file=my.cu
-        own_folder latest
-        build_program
-    """
-    daemon = int(run("bash", "-c", lines, scripts / "program.sh").stdout)
+    daemon = "setsid sleep 60 >/dev/null 2>&1 & echo $! >daemon; exit 1"
+    executable(Path("tools/cmake"), f"#!/bin/sh\n[ $1 = --version ] && echo 4.0 && exit\n{daemon}")
+    Path("my.cu").touch()
+    Path("lib/cmake/layoutbench/layoutbenchConfig.cmake").touch()
+    run(scripts / "run.sh", "my.cu", env={"PATH": f"{Path.cwd()}/tools:{os.environ['PATH']}"})
     try:
         run(scripts / "run.sh")
     finally:
-        os.kill(daemon, signal.SIGTERM)
+        os.kill(int(Path("daemon").read_text()), signal.SIGTERM)
     assert Path("calls").exists()
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ..verdicts.stats import CLOSE_GAP, SMALLEST_GAP
-from .layouts import Candidate, complexity, name_of
+from .layouts import Candidate, Layout, complexity, name_of
 from .proposals import in_turns, proposals
+from .runner import Runner
 from .subjects import Subject
 
 # Generations in a row that may bring no gain. Blind ones have far more changes to go through.
@@ -14,9 +15,11 @@ PATIENCE, BLIND_PATIENCE = 2, 4
 FASTEST_FINALISTS = 3
 # So many earlier leaders are finalists too, in case noise unseated them.
 FORMER_FINALISTS = 2
+# A wide record has far more proposals than a generation takes.
+NAMED_AT_ONCE = 256
 
 
-class Field:
+class Population:
     def __init__(self, subject: Subject, seed: int) -> None:
         self.subject, self.seed = subject, seed
         # The user's own layouts are no starting points; they meet the finalists at the end.
@@ -38,16 +41,22 @@ class Field:
         limit = min(self.times.values()) * (1 + gap)
         return min((c for c in self.ranked() if self.times[c] <= limit), key=complexity)
 
-    def _varied(self, position: int) -> Iterator[Candidate]:
+    def _varied(self, position: int, runner: Runner) -> Iterator[Candidate]:
         """The best so far with other layouts for one record type."""
         ranked = list(dict.fromkeys(each[position] for each in [self.best, *self.ranked()]))
         chance = random.Random(f"{self.seed} {self.generations} {position}")
         # What led for this type may not have met what now leads for the others.
         leaders = ranked[:FASTEST_FINALISTS]
-        for layout in in_turns(leaders, proposals(self.subject.records[position], ranked, chance)):
+        proposed = proposals(self.subject.records[position], ranked, chance)
+
+        def named() -> Iterator[Layout]:
+            while some := list(islice(proposed, NAMED_AT_ONCE)):
+                yield from runner.layouts(self.subject, position, some)
+
+        for layout in in_turns(leaders, named()):
             yield (*self.best[:position], layout, *self.best[position + 1 :])
 
-    def propose(self, count: int) -> list[Candidate]:
+    def propose(self, count: int, runner: Runner) -> list[Candidate]:
         seen = {*self.times, *self.tried}
 
         def new(candidates: Iterator[Candidate]) -> Iterator[Candidate]:
@@ -56,7 +65,7 @@ class Field:
                     seen.add(candidate)
                     yield candidate
 
-        each_type = (new(self._varied(position)) for position in range(len(self.best)))
+        each_type = (new(self._varied(position, runner)) for position in range(len(self.best)))
         found = list(islice(in_turns(*each_type), count))
         self.is_done = not found
         return found

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from .layouts import Candidate
-from .subjects import Subject
+from ..layouts import Candidate, Layout
+from ..subjects import Subject
 
 DETAIL = "layoutbench::detail::"
 
 
 def _list(kind: str, types: Iterable[str], separator: str = ", ") -> str:
     return f"{DETAIL}{kind}<{separator.join(types)}>"
+
+
+def _for_any_kernel(layout: Layout) -> str:
+    """A layout that takes the fields in use is given without them: each kernel adds its own."""
+    return layout.cpp_type.partition("::By<")[0]
 
 
 def _shares_code(a: Subject, b: Subject) -> bool:
@@ -26,7 +31,7 @@ def _trying(subject: Subject, wanted: Mapping[Subject, Sequence[Candidate]]) -> 
     types = [
         _list("TypeList", (each.cpp_type for each in candidate))
         if subject.is_program
-        else candidate[0].cpp_type
+        else _for_any_kernel(candidate[0])
         for candidate in dict.fromkeys([*needed, *peers])
     ]
     return _list("Trying", [subject.cpp_type, *types], ",\n    ")

@@ -1,0 +1,1 @@
+"""The machine around a command: folders, child processes and missing packages."""

@@ -1,0 +1,103 @@
+"""Child processes that end with the command, and locks between commands."""
+
+import fcntl
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from ..entry import InputError, say
+
+Command = Sequence[str | Path]
+Output = IO[Any] | int | None
+
+POLL_SECONDS = 0.1
+
+
+class OutOfTime(Exception):
+    pass
+
+
+def after(deadline: float) -> Callable[[], bool]:
+    return lambda: time.monotonic() > deadline
+
+
+def call(
+    command: Command,
+    *,
+    stdout: Output = None,
+    stderr: Output = None,
+    variables: Mapping[str, str] | None = None,
+    is_late: Callable[[], bool] | None = None,
+) -> int:
+    """Gives the exit status as a shell does. Once the command is late, or on a signal, it and all
+    that it started are ended."""
+    child = subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=stdout,
+        stderr=stderr,
+        env={**os.environ, **(variables or {})},
+        start_new_session=True,
+    )
+    try:
+        while not (is_late and is_late()):
+            with suppress(subprocess.TimeoutExpired):
+                status = child.wait(POLL_SECONDS if is_late else None)
+                return status if status >= 0 else 128 - status
+        raise OutOfTime
+    finally:
+        if child.returncode is None:
+            os.killpg(child.pid, signal.SIGTERM)
+            child.wait()
+
+
+def call_logged(
+    command: Command,
+    log: Path,
+    *,
+    variables: Mapping[str, str] | None = None,
+    is_late: Callable[[], bool] | None = None,
+) -> int:
+    with log.open("w") as out:
+        return call(command, stdout=out, stderr=out, variables=variables, is_late=is_late)
+
+
+def succeeds(command: Command, variables: Mapping[str, str] | None = None) -> bool:
+    """Shows the command's output only if it fails."""
+    with TemporaryFile("w+", errors="replace") as out:
+        if status := call(command, stdout=out, stderr=out, variables=variables):
+            out.seek(0)
+            say(out.read().rstrip())
+    return status == 0
+
+
+def output_of(command: Command) -> str:
+    """Empty if the program is missing or fails."""
+    with suppress(OSError, subprocess.CalledProcessError):
+        return subprocess.check_output(command, stderr=subprocess.DEVNULL, text=True)
+    return ""
+
+
+@contextmanager
+def locked(path: Path, if_taken: str | None = None) -> Iterator[None]:
+    """Waits for another command that holds this lock, or else fails with the given message."""
+    with path.open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | (fcntl.LOCK_NB if if_taken else 0))
+        except BlockingIOError:
+            raise InputError(if_taken) from None
+        yield
+
+
+def writable(folder: Path, fix: str) -> Path:
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"cannot write to {folder}; {fix}")
+    return folder
