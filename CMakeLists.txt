@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(layoutbench VERSION 0.2.0 LANGUAGES CXX
+project(layoutbench VERSION 0.3.0 LANGUAGES CXX
   DESCRIPTION "Which memory layout and parameter route is fastest for your CUDA kernel")
 
 option(LAYOUTBENCH_BENCHMARKS "Build the benchmark library, and download what it lacks"

@@ -21,7 +21,8 @@ include(FetchContent)
 
 set(BENCHMARK_ENABLE_TESTING OFF)
 set(BENCHMARK_ENABLE_WERROR OFF)
-set(FMT_INSTALL ${PROJECT_IS_TOP_LEVEL})
+set(BENCHMARK_ENABLE_INSTALL OFF)
+set(FMT_INSTALL OFF)
 FetchContent_Declare(benchmark SYSTEM
   URL https://github.com/google/benchmark/archive/refs/tags/v1.9.5.tar.gz
   URL_HASH SHA256=9631341c82bac4a288bef951f8b26b41f69021794184ece969f8473977eaa340)

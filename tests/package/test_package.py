@@ -1,6 +1,7 @@
 """layoutbench as another project and a user with a file meet it, from outside the source tree."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -42,7 +43,14 @@ def installed(tmp_path_factory):
     return (folder / archive.name.removesuffix(".tar.gz")).rename(folder / "moved here")
 
 
-def build_consumer(folder, lines, *flags):
+def require_own_libraries(prefix):
+    loaded = succeed("ldd", prefix / "bin/layoutbench").stdout.splitlines()
+    assert [
+        line for line in loaded if re.search("fmt|benchmark", line) and str(prefix) not in line
+    ] == []
+
+
+def build_consumer(folder, lines, *flags, env=None):
     """Builds and runs examples/ship_it.cu, as plain C++ where there is no GPU to run it on."""
     source = "main.cu" if has_gpu() else "main.cpp"
     shutil.copy(ROOT / "examples/ship_it.cu", folder / source)
@@ -55,7 +63,7 @@ def build_consumer(folder, lines, *flags):
         target_link_libraries(consumer PRIVATE layoutbench::layouts)
     """)
     cmake = cache_entry("CMAKE_COMMAND")
-    succeed(cmake, "-S", folder, "-B", folder / "build", *flags)
+    succeed(cmake, "-S", folder, "-B", folder / "build", *flags, env=env)
     succeed(cmake, "--build", folder / "build", "--target", "consumer")
     assert succeed(folder / "build/consumer").stdout == "the last body is at 2, 4\n"
 
@@ -63,6 +71,10 @@ def build_consumer(folder, lines, *flags):
 def test_find_package_gives_the_layouts_without_google_benchmark(installed, tmp_path):
     flags = [f"-DCMAKE_PREFIX_PATH={installed}", "-DCMAKE_DISABLE_FIND_PACKAGE_benchmark=ON"]
     build_consumer(tmp_path, "find_package(layoutbench 0.1 REQUIRED)", *flags)
+
+
+def test_the_installed_program_has_its_own_google_benchmark_and_fmt(installed):
+    require_own_libraries(installed)
 
 
 def test_the_installed_tree_names_neither_the_sources_nor_the_build(installed):

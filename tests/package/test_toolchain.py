@@ -1,8 +1,6 @@
 """Which compilers, architectures and libraries CMake takes."""
 
 import os
-import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -69,24 +67,16 @@ def test_nvcc_gets_the_chosen_compiler_and_its_refusal_is_shown(cuda_project):
     assert "too new for nvcc" in output
 
 
-def test_another_fmt_is_named_in_a_project_and_passed_over_for_a_users_file(tmp_path):
-    if "NOTFOUND" in cache_entry("fmt_DIR"):
-        pytest.skip("needs a build with an installed fmt")
+def test_a_benchmark_links_the_libraries_own_fmt_whatever_else_there_is(tmp_path):
     (tmp_path / "fmt-config.cmake").write_text("add_library(fmt::fmt INTERFACE IMPORTED)")
-    (tmp_path / "fmt-config-version.cmake").write_text("set(PACKAGE_VERSION 99.0.0)")
-    flags = [f"-DCMAKE_PREFIX_PATH={tmp_path}", f"-Dlayoutbench_DIR={BUILD}"]
-    write_project(tmp_path, "find_package(layoutbench)\nlayoutbench_add_benchmark(a a.cu)\n")
-    status, output = configure(tmp_path, *flags)
-    assert status != 0
-    assert "built with fmt " in output
-    assert "this build finds 99.0.0" in output
-
-    shutil.rmtree(tmp_path / "build")
-    flags += ["-C", BUILD / "toolchain.cmake"]
-    status, output = configure(tmp_path, *flags, source=ROOT / "cmake/user")
+    (tmp_path / "a.cpp").touch()
+    lines = "find_package(fmt)\nfind_package(layoutbench)\nlayoutbench_add_benchmark(a a.cpp)\n"
+    write_project(tmp_path, lines)
+    status, output = configure(tmp_path, f"-Dfmt_DIR={tmp_path}", f"-Dlayoutbench_DIR={BUILD}")
     assert status == 0, output
-    taken = re.search("^fmt_DIR:PATH=(.*)", (tmp_path / "build/CMakeCache.txt").read_text(), re.M)
-    assert Path(taken[1]).samefile(cache_entry("fmt_DIR"))
+    built = run(cache_entry("CMAKE_COMMAND"), "--build", tmp_path / "build")
+    assert built.returncode == 0, built.stdout + built.stderr
+    assert run(tmp_path / "build/a", "--version").returncode == 0
 
 
 @pytest.mark.parametrize(
