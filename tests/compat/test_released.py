@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from programs import BUILD, ONCE, Program, cache_entry, require_cuda_build, run
+from programs import BUILD, ONCE, Program, require_cuda_build, require_front_end, run
 
 FROZEN = {"0.1": Path(__file__).parent / "frozen", "0.3": Path(__file__).parent / "frozen-0.3"}
 EXAMPLES = sorted((FROZEN["0.3"] / "examples").rglob("*.cu"))
@@ -52,12 +52,7 @@ def test_every_released_name_of_a_program_is_still_selected(tmp_path):
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
 def test_a_released_example_passes_nvccs_front_end(example, tmp_path):
-    require_cuda_build()
-    flags = ["-std=c++20", "--expt-relaxed-constexpr", "--extended-lambda", "-arch=sm_80", "-cuda"]
-    done = run(
-        cache_entry("CMAKE_CUDA_COMPILER"), *flags, f"-I{BUILD}/include", example, cwd=tmp_path
-    )
-    assert done.returncode == 0, done.stderr
+    require_front_end(example, tmp_path)
 
 
 def test_every_released_flag_is_in_the_help(layoutbench):

@@ -53,6 +53,15 @@ def require_cuda_build():
         pytest.skip("needs a build with nvcc")
 
 
+def require_front_end(source, folder, *flags):
+    """nvcc finds every error in it, in a fraction of the time that a whole compile takes."""
+    require_cuda_build()
+    own = ["-std=c++20", "--expt-relaxed-constexpr", "--extended-lambda", "-arch=sm_80", "-cuda"]
+    nvcc = cache_entry("CMAKE_CUDA_COMPILER")
+    done = run(nvcc, *own, *flags, f"-I{BUILD}/include", source, cwd=folder)
+    assert done.returncode == 0, done.stderr
+
+
 @functools.cache
 def has_gpu():
     return gpu.has_gpu() and cache_entry("LAYOUTBENCH_CUDA") == "ON"

@@ -43,14 +43,14 @@ struct Step {
 
 struct GatherAce {
   LAYOUTBENCH_HD void operator()(Index i, auto six, const unsigned* others, float* sums) const {
-    const auto other = six[others[i]];
+    const auto& other = six[others[i]];
     sums[i] += other.a + other.c + other.e;
   }
 };
 
 struct GatherBf {
   LAYOUTBENCH_HD void operator()(Index i, auto six, const unsigned* others, float* sums) const {
-    const auto other = six[others[i]];
+    const auto& other = six[others[i]];
     sums[i] += other.b * other.f;
   }
 };

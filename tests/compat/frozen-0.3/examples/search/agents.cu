@@ -21,7 +21,7 @@ LAYOUTBENCH_RECORD(Agent, x, wealth, age, y, trust, height, vx, mood, weight, vy
 struct Consult {
   LAYOUTBENCH_HD void operator()(Index i, auto agents, const unsigned* partners,
                                  float* opinions) const {
-    const auto other = agents[partners[i]];
+    const auto& other = agents[partners[i]];
     opinions[i] = other.wealth + other.trust + other.mood + other.skill;
   }
 };

@@ -61,7 +61,7 @@ struct SumForces {
 
 struct Integrate {
   LAYOUTBENCH_HD void operator()(Index i, auto atoms, float dt) const {
-    const auto a = atoms[i];
+    auto& a = atoms[i];
     const float kick = dt / a.mass;
     const float v[3] = {a.vx + kick * a.fx, a.vy + kick * a.fy, a.vz + kick * a.fz};
     const float to[3] = {a.x + dt * v[0], a.y + dt * v[1], a.z + dt * v[2]};
