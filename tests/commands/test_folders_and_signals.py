@@ -73,6 +73,14 @@ def test_a_run_keeps_others_out_of_its_folder_and_stops_whole(scripts, stop):
     assert len(Path("calls").read_text().splitlines()) == 2
 
 
+def test_a_kill_of_the_whole_job_leaves_no_benchmark_running(scripts):
+    more = {"stderr": subprocess.PIPE, "text": True, "env": {**os.environ, "HANG": "1"}}
+    with subprocess.Popen([scripts / "run.sh"], start_new_session=True, **more) as job:
+        assert len(job.stderr.readline().split()) == 2
+        os.killpg(job.pid, signal.SIGKILL)
+        assert job.communicate(timeout=30)[1] == ""
+
+
 def test_a_daemon_that_the_build_started_does_not_keep_the_folder(scripts):
     daemon = "setsid sleep 60 >/dev/null 2>&1 & echo $! >daemon; exit 1"
     executable(Path("tools/cmake"), f"#!/bin/sh\n[ $1 = --version ] && echo 4.0 && exit\n{daemon}")

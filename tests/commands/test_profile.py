@@ -5,18 +5,44 @@ from contextlib import closing
 
 import pytest
 
-from programs import LAYOUTS, ROOT, ROUTES, keys, run, strict_json
+from programs import BUILD, LAYOUTS, ROOT, ROUTES, keys, run, strict_json
 from tools.nsight.check_nsys import Event, read_capture
 
 SCRIPT = ROOT / "scripts/profile.sh"
 CELLS = "^(kernel/drift/.*path:tuned/cache:cold|transfer/drift/.*h2d/host:pinned)"
 SELECTION = [f"--benchmark_filter={CELLS}", "--n=2^22"]
+# Leaves its call as the report, and runs the program.
+NOTING_NSYS = """\
+#!/bin/sh
+call="$*"
+while [ "$1" != -o ]; do shift; done
+echo "$call" >"$2.nsys-rep"
+shift 2
+exec "$@"
+"""
 
 
 def test_a_missing_profiler_is_a_clear_error(tmp_path):
     done = run(SCRIPT, env={"NSYS": str(tmp_path / "nsys")})
     assert done.returncode == 2
     assert "cannot find nsys; install Nsight Systems" in done.stderr
+
+
+def test_a_capture_names_one_benchmark_to_nsys_and_a_wrong_name_moves_nothing(tmp_path):
+    nsys = tmp_path / "nsys"
+    nsys.write_text(NOTING_NSYS)
+    nsys.chmod(0o755)
+    env = {"NSYS": str(nsys), "LAYOUTBENCH_RESULTS": str(tmp_path), "LAYOUTBENCH_BUILD": str(BUILD)}
+    cell = "kernel/drift/layout:soa/route:argument/path:scalar/cache:cold/n:64"
+    done = run(SCRIPT, "--backend=host", "--n=64", f"--Capture={cell}/manual_time", env=env)
+    assert done.returncode == 0, done.stderr
+    report = tmp_path / "profile/layoutbench.nsys-rep"
+    assert f"-c nvtx -p {cell}@layoutbench " in report.read_text()
+    (row,) = strict_json(report.with_name("result.json").read_text())["benchmarks"]
+    assert row["name"] == f"{cell}/manual_time"
+
+    done = run(SCRIPT, "--backend=host", "--n=65", "--capture", cell, env=env)
+    assert (done.returncode, report.exists()) == (2, True)
 
 
 class Capture:

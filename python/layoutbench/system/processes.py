@@ -27,6 +27,22 @@ def after(deadline: float) -> Callable[[], bool]:
     return lambda: time.monotonic() > deadline
 
 
+def _end_tree(root: int) -> None:
+    """Children stay in the command's process group, where Ctrl-Z and a kill of the job reach them.
+    So they have no group of their own to which a signal could go."""
+    children: dict[int, list[int]] = {}
+    for folder in Path("/proc").iterdir():
+        # Most entries are processes, and any of those may end meanwhile.
+        with suppress(OSError, ValueError, IndexError):
+            parent = int((folder / "stat").read_bytes().rpartition(b")")[2].split()[1])
+            children.setdefault(parent, []).append(int(folder.name))
+    tree = [root]
+    for process in tree:
+        tree += children.get(process, [])
+        with suppress(OSError):
+            os.kill(process, signal.SIGTERM)
+
+
 def call(
     command: Command,
     *,
@@ -43,7 +59,6 @@ def call(
         stdout=stdout,
         stderr=stderr,
         env={**os.environ, **(variables or {})},
-        start_new_session=True,
     )
     try:
         while not (is_late and is_late()):
@@ -53,7 +68,7 @@ def call(
         raise OutOfTime
     finally:
         if child.returncode is None:
-            os.killpg(child.pid, signal.SIGTERM)
+            _end_tree(child.pid)
             child.wait()
 
 
