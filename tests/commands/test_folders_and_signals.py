@@ -94,6 +94,12 @@ def test_a_daemon_that_the_build_started_does_not_keep_the_folder(scripts):
     assert Path("calls").exists()
 
 
+def test_the_help_names_what_only_the_command_takes(scripts):
+    assert run(scripts / "run.sh", "--HELP").stdout.startswith("Usage: run.sh [FILE.cu] [--search")
+    assert Path("calls").read_text() == "--help\n"
+    assert not Path("results").exists()
+
+
 def test_compiler_flags_need_a_file(scripts):
     done = run(scripts / "run.sh", "--n=5", "--", "-DA")
     assert done.returncode == 2

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,3 +59,11 @@ def build_benchmark(called: Call, build: Path) -> Benchmark:
         checkout.configure(places.CHECKOUT, build)
         checkout.build_target(build, "layoutbench")
     return Benchmark(build / "layoutbench")
+
+
+def answer(called: Call, usage: str) -> int:
+    """For a call that measures nothing. `usage` is the help on what only the command takes."""
+    benchmark = build_benchmark(called, places.build_folder())
+    if "--help" in called.flags or "-h" in called.flags:
+        print(f"Usage: {Path(sys.argv[0]).name} {usage}", flush=True)
+    return call(benchmark.command(called.flags))

@@ -3,15 +3,20 @@
 import glob
 import os
 import shutil
+from dataclasses import replace
 
 from ..arguments import TIMED, Flags, any_of
 from ..entry import InputError, say
 from ..system import places
 from ..system.processes import call, output_of
-from .benchmark import build_benchmark
+from .benchmark import answer, build_benchmark
 from .call import read_call
 from .folders import claim, move_to_earlier, own_folder
 
+USAGE = """[FILE.cu] [--capture=NAME] [OPTIONS] [-- COMPILER FLAGS AND SOURCES]
+Runs each chosen benchmark once under Nsight Systems, and leaves its report in results/profile.
+--capture records only the benchmark of that name. OPTIONS are those of the benchmark:
+"""
 NSYS_FLAGS = ("profile", "-t", "cuda,nvtx", "-s", "none", "--cpuctxsw=none", "--export=sqlite")
 
 
@@ -51,7 +56,7 @@ def main(argv: list[str]) -> int:
         cell = (called.flags["--capture"] or "").removesuffix(TIMED)
         flags.setdefault("--benchmark_filter", f"^{any_of([cell])}{TIMED}")
     if not called.measures:
-        return call(build_benchmark(called, places.build_folder()).command(flags))
+        return answer(replace(called, flags=flags), USAGE)
     folder = own_folder("profile")
     with claim(folder):
         benchmark = build_benchmark(called, places.build_folder())

@@ -9,12 +9,16 @@ from pathlib import Path
 
 from ..entry import InputError, Stopped, say
 from ..system import places, set_up
-from ..system.processes import call
-from .benchmark import SOME_FAILED, Benchmark, build_benchmark
+from .benchmark import SOME_FAILED, Benchmark, answer, build_benchmark
 from .call import Call, read_call
 from .folders import claim, move_to_earlier, own_folder
 
 SEARCH_SECONDS = 120
+USAGE = f"""[FILE.cu] [--search[=SECONDS]] [OPTIONS] [-- COMPILER FLAGS AND SOURCES]
+Measures the kernels in FILE.cu, or else the built-in ones, and writes results/latest/report.html.
+--search also looks for layouts that beat the built-in ones, for {SEARCH_SECONDS} s by default.
+OPTIONS are those of the benchmark:
+"""
 
 
 def _take_search_seconds(called: Call) -> int | None:
@@ -67,7 +71,7 @@ def main(argv: list[str]) -> int:
     called = read_call(argv)
     search_seconds, flags = _take_search_seconds(called), called.flags
     if not called.measures:
-        return call(build_benchmark(called, places.build_folder()).command(flags))
+        return answer(called, USAGE)
     set_up.python_packages()
     named = flags.get("--benchmark_out")
     result = Path(named) if named else own_folder("latest") / "result.json"
