@@ -145,7 +145,7 @@ def test_two_disturbed_rounds_never_give_advice_for_the_slower(builder, tmp_path
     assert (advice["use"], advice["too_noisy"]) == ("too noisy to say", True)
     assert advice["because"] == "soa looks 2.0x faster; run again"
     assert advice["cells"] == rows("soa argument scalar")
-    assert builder.judge(tmp_path).workloads[0].headlines[0].choice == "soa"
+    assert builder.judge(tmp_path).workloads[0].large_slices[0].leader == "soa"
 
 
 def test_a_tie_with_a_wider_interval_is_still_advised_if_it_changes_less(builder, tmp_path):

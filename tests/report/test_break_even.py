@@ -1,13 +1,17 @@
+import json
+
 import pytest
 
 from families import add_conversions, add_steps
+from layoutbench.report.verdict_file import verdicts_json
 from layoutbench.report.words.findings import findings
 from synthetic import LARGE, Builder
 
 
 def launches(builder, folder):
-    (paybacks,) = builder.judge(folder).workloads[0].paybacks.values()
-    return {payback.layout: payback.launches for payback in paybacks}
+    (result,) = json.loads(verdicts_json([builder.judge(folder)], []))["results"]
+    (ranking,) = result["workloads"][0]["layouts"]
+    return ranking.get("break_even_launches", {})
 
 
 def test_a_conversion_pays_once_the_savings_pass_both_ways(builder, tmp_path):

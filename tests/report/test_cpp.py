@@ -92,7 +92,7 @@ def lines_for(choices, folder, **fields):
         builder.describe("drift", axes, record_type="sim::Body", **KERNELS[kernel])
         builder.add(choice_name(choice, axes=axes), 1e5, **fields)
     (workload,) = builder.judge(folder).workloads
-    return adopting_lines(workload.advice[0], workload.variants)
+    return adopting_lines(workload.advice[0])
 
 
 def test_the_lines_name_the_users_types_and_only_the_options_that_are_needed(tmp_path):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from layoutbench.report.cpp import adopting_lines
 from layoutbench.results.reading import read_result
 from layoutbench.results.selecting import grouped
+from layoutbench.verdicts.break_even import advised_payback
 from layoutbench.verdicts.judging import judge
 from programs import BUILD, LAYOUTS, ROOT, Program, cache_entry, run
 
@@ -51,9 +52,9 @@ STEP_BLOCKS = {
     ),
     "sieve": (
         """float limit = 0.5F;
-        std::vector<steps::Grain> host_from{{0, 1, 1}, {1, 2, 7}}, host_to(2), host_grains;
+        std::vector<steps::Grain> host_from{{0, 1, 1}, {1, 2, 7}}, host_to(2), host_grain_data;
         std::uint64_t length = 0;""",
-        "steps::Sieve{{{&limit, 1}}}.step(from.view(), to.view(), &length, grains.view(), on);",
+        "steps::Sieve{{{&limit, 1}}}.step(from.view(), to.view(), &length, grain_data.view(), on);",
         r'std::printf("%d %d\n", host_to[0].cell, static_cast<int>(length));',
     ),
 }
@@ -77,7 +78,7 @@ def test_the_lines_for_a_mix_run_whichever_layout_wins(tmp_path):
     blocks = []
     for cells in by_layout.values():
         (workload,) = judge(replace(result, cells=tuple(cells))).workloads
-        blocks.append(BLOCK.format(lines=adopting_lines(workload.advice[0], workload.variants)))
+        blocks.append(BLOCK.format(lines=adopting_lines(workload.advice[0])))
     assert output_of(START + "".join(blocks) + "}\n", tmp_path) == ["7 1"] * len(by_layout)
 
 
@@ -101,11 +102,9 @@ def test_the_lines_for_a_program_run_and_its_conversions_give_a_break_even(tmp_p
         cells = (today, winner, *(cell for cell in own if cell.family == "convert"))
         (workload,) = judge(replace(result, cells=cells)).workloads
         (advice,) = workload.advice
-        assert workload.payback(advice, advice.baseline).launches > 0
+        assert advised_payback(advice, advice.baseline).launches > 0
         before, launches, after = STEP_BLOCKS[name]
-        lines = re.sub(
-            "// Launch your kernels.*", launches, adopting_lines(advice, workload.variants)
-        )
+        lines = re.sub("// Launch your kernels.*", launches, adopting_lines(advice))
         blocks.append(f"{{\n{before}\n{lines}\n{after}\n}}\n")
     printed = output_of(STEPS_START + "".join(blocks) + "}\n", tmp_path)
     assert printed == ["13 100 700", "13 100 700", "7 1"]

@@ -65,8 +65,8 @@ def test_the_heat_map_colours_every_cell_that_has_a_time(builder, tmp_path):
     [("aos", range(20)), ("aosoa32", [128 * c + b for c in range(5) for b in range(4)])],
 )
 def test_the_picture_of_a_layout_follows_its_addresses(builder, tmp_path, layout, first_record):
-    (variant,) = builder.describe("drift").judge(tmp_path).result.variants
-    image = paint(variant, variant.layouts[layout], 64, 128).reshape(-1, 3)
+    (record,) = builder.describe("drift").judge(tmp_path).result.subjects[0].records
+    image = paint(record, record.layouts[layout], 64, 128).reshape(-1, 3)
     assert list(np.flatnonzero((image == 0).all(axis=1))) == list(first_record)
     assert (image != 1).any(axis=1).sum() == 64 * 20
 

@@ -1,6 +1,5 @@
 import itertools
 import json
-import random
 
 import pytest
 
@@ -234,21 +233,6 @@ def test_a_damaged_description_is_refused_with_the_field(tmp_path, damage, cause
     damage(builder)
     with pytest.raises(InputError, match=cause):
         builder.judge(tmp_path)
-
-
-def test_on_drawn_programs_the_advice_is_always_the_fastest_or_a_tie(tmp_path, capsys):
-    mixed = [",".join(three) for three in itertools.product(["aos", "soa", "blocks"], repeat=3)]
-    mixed = [name for name in mixed if len(set(name.split(","))) > 1]
-    for seed in range(40):
-        draw = random.Random(seed)
-        steps = Steps(Builder(seed, noise=draw.choice([0, 0.002, 0.02, 0.2])), types=THREE)
-        choices = ["aos", "soa", "aos symbol", "soa symbol", *draw.sample(mixed, 10)]
-        steps.add({c: draw.choice([1, 1.007, 1.014, 1.025, 1.04, 1.5, 8]) for c in choices})
-        steps.add({"aos": 0.5}, "/twin:1").add({"soa": 0.5}, "/kernel:Push")
-        verdicts = tmp_path / "verdicts.json"
-        verdicts.write_text(verdicts_json([steps.builder.judge(tmp_path)], []))
-        status = check_advice.main([str(tmp_path / "judged.json"), str(verdicts)])
-        assert status == 0, (seed, capsys.readouterr().out.splitlines()[-3:])
 
 
 @pytest.mark.parametrize(

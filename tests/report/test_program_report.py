@@ -36,7 +36,7 @@ def test_a_program_opens_on_its_choices_and_lines_and_the_rest_is_behind_a_click
         assert "converting Cell to soa and back pays after 2 steps" in opening
         for line in (
             "Deposit takes 1.39 ms, and 2.55 ms with what you have.",
-            "With every record in soa, a step takes 3.85x",
+            "At its fastest, soa takes 3.8x as long",
             "the advice over the fastest by hand, 1.003x",
         ):
             assert (line in opening, line in details) == (False, True)
@@ -92,8 +92,8 @@ def test_the_lines_have_an_alias_for_each_type_and_the_route(tmp_path, takes, ch
     assert advice["use"].startswith("a::Cell aos, b::Cell soa")
     code = " ".join(advice["cpp"].split())
     assert "using CellLayout1 = layoutbench::Aos; using CellLayout2 = layoutbench::Soa;" in code
-    assert "layoutbench::Buffer<b::Cell, CellLayout2> cells4(host_cells4.size());" in code
-    assert "cells1.view(), cells3.view(), cells4.view()" in code
+    assert "layoutbench::Buffer<b::Cell, CellLayout2> cell_data3(host_cell_data3.size());" in code
+    assert "cell_data1.view(), cell_data2.view(), // cell_data3.view()" in code
     assert re.findall(r"layoutbench::On<(.*?)> on\{stream\};", code) == on
 
 

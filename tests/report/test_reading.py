@@ -1,6 +1,7 @@
 import contextlib
 import copy
 import json
+import lzma
 import math
 
 import pytest
@@ -11,9 +12,12 @@ from families import add_kernels
 from layoutbench.entry import InputError
 from layoutbench.report.terminal import terminal_lines
 from layoutbench.report.verdict_file import verdicts_json
-from layoutbench.results.reading import MAX_FILE_BYTES, read_result
+from layoutbench.results.document import MAX_FILE_BYTES
+from layoutbench.results.reading import read_result
 from layoutbench.verdicts.judging import judge
 from synthetic import Builder, kernel_name
+from synthetic_programs import SORTED, Steps
+from synthetic_traces import add_trace, counts, kernel
 
 FOREIGN = {"context": {"num_cpus": 2}, "benchmarks": [{"name": "BM_sort/8", "real_time": 3.0}]}
 
@@ -88,16 +92,18 @@ def test_a_wrong_file_is_refused_with_its_cause(tmp_path, content, cause):
     [
         ({"run_type": "aggregate", "aggregate_name": "mean"}, "aggregates only"),
         ({"time_unit": "ms"}, "must be in ns"),
-        ({"time_unit": "days"}, "`time_unit` is days"),
-        ({"keys": {"n": "1"}}, "`keys` needs a `family`"),
-        ({"rounds": 10}, "`rounds` is missing or not a list"),
-        ({"moved_bytes": "many"}, "`moved_bytes` is 'many'"),
-        ({"name": kernel_name("aos", n="1e3")}, "`n` is '1e3'"),
+        ({"time_unit": "days"}, r"`benchmarks\[0\].time_unit` is 'days', but must be one of"),
+        ({"keys": {"n": "1"}}, r"keys` must contain \['family', 'workload'\]"),
+        ({"rounds": 10}, "rounds` is 10, but must be array"),
+        ({"moved_bytes": "many"}, "moved_bytes` is 'many', but must be number"),
+        ({"name": kernel_name("aos", n="1e3")}, "keys.n` is '1e3'"),
+        ({"name": "no_workload"}, "keys` must contain"),
+        ({"moved_bytes": "\x1b[2J" + "x" * 10**6}, r"is ' \[2Jx{35}, but"),
     ],
 )
 def test_a_wrong_row_is_refused_with_its_cause(builder, tmp_path, change, cause):
     builder.add(kernel_name("aos"), 10.0).update(change)
-    with pytest.raises(InputError, match=cause):
+    with pytest.raises(InputError, match=f"{cause}.*; undo any edit, or measure again$"):
         read_result(builder.write(tmp_path / "r.json"))
 
 
@@ -115,6 +121,35 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
         read_result(tmp_path / "r.json")
 
 
+def test_a_compressed_result_opens_as_it_is(builder, tmp_path):
+    plain = builder.layouts({"aos": 2e5, "soa": 1e5}).write(tmp_path / "r.json")
+    packed = tmp_path / "r.json.xz"
+    packed.write_bytes(lzma.compress(plain.read_bytes()))
+    assert times(packed) == times(plain)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda: b"{}", "not a whole xz file"),
+        (lambda: lzma.compress(b"{}")[:-9], "not a whole xz file"),
+        (lambda: lzma.compress(bytes(2**20), preset=0) * 65, "limit of 64 MiB"),
+    ],
+)
+def test_a_wrong_compressed_file_is_refused_with_its_cause(tmp_path, content, cause):
+    (tmp_path / "r.json.xz").write_bytes(content())
+    with pytest.raises(InputError, match=cause):
+        read_result(tmp_path / "r.json.xz")
+
+
+def test_fields_and_statistics_that_other_tools_add_are_ignored(builder, tmp_path):
+    plain = times(builder.layouts({"aos": 2e5}).write(tmp_path / "r.json"))
+    builder.context["caches"] = [{"level": 1}]
+    builder.rows[0]["family_index"] = 0
+    builder.rows.append({"name": f"{kernel_name('aos')}_mean", "run_type": "aggregate"})
+    assert times(builder.write(tmp_path / "r.json")) == plain
+
+
 def places(node, path=()):
     children = node.items() if isinstance(node, dict) else enumerate(node[:3])
     for key, child in children:
@@ -126,7 +161,11 @@ def places(node, path=()):
 def small_document():
     builder = Builder().describe("drift")
     add_kernels(builder, "drift", [("aos", "argument"), ("soa", "argument")])
-    return builder.document()
+    steps = Steps(builder).add(SORTED).convert(2, "soa", 1)
+    builder.rows.insert(1, builder.rows.pop(-3))
+    add_trace(builder, {"aos": counts(), "aos,soa": counts()}, kernel("k", "rW"), group=steps.group)
+    builder.more["search"] = {"subjects": [{"workload": "pic", "tried": 3, "failed": []}]}
+    return json.loads(json.dumps(builder.document()))
 
 
 DOCUMENT = small_document()

@@ -1,5 +1,6 @@
 import math
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,12 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from layoutbench.results.records import Cell
-from layoutbench.verdicts.contests import hold, rank
-from layoutbench.verdicts.stats import NOMINAL_ALPHA, SMALLEST_GAP, compare, pairs_among
+from layoutbench.verdicts.controls import Noise
+from layoutbench.verdicts.slices import kernel_slices, ranked
+from layoutbench.verdicts.stats import NOMINAL_ALPHA, compare, pairs_among
+
+RUN = SimpleNamespace(profile=False)
 
 
 def cell(rounds, layout="aos", **fields):
-    plain = Cell(None, layout, "kernel", "w", {"layout": layout}, "g", False, "measured")
+    plain = Cell(RUN, layout, "kernel", "w", {"layout": layout}, "g", False, "measured")
     return replace(plain, time_ns=float(np.median(rounds)), rounds_ns=tuple(rounds), **fields)
 
 
@@ -61,7 +65,8 @@ def test_equal_layouts_rarely_get_a_loser_though_the_winner_is_picked_from_the_d
     random = np.random.default_rng(2)
     lineups = ([cell(noisy(random, 1e6, 0.1), str(i)) for i in range(8)] for _ in range(1000))
     # 1 in 100 gives 10, and rarely more than 20; uncorrected intervals give over 100.
-    assert sum(bool(rank(hold("layout", c), "", SMALLEST_GAP).losers) for c in lineups) <= 20
+    rankings = (ranked(*kernel_slices(cells), Noise(()), {}) for cells in lineups)
+    assert sum(bool(ranking.ranking.beaten) for ranking in rankings) <= 20
 
 
 def test_three_percent_is_found_in_half_a_percent_of_noise():

@@ -1,9 +1,12 @@
+import itertools
+
 import pytest
 
 import families
 from families import add_conversions, add_kernels
 from layoutbench.report.terminal import terminal_lines
 from synthetic import LARGE, Builder, kernel_name
+from synthetic_programs import Steps
 
 PAIR = [("aos", "argument"), ("soa", "argument")]
 
@@ -71,6 +74,37 @@ def test_a_kernel_of_a_mix_that_fails_in_every_cell_is_said_once(builder, tmp_pa
 def test_a_failure_beside_good_cells_is_named(builder, tmp_path):
     builder.layouts({"aos": 2e5}).fail(kernel_name("soa"))
     assert f"Failed: {kernel_name('soa')}: wrong x" in terminal_lines(builder.judge(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("soa_ns", "failed", "start"),
+    [
+        (2e5, 6, "drift most layouts failed 6 layouts failed, so fix that first;"),
+        (1e5, 6, "drift soa 2.0x 6 layouts failed, so fix that first;"),
+        (2e5, 1, "drift keep what you have nothing is measurably faster"),
+    ],
+)
+def test_the_row_says_first_that_most_layouts_failed(builder, tmp_path, soa_ns, failed, start):
+    builder.layouts({"aos": 2e5, "soa": soa_ns}, path="scalar")
+    for layout in [name for name in families.LAYOUTS if name not in ("aos", "soa")][:failed]:
+        builder.fail(kernel_name(layout))
+    (row,) = (line for line in terminal_lines(builder.judge(tmp_path)) if line.startswith("drift "))
+    assert " ".join(row.split()).startswith(start)
+
+
+def test_a_long_use_wraps_in_its_column_and_moves_no_other(builder, tmp_path):
+    types = ("ChargedParticle", "NeighbourList", "BoundaryCondition", "GeometryCache")
+    Steps(builder, "long", types).add({"aos": 2, "aos_aligned,soa,aosoa128,per_member": 1})
+    Steps(builder, "short", ("Ray",)).add({"aos": 2, "soa": 1})
+    lines = terminal_lines(builder.judge(tmp_path))
+    heading = next(line for line in lines if line.startswith("program "))
+    rows = list(itertools.takewhile(bool, lines[lines.index(heading) + 1 :]))
+    use, gain = heading.index("use"), heading.index("gain")
+    assert [row.index("2.0x") for row in rows if row[0] != " "] == [gain, gain]
+    assert " ".join(row[use:gain].strip() for row in rows) == (
+        "ChargedParticle aos_aligned, NeighbourList soa, BoundaryCondition aosoa128, "
+        "GeometryCache per_member Ray soa"
+    )
 
 
 @pytest.mark.parametrize("fields", [{"all_nan": True}, {"flags": ["all_nan"]}])

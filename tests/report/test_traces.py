@@ -1,12 +1,14 @@
+import json
+
 import pytest
 from matplotlib.colors import to_hex
 
 from layoutbench.entry import InputError
 from layoutbench.report.plots.fields import COLOURS, UNTOUCHED, fields_used
 from layoutbench.report.terminal import terminal_lines
+from layoutbench.report.verdict_file import verdicts_json
 from layoutbench.report.words.answers import all_answers
 from layoutbench.report.words.details import advice_details
-from layoutbench.report.words.findings import reason
 from layoutbench.report.words.notes import remarks
 from synthetic import LARGE, Builder
 from synthetic_programs import Steps
@@ -65,8 +67,8 @@ def test_a_cause_is_given_only_where_the_counts_bear_it_out(tmp_path, aos, soa, 
 def test_a_gap_under_5_percent_gets_no_reason(tmp_path):
     layouts = {"aos": counts(l1=0.9, load=(4, 20)), "soa": counts()}
     builder = add_trace(timed({"aos": 1, "soa": 0.96}), layouts)
-    (workload,) = builder.judge(tmp_path).workloads
-    assert reason(workload, workload.headlines[0]) is None
+    (result,) = json.loads(verdicts_json([builder.judge(tmp_path)], []))["results"]
+    assert "reason" not in result["workloads"][0]["layouts"][0]
     assert "sectors" not in printed(builder, tmp_path)
 
 
@@ -114,12 +116,12 @@ def test_a_program_says_why_its_main_type_matters_and_why_soa_is_a_trap(tmp_path
     assert "75% of the atomics collide within their warp" in text
 
 
-@pytest.mark.parametrize(("l1", "row", "below"), [(0.7, SECTORS, False), (0.1, "next best", True)])
-def test_a_program_of_one_type_has_the_cause_in_its_row(tmp_path, l1, row, below):
+@pytest.mark.parametrize(("l1", "row"), [(0.7, SECTORS), (0.1, UNEXPLAINED)])
+def test_a_program_of_one_type_has_the_cause_in_its_row(tmp_path, l1, row):
     layouts = {"aos": counts(l1=l1, load=(4, 20)), "soa": counts()}
     builder = traced_program({"aos": 1, "soa": 0.5}, layouts, types=("Site",))
-    assert because(builder, tmp_path).startswith(row)
-    assert (f"Why Site matters: {UNEXPLAINED}." in printed(builder, tmp_path)) == below
+    assert because(builder, tmp_path) == row
+    assert "Why Site matters" not in printed(builder, tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -181,7 +183,7 @@ def test_a_record_of_200_fields_is_drawn_in_stretches(tmp_path):
 
 
 def test_a_damaged_trace_is_refused_with_the_field(tmp_path):
-    with pytest.raises(InputError, match="in `traces`: `dram_bytes` is 'many'"):
+    with pytest.raises(InputError, match=r"`traces\[0\].layouts.aos.dram_bytes` is 'many'"):
         add_trace(timed({"aos": 1}), {"aos": counts(dram_bytes="many")}).judge(tmp_path)
 
 
@@ -189,7 +191,7 @@ def test_the_details_say_why_both_aos_and_soa_lose(tmp_path):
     layouts = {"aos": counts(), "soa": counts(dram=3.2), "aos_aligned": counts(dram=0.8)}
     builder = add_trace(timed({"aos": 1.5, "soa": 4, "aos_aligned": 1}), layouts)
     (workload,) = builder.judge(tmp_path).workloads
-    assert [line for line in advice_details(workload, *workload.advice) if "At its" in line] == [
+    assert [line for line in advice_details(*workload.advice, []) if "At its" in line] == [
         f"At its fastest, aos takes 1.50x as long: {UNEXPLAINED}.",
         "At its fastest, soa takes 4.0x as long: soa moves 160 B per record, and aos_aligned 40 B.",
     ]

@@ -1,8 +1,12 @@
+import json
+
 import pytest
 
 from families import add_kernels
-from layoutbench.report.words.findings import findings, reason
+from layoutbench.report.verdict_file import verdicts_json
+from layoutbench.report.words.findings import findings
 from layoutbench.report.words.notes import remarks, warnings
+from layoutbench.verdicts.refusals import Obstacle, Refusal
 from synthetic import LARGE, Builder, kernel_name
 
 GROUP = "[]"  # The one that Builder.layouts uses when it is given no keys.
@@ -13,19 +17,29 @@ def text(verdicts):
     return "\n".join(warnings(verdicts) + ["\n  ".join([f.headline, *f.details]) for f in found])
 
 
+def in_file(verdicts):
+    return json.loads(verdicts_json([verdicts], []))["results"][0]["workloads"][0]
+
+
 def headline(verdicts):
-    return verdicts.workloads[0].headlines[0]
+    return verdicts.workloads[0].large_slices[0]
 
 
 def test_the_winner_its_ties_and_the_reason_are_stated(tmp_path):
     builder = Builder(noise=0).describe("drift")
     add_kernels(builder, "drift", [(name, "argument") for name in ("aos", "soa", "pitched")])
     verdicts = builder.judge(tmp_path)
-    assert (
-        "drift, 16.8 M records, by argument, tuned: soa is 1.65x [1.65, 1.65] faster than aos, at "
-        "98% of the copy rate. It ties with pitched.\n"
-        "  Why: aos moves 40 B per record to use 24; it is bound by memory bandwidth."
-    ) in text(verdicts)
+    assert text(verdicts).splitlines() == [
+        "drift: soa, tuned loop, 1.75x; aos moves 40 B per record to use 24.",
+        "  At 16.8 M records, soa, tuned loop takes 137 us, and aos 240 us: 1.75x [1.75, 1.75].",
+        "  It runs at 98% of the copy rate, and is bound by memory bandwidth.",
+        "  Layouts that tie with it: pitched.",
+        "  Changing only Body (tuned loop): soa 137 us, pitched 137 us, aos 227 us. "
+        "So aos takes 1.65x [1.65, 1.65] the time of soa.",
+        "  Changing only the loop (soa): tuned 137 us, scalar 145 us. "
+        "So scalar takes 1.060x [1.060, 1.060] the time of tuned: the loop.",
+        "  At its fastest, aos takes 1.65x as long: aos moves 40 B per record to use 24.",
+    ]
 
 
 def test_each_path_has_its_own_winner_and_a_slower_tuned_path_is_shown(builder, tmp_path):
@@ -33,8 +47,9 @@ def test_each_path_has_its_own_winner_and_a_slower_tuned_path_is_shown(builder, 
         builder.add(kernel_name("aos", path=path), aos)
         builder.add(kernel_name("soa", path=path), soa)
     verdicts = builder.judge(tmp_path)
-    assert [contest.choice for contest in verdicts.workloads[0].headlines] == ["aos", "soa"]
-    assert "Tuned is slower than scalar on aos (3.00x)." in text(verdicts)
+    assert [each.leader for each in verdicts.workloads[0].large_slices] == ["aos", "soa"]
+    assert "Changing only the loop (aos): scalar 100 us, tuned 300 us." in text(verdicts)
+    assert [each["keys"]["layout"] for each in in_file(verdicts)["tuned_loses"]] == ["aos"]
     assert "No control was measured in 1 comparison." in remarks(verdicts)
 
 
@@ -56,18 +71,18 @@ def test_one_huge_cell_does_not_take_the_headline(builder, tmp_path):
 def test_a_noisy_leader_does_not_shield_a_beaten_layout(builder, tmp_path):
     builder.layouts({"aos": 2e5, "soa": 1e5})
     builder.add(kernel_name("split"), 0, GROUP, rounds=[2e4, 4e5] * 5)
-    contest = headline(builder.judge(tmp_path))
-    assert (contest.winners, contest.choice) == (["split", "soa"], "soa")
+    ranking = headline(builder.judge(tmp_path))
+    assert (ranking.winners, ranking.leader) == (["soa", "split"], "soa")
 
 
 def test_a_tie_keeps_aos(builder, tmp_path):
     verdicts = builder.layouts({"soa": 0.995e5, "aos": 1e5}).judge(tmp_path)
-    assert headline(verdicts).choice == "aos"
-    assert "a tie of all 2 layouts; aos runs" in text(verdicts)
+    assert headline(verdicts).leader == "aos"
+    assert "Layouts that tie with it: soa." in text(verdicts)
 
 
 def test_a_tie_from_noise_says_what_it_could_hide(tmp_path):
-    assert "could be hidden" in text(
+    assert "noise could hide" in text(
         Builder(noise=0.2).layouts({"aos": 1e5, "soa": 1e5}).judge(tmp_path)
     )
 
@@ -80,8 +95,8 @@ def test_skipped_failed_twin_and_control_cells_never_win(builder, tmp_path):
     builder.add(kernel_name("pitched"), 1.5e5, GROUP, flags=["above_pin_rate"])
     builder.add(kernel_name("aos", path="tuned_twin"), 5e4, GROUP)
     verdicts = builder.judge(tmp_path)
-    (contest,) = verdicts.workloads[0].headlines
-    assert list(contest.standings) == ["soa", "pitched", "aos"]
+    (ranking,) = in_file(verdicts)["layouts"]
+    assert list(ranking["against_fastest"]) == ["soa", "pitched", "aos"]
     assert "Left out: blocks (skipped) and split (failed)." in text(verdicts)
     (twin,) = verdicts.workloads[0].twins.values()
     assert twin.ratio.value == pytest.approx(4, rel=0.01)
@@ -97,15 +112,15 @@ def groups_with_bad_controls(count, folder):
 
 def test_one_bad_control_in_fifty_stops_only_its_group(tmp_path):
     verdicts = groups_with_bad_controls(1, tmp_path)
-    first, *others = verdicts.workloads[0].contests["layout"]
-    assert (first.winners, first.refusal[:9]) == ([], "too noisy")
-    assert all(contest.winners == ["soa"] for contest in others)
+    first, *others = verdicts.workloads[0].slices["layout"]
+    assert (first.winners, first.refusal.obstacle) == ([], Obstacle.CONTROL_DIFFERS)
+    assert all(each.winners == ["soa"] for each in others)
     assert "1 of 51 controls (benchmarks timed twice) differ" in text(verdicts)
 
 
 def test_many_bad_controls_widen_the_ties_at_that_duration(tmp_path):
     verdicts = groups_with_bad_controls(5, tmp_path)
-    *_, similar, long = verdicts.workloads[0].contests["layout"]
+    *_, similar, long = verdicts.workloads[0].slices["layout"]
     assert (similar.winners, long.winners) == (["soa", "aos"], ["soa"])
     assert "This run is too noisy: 5 of 51 controls" in text(verdicts)
 
@@ -116,7 +131,8 @@ def test_many_bad_controls_widen_the_ties_at_that_duration(tmp_path):
 def test_runs_without_intervals_rank_nothing(tmp_path, context, why):
     verdicts = Builder(**context).layouts({"aos": 9e5, "soa": 1e5}).judge(tmp_path)
     assert headline(verdicts).winners == []
-    assert f"not ranked: {why}" in text(verdicts)
+    assert in_file(verdicts)["layouts"][0]["not_ranked"].startswith(why)
+    assert f"no advice; {why}" in text(verdicts)
 
 
 def test_a_change_of_winner_is_placed_and_swaps_inside_a_tie_are_not(builder, tmp_path):
@@ -133,35 +149,36 @@ def test_a_slow_route_is_named_with_its_local_memory(builder, tmp_path):
     builder.layouts({"aos": 3e5}, fields={"local_bytes": 2048})
     builder.add(kernel_name("aos", route="new_route"), 1e5, GROUP, local_bytes=0)
     lines = text(builder.judge(tmp_path))
-    assert "Routes: on aos, argument is 3.00x" in lines
-    assert "slower than new_route (it has 2048 B of local memory against 0)" in lines
+    assert "argument takes 3.00x" in lines
+    assert "the time of new_route: argument puts 2048 B on each thread's stack." in lines
 
 
 @pytest.mark.parametrize(
-    ("slow", "cache", "phrase"),
+    ("slow", "cache", "explained", "phrase"),
     [
-        ({"moved_bytes": 1e9, "occupancy": 0.25, "registers": 238}, "cold", "238 registers"),
-        ({"moved_bytes": 1.2e9}, "cold", "predicts 1.20x"),
-        ({"moved_bytes": 2e9, "footprint_bytes": 1e6}, "warm", "served by L2"),
+        ({"moved_bytes": 1e9, "occupancy": 0.25, "registers": 238}, "cold", True, "238 registers"),
+        ({"moved_bytes": 1.2e9}, "cold", False, "partly, aos moves 72 B per record to use 60"),
+        ({"moved_bytes": 2e9, "footprint_bytes": 1e6}, "warm", False, "do not explain it"),
+        ({"moved_bytes": 2e9}, "cold", True, "aos moves 119 B per record to use 60"),
     ],
 )
-def test_a_gap_that_the_model_does_not_explain_is_called_so(builder, tmp_path, slow, cache, phrase):
+def test_bytes_explain_no_more_than_they_predict(builder, tmp_path, slow, cache, explained, phrase):
     builder.add(kernel_name("aos", cache=cache), 2e6, useful_bytes=1e9, **slow)
     builder.add(kernel_name("soa", cache=cache), 1e6, moved_bytes=1e9, occupancy=1, registers=32)
-    verdicts = builder.judge(tmp_path)
-    why = reason(verdicts.workloads[0], headline(verdicts))
-    assert not why.explained
-    assert "does not explain" in why.text
-    assert phrase in why.text
+    workload = in_file(builder.judge(tmp_path))
+    reason = workload["layouts"][0]["reason"]
+    assert (reason["explained"], phrase in reason["text"]) == (explained, True)
+    assert phrase in workload["advice"][0]["because"]
 
 
 @pytest.mark.parametrize(("weight", "choice", "gain"), [(1, "aos", 1), (10, "soa", 21 / 14)])
 def test_a_mix_is_ranked_by_weight_times_time(builder, tmp_path, weight, choice, gain):
     builder.layouts({"aos": 2e5, "soa": 1e5, "split": 1}, 1, {"weight": weight}, axes="kernel:push")
     builder.layouts({"aos": 1e5, "soa": 4e5}, 1, {"weight": 1}, axes="kernel:collide")
-    (mix,) = builder.judge(tmp_path).workloads[0].mixes
-    assert (mix.contest.choice, list(mix.contest.left_out)) == (choice, ["split"])
-    assert mix.contest.between("aos", choice).ratio.value == pytest.approx(gain, rel=0.01)
+    (mix,) = in_file(builder.judge(tmp_path))["mixes"]
+    assert (mix["choice"], mix["left_out"]) == (choice, {"split": "lacks a kernel"})
+    assert mix["weights"] == {"push": weight, "collide": 1}
+    assert mix["speedup_over_aos"]["ratio"] == pytest.approx(gain, rel=0.01)
 
 
 def test_a_mix_that_lacks_a_kernel_is_not_ranked(builder, tmp_path):
@@ -169,4 +186,4 @@ def test_a_mix_that_lacks_a_kernel_is_not_ranked(builder, tmp_path):
         {"aos": 2e5, "soa": 1e5}, axes="kernel:push"
     )
     (mix,) = builder.judge(tmp_path).workloads[0].mixes
-    assert mix.contest.refusal == "no time for collide"
+    assert mix.refusal == Refusal(Obstacle.KERNEL_MISSING, ("collide",))

@@ -2,7 +2,6 @@
 
 import json
 import lzma
-import re
 from pathlib import Path
 
 import pytest
@@ -12,6 +11,7 @@ from layoutbench.report.terminal import terminal_lines
 from layoutbench.report.verdict_file import verdicts_json
 from tools import ROOT
 from tools.audit import check_advice, check_twins
+from tools.publish.pages import shown_pictures, summary
 from tools.publish.published import PROGRAMS, gpus, judged
 
 RESULTS = [path for gpu in gpus() for path in gpu.files()]
@@ -35,10 +35,15 @@ def test_a_published_result_gives_the_fastest_within_a_screen(tmp_path, result):
     assert len(lines) < 35  # One more names the report.
 
 
-@pytest.mark.parametrize("result", RESULTS, ids=name)
-def test_the_published_plots_are_those_that_the_summary_links(result):
-    linked = re.findall(r"\]\(plots/(.+?)\)", result.with_name("summary.md").read_text())
-    assert set(linked) == {plot.name for plot in result.with_name("plots").iterdir()}
+def test_only_the_results_their_summaries_and_the_shown_pictures_are_published():
+    files = {path for gpu in gpus() for path in gpu.folder.rglob("*") if path.is_file()}
+    assert files == {*RESULTS, *(gpu.folder / "summary.md" for gpu in gpus()), *shown_pictures()}
+
+
+@pytest.mark.parametrize("gpu_results", gpus(), ids=lambda gpu: gpu.name)
+def test_a_published_summary_is_what_the_report_says_today(gpu_results):
+    is_current = (gpu_results.folder / "summary.md").read_text("utf-8") == summary(gpu_results)
+    assert is_current, "run python -m tools.publish.pages"
 
 
 @pytest.mark.parametrize("result", [p for gpu in gpus() for p in gpu.files(PROGRAMS)], ids=name)
@@ -58,9 +63,10 @@ def test_a_result_without_keys_is_reported_whole(tmp_path, capsys):
     (verdicts,) = json.loads((tmp_path / "verdicts.json").read_text())["results"]
     workloads = {workload["name"]: workload for workload in verdicts["workloads"]}
     assert [advice["use"] for advice in workloads["md"]["advice"][1:]] == ["soa, by symbol"] * 2
-    assert "This route hides the layouts: by symbol is 26x faster." in workloads["md"]["text"]
-    (gather,) = (t for t in workloads["gather"]["text"] if t.startswith("gather index:random"))
-    assert "The slowest, " in gather
+    assert "the time of symbol: threads queue to read parameters." in " ".join(
+        workloads["md"]["text"]
+    )
+    assert "At its fastest, soa takes 4." in " ".join(workloads["gather"]["text"])
     rows = result.read_text().count('"run_name"')
     assert len((tmp_path / "cells.csv").read_text().splitlines()) == rows + 1
     assert (tmp_path / "plots/drift-heatmap.svg").exists()

@@ -22,7 +22,7 @@ def anchors(page):
 def test_the_figures_are_those_of_the_published_results():
     for page in pages():
         text = page.read_text("utf-8")
-        assert text == with_figures(text), f"{page.name}: run tools/publish/pages.py"
+        assert text == with_figures(text), f"{page.name}: run python -m tools.publish.pages"
 
 
 def test_a_figure_that_was_edited_is_put_right():

@@ -23,8 +23,7 @@ def test_a_later_build_adds_its_traces_and_its_name_and_nothing_else(gpu, layout
     files = [BUILD / "layoutbench", layoutbench.out, tmp_path / "traced.json"]
     status = retrace.main(list(map(str, files)))
     after = json.loads(files[2].read_text())
-    if status:
-        pytest.skip(after["context"]["trace_note"])
+    assert status == 0, after["context"].get("trace_note")
     assert after["context"].pop("traced_at") == commit
     assert [set(trace["layouts"]) for trace in after["traces"]] == [{"aos", "soa"}]
     assert after | {"traces": []} == before

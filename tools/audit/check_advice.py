@@ -5,6 +5,7 @@ It shares no code with the report, so that a mistake there cannot hide itself.
 
 import argparse
 import json
+import lzma
 import sys
 from pathlib import Path
 from typing import Any
@@ -21,8 +22,15 @@ CHOSEN_KEYS = {"layout", "route", "path"}
 SETTING_KEYS = {"family", "workload", "cache", "n", "kernel"}
 SMALLEST_GAP, LARGEST_TIE = 0.01, 0.03
 GPU_RESOLUTION_NS = 200.0
+# Keeps a gap of exactly one tick of the clock a tie.
+ROUNDING = 1.001
 ALPHA, TRIM = 0.007, 0.1
 MOST_DIFFERING_CONTROLS = 0.01
+
+
+def read(path: Path) -> Row:
+    content = path.read_bytes()
+    return dict(json.loads(lzma.decompress(content) if path.suffix == ".xz" else content))
 
 
 def keys_of(row: Row) -> Keys:
@@ -63,7 +71,7 @@ def differ(a: list[Row], b: list[Row], least_ns: float, comparisons: int) -> boo
 
 def resolution_of(rows: list[Row], backend: str) -> float:
     floor = GPU_RESOLUTION_NS if backend == "cuda" else 0.0
-    return 1.001 * sum(weight_of(r, rows) * max(r.get("resolution_ns", 0), floor) for r in rows)
+    return ROUNDING * sum(weight_of(r, rows) * max(r.get("resolution_ns", 0), floor) for r in rows)
 
 
 def is_choice(keys: Keys) -> bool:
@@ -148,7 +156,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument("verdicts", metavar="VERDICTS.json", type=Path)
     arguments = parser.parse_args(argv)
     try:
-        documents = [json.loads(path.read_bytes()) for path in arguments.results]
+        documents = [read(path) for path in arguments.results]
         (result,) = json.loads(arguments.verdicts.read_bytes())["results"]
         backend = documents[0]["context"]["backend"]
         rows = {
@@ -159,7 +167,7 @@ def main(argv: list[str]) -> int:
         }
         print("advised time over the fastest measured:")
         outcomes = check_advice(result, rows, backend)
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, lzma.LZMAError) as error:
         parser.error(f"needs one run's result and the verdicts.json made from it ({error!r})")
     print_controls(rows, backend)
     print(f"{sum(outcomes)} of {len(outcomes)} answers are the fastest or tie with it")

@@ -5,13 +5,14 @@ slow twin would hide a slow library. Its advice may be faster than the fastest o
 """
 
 import argparse
-import json
 import sys
 from pathlib import Path
 from typing import Any
 
 from layoutbench.entry import InputError
 from layoutbench.report.words import terms, units
+from layoutbench.report.words.causes import say
+from layoutbench.results.document import decode
 from layoutbench.results.records import AOS, BASELINES, SOA, Cell
 from layoutbench.results.selecting import grouped
 from layoutbench.results.shards import read_results
@@ -58,7 +59,8 @@ def program_row(advice: Advice, cells: list[Cell]) -> tuple[list[str], bool]:
     else:
         best = min(twins.values(), key=lambda cell: (not cell.measured, cell.time_ns), default=None)
         checks.append(held(advised.total if advised else None, best, least=0))
-        name = terms.choice_name(advised) if advised else advice.refusal
+        name = terms.choice_name(advised) if advised else ""
+        name = say(advice.refusal) if advice.refusal else name
     good = all(passes for _, passes in checks) and all(twin.measured for twin in twins.values())
     start = [terms.title(advice), units.count(cells[0].n)]
     return [*start, *(text for text, _ in checks), "ok" if good else "MISS", name], good
@@ -68,7 +70,7 @@ def program_rows(paths: list[Path]) -> list[tuple[list[str], bool]]:
     """A row for the size that the advice is for, and for any other at which a twin was timed."""
     rows = []
     for workload in (w for result in read_results(paths) for w in judge(result).workloads):
-        steps = [c for c in workload.cells if c.family == "program" and not c.is_control]
+        steps = [c for c in workload.cells if c.is_program and not c.is_control]
         for advice in workload.advice if any(cell.is_twin for cell in steps) else ():
             cold = (c for c in steps if c.axes == advice.axes and c.cache == "cold")
             rows += [
@@ -92,7 +94,7 @@ def main(argv: list[str] | None = None) -> int:
     parser.add_argument("results", metavar="RESULT.json", type=Path, nargs="+", help="with twins")
     paths = parser.parse_args(argv).results
     try:
-        files = [json.loads(path.read_bytes())["benchmarks"] for path in paths]
+        files = [decode(path)["benchmarks"] for path in paths]
         found = [item for rows in files for item in ratios(rows).items()]
         has_programs = any(row["keys"].get("family") == "program" for r in files for row in r)
         programs = program_rows(paths) if has_programs else []

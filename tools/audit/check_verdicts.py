@@ -8,9 +8,9 @@ from layoutbench.arguments import Parser
 from layoutbench.entry import InputError, run
 from layoutbench.report.words import units
 from layoutbench.results.shards import read_results
-from layoutbench.verdicts.contests import Contest
 from layoutbench.verdicts.judging import Verdicts, judge
-from layoutbench.verdicts.stats import compare, pairs_among
+from layoutbench.verdicts.slices import Slice
+from layoutbench.verdicts.stats import compare
 
 FEWEST_CONTROLS = 100
 MOST_FALSE_ALARMS = 0.01
@@ -28,16 +28,18 @@ class Trial:
     found: bool
 
 
-def _contests(verdicts: Verdicts) -> list[Contest]:
-    return [c for w in verdicts.workloads for d in ("layout", "route") for c in w.contests[d]]
+def _slices(verdicts: Verdicts) -> list[Slice]:
+    return [each for w in verdicts.workloads for each in (*w.slices["layout"], *w.slices["route"])]
 
 
 def trials(verdicts: Verdicts) -> list[Trial]:
-    """The slowdown must be found as in the largest contest of its group, the strictest case."""
-    entrants: dict[str, int] = {}
-    for contest in _contests(verdicts):
-        group = contest.cell.group
-        entrants[group] = max(entrants.get(group, 0), len(contest.entrants))
+    """The slowdown must be found with the widest intervals of its group, the strictest case."""
+    rankings = [advice.ranking for advice in verdicts.advice]
+    rankings += [each.ranking for each in _slices(verdicts)]
+    comparisons: dict[str, int] = {}
+    for ranking in filter(None, rankings):
+        for group in (cell.group for cell in ranking.leader.cells):
+            comparisons[group] = max(comparisons.get(group, 1), ranking.margins.comparisons)
     found = []
     for control in verdicts.noise.controls:
         cell = control.cell
@@ -46,7 +48,7 @@ def trials(verdicts: Verdicts) -> list[Trial]:
             time_ns=cell.time_ns * (1 + SLOWDOWN),
             rounds_ns=tuple(time * (1 + SLOWDOWN) for time in cell.rounds_ns),
         )
-        pairs = pairs_among(entrants.get(cell.group, 2))
+        pairs = comparisons.get(cell.group, 1)
         outcome = compare(planted, control.original, pairs, verdicts.noise.floor(cell)).outcome
         found.append(
             Trial(
@@ -60,20 +62,20 @@ def trials(verdicts: Verdicts) -> list[Trial]:
 
 
 def contradictions(all_verdicts: list[Verdicts]) -> tuple[int, list[str]]:
-    """Counts pairs of rankings of one contest, and lists those that have no winner in common.
+    """Counts pairs of rankings of the same choices, and lists those that have no winner in common.
 
     A tie in one run and a win in another is a difference in sharpness, not a contradiction.
     """
-    rankings: dict[str, list[Contest]] = {}
+    rankings: dict[str, list[Slice]] = {}
     for verdicts in all_verdicts:
-        for contest in filter(lambda c: len(c.standings) > 1, _contests(verdicts)):
-            keys = units.keyed(i for i in contest.cell.keys.items() if i[0] != contest.dimension)
-            name = f"{contest.cell.run.gpu}, {contest.cell.workload} {keys}"
-            rankings.setdefault(name, []).append(contest)
+        for each in (s for s in _slices(verdicts) if s.ranking and len(s.entrants) > 1):
+            keys = units.keyed(i for i in each.cell.keys.items() if i[0] != each.dimension)
+            name = f"{each.cell.run.gpu}, {each.cell.workload} {keys}"
+            rankings.setdefault(name, []).append(each)
     pairs = [
         (name, a, b)
-        for name, contests in rankings.items()
-        for a, b in itertools.combinations(contests, 2)
+        for name, slices in rankings.items()
+        for a, b in itertools.combinations(slices, 2)
         if a.entrants.keys() == b.entrants.keys()
     ]
     return len(pairs), [

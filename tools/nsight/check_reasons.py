@@ -33,7 +33,7 @@ def line(claim: Claim, profiled: Mapping[str, Counters]) -> str:
     objection = confirming.objection(claim, profiled)
     return (
         f"{'MISS' if objection else 'ok':<5}{claim.gap.ratio:>6.2f}{figures:<31}  {claim.title}: "
-        f"{claim.gap.rival.layout}{f'; {objection}' * bool(objection)}"
+        f"{claim.gap.rival.layout}{f'; {objection}' if objection else ''}"
     )
 
 

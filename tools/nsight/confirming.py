@@ -8,7 +8,7 @@ from layoutbench.report.words import terms
 from layoutbench.results.selecting import grouped
 from layoutbench.verdicts.gaps import Gap, gaps
 from layoutbench.verdicts.judging import Verdicts
-from layoutbench.verdicts.traffic import Bottleneck, bottleneck
+from layoutbench.verdicts.traffic import Bottleneck, Resource, bottleneck
 
 from .compute import read_launches
 
@@ -47,9 +47,8 @@ class Claim:
 
 def claims(verdicts: Verdicts) -> list[Claim]:
     return [
-        Claim(terms.title(advice), gap, bottleneck(*gap.pair, workload.cells))
-        for workload in verdicts.workloads
-        for advice in workload.advice
+        Claim(terms.title(advice), gap, bottleneck(*gap.pair, advice.peers))
+        for advice in verdicts.advice
         for gap in gaps(advice)
         if gap.ratio > LARGE_GAP
     ]
@@ -69,12 +68,12 @@ def read_counters(logs: Iterable[Path]) -> dict[str, Counters]:
     return found
 
 
-def counted_ratio(level: str, slow: Counters, fast: Counters) -> float:
+def counted_ratio(level: Resource, slow: Counters, fast: Counters) -> float:
     more, less = (sum(counters[metric] for metric in TRAFFIC[level]) for counters in (slow, fast))
     return more / less if less else float("inf")
 
 
-def busy_percent(level: str, counters: Counters) -> float:
+def busy_percent(level: Resource, counters: Counters) -> float:
     """Atomics are carried out in L2."""
     return counters[THROUGHPUT["l2" if level == "atomics" else level]]
 

@@ -1,1 +1,1 @@
-"""Writes the published reports, and the figures in the manual."""
+"""Writes the published summaries, and the figures and pictures of the manual."""

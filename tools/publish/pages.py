@@ -1,4 +1,4 @@
-"""Writes the published reports, and the figures in the manual, from the files under results/.
+"""Writes each GPU's summary, and the manual's figures and pictures, from the files under results/.
 
 A page asks for figures with the lines `<!-- figures: NAME -->` and `<!-- end -->`. NAME is a table
 of tables.py, or `answer` and some workloads for what plot.py prints about those.
@@ -7,19 +7,20 @@ of tables.py, or `answer` and some workloads for what plot.py prints about those
 import argparse
 import re
 import shutil
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from layoutbench import report
 from layoutbench.report.folder import PLOTS, SUMMARY
+from layoutbench.report.pages import render_pages
+from layoutbench.report.plots.gallery import draw_plots
 from layoutbench.report.terminal import terminal_lines
 from tools import ROOT
 
-from .published import gpus, judged
+from .published import Gpu, gpus, judged
 from .tables import NOT_MEASURED, RUN_HEADINGS, TABLES, runs
 
 FIGURES = re.compile(r"^(<!-- figures: (.+?) -->\n).*?^(<!-- end -->$)", re.M | re.S)
+PICTURE = re.compile(r"\]\(([./]*results/[^)]+\.png)\)")
 
 
 def _joined(texts: list[str]) -> str:
@@ -70,22 +71,39 @@ def pages() -> list[Path]:
     return [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def write_report(result: Path) -> None:
-    """Only the summary and its pictures are kept; plot.py gives anyone the rest."""
-    with tempfile.TemporaryDirectory() as scratch:
-        report.main([str(result), "-o", scratch])
-        shutil.rmtree(result.parent / PLOTS, ignore_errors=True)
-        only_png = shutil.ignore_patterns("*.svg")
-        shutil.copytree(Path(scratch, PLOTS), result.parent / PLOTS, ignore=only_png)
-        shutil.copy(Path(scratch, SUMMARY), result.parent)
+def summary(gpu: Gpu) -> str:
+    """Of all its results, with no pictures. plot.py gives anyone the whole report."""
+    labelled = []
+    for path in gpu.files():
+        result = judged(path).result
+        label = ", ".join([result.label, *path.parent.relative_to(gpu.folder).parts])
+        labelled.append(replace(judged(path), result=replace(result, label=label)))
+    return render_pages(labelled, [[] for _ in labelled])[SUMMARY]
+
+
+def shown_pictures() -> set[Path]:
+    """Those of the published results that a page of the manual links."""
+    links = (
+        page.parent / to for page in pages() for to in PICTURE.findall(page.read_text("utf-8"))
+    )
+    return {link.resolve() for link in links}
+
+
+def write_pictures(result: Path, shown: set[Path]) -> None:
+    folder = result.with_name(PLOTS)
+    plots = draw_plots(judged(result), "", {path.stem for path in shown if path.parent == folder})
+    shutil.rmtree(folder, ignore_errors=True)
+    for plot in plots:
+        folder.mkdir(exist_ok=True)
+        (folder / f"{plot.stem}.png").write_bytes(plot.png)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", action="store_true", help="leave the reports as they are")
-    if not parser.parse_args().tables:
-        for result in (path for gpu in gpus() for path in gpu.files()):
-            write_report(result)
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    for gpu in gpus():
+        (gpu.folder / SUMMARY).write_text(summary(gpu), "utf-8")
+        for result in gpu.files():
+            write_pictures(result, shown_pictures())
     for page in pages():
         page.write_text(with_figures(page.read_text("utf-8")), "utf-8")
 

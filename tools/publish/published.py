@@ -14,7 +14,8 @@ from tools import ROOT
 # Other folders there hold the user's own runs.
 GPUS = ("h100", "h200")
 # Within a GPU's folder: the full preset, the real codes, and a folder for each search.
-SUITE, PROGRAMS, SEARCHES = "result.json", "programs/result.json", "search/*/result.json"
+SUITE = "result.json.xz"
+PROGRAMS, SEARCHES = f"programs/{SUITE}", f"search/*/{SUITE}"
 
 
 @cache

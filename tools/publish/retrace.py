@@ -2,6 +2,7 @@
 
 `--trace` refuses that, since it cannot tell whether the kernels are the same. Nor can this script:
 it is for a result whose sources have not changed. The times stay, and `traced_at` names the commit.
+Unpack a published result with `xz -dk` first.
 """
 
 import json

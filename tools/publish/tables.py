@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from layoutbench.report.folder import SUMMARY
 from layoutbench.report.words import terms, units
 from layoutbench.results.records import AOS, BASELINES, SOA, Cell
 from layoutbench.results.selecting import grouped
@@ -65,22 +66,15 @@ def _plain(advice: Advice, layout: str, route: str = BASELINES["route"]) -> Cell
     return next((c for c in cells if all(c.key(k) in (v, "") for k, v in wanted.items())), None)
 
 
-def _over_best_twin(gpu: Gpu, pattern: str, step: Cell) -> str:
-    twins = (
-        cell
-        for path in gpu.files(pattern)
-        for cell in judged(path).result.cells
-        if cell.is_twin and cell.measured and not cell.is_control and cell.group == step.group
-        if cell.cache == step.cache
-    )
-    best = min(twins, key=lambda cell: cell.time_ns, default=None)
-    return _text(_ratio(step, best), "{:.2f}".format)
+def _over_best_twin(advice: Advice, advised: Cell) -> str:
+    return _text(_ratio(advised, advice.best_twin), "{:.2f}".format)
 
 
 def slowdowns(advice: Advice, record: str) -> dict[str, float]:
     """The time of each layout over that of the fastest, with all else unchanged."""
     if record:
-        (cells,) = (effect.line for effect in advice.effects if effect.record == record)
+        (line,) = (effect.line for effect in advice.effects if effect.record == record)
+        cells = {name: choice.total for name, choice in line.items()}
     else:
         cells = {name: cell for name in advice.by_layout if (cell := _plain(advice, name))}
     fastest_ns = min(cell.time_ns for cell in cells.values())
@@ -143,10 +137,10 @@ def findings(gpu: Gpu) -> Rows:
 def runs(gpu: Gpu) -> Rows:
     """These rows have no headings, since those of all GPUs stand below one another."""
     for path in gpu.files():
-        verdicts, folder = judged(path), path.parent.relative_to(ROOT).as_posix()
+        verdicts, summary = judged(path), (gpu.folder / SUMMARY).relative_to(ROOT).as_posix()
         context, cells = verdicts.result.runs[0].context, verdicts.result.cells
         yield [
-            f"[{folder}](../{folder}/summary.md)",
+            f"[{path.parent.relative_to(ROOT).as_posix()}](../{summary})",
             context["toolkit"],
             context["commit"],
             context["date"].partition("T")[0],
@@ -161,7 +155,7 @@ def real_codes(gpu: Gpu) -> Rows:
     for title, advice in gpu.advice(PROGRAMS).items():
         if advised := advice.advised:
             times = (_microseconds(_plain(advice, layout)) for layout in (AOS, SOA))
-            against = _over_best_twin(gpu, PROGRAMS, advised.total)
+            against = _over_best_twin(advice, advised.total)
             yield [title, *times, terms.choice_name(advised), _microseconds(advised.total), against]
 
 
@@ -174,9 +168,9 @@ def searches(gpu: Gpu) -> Rows:
                 found = (advice.gain, advice.gain_over_best_preset)
                 yield [
                     terms.title(advice),
-                    terms.cut_groups(terms.choice_name(advised), advised),
+                    terms.choice_name(advised, is_short=True),
                     *(units.factor(gain.ratio.value) if gain else NOT_MEASURED for gain in found),
-                    _over_best_twin(gpu, SEARCHES, advised.total),
+                    _over_best_twin(advice, advised.total),
                     str(search.tried),
                 ]
 

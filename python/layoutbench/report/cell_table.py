@@ -18,8 +18,8 @@ COLUMNS = (
 
 def _row(result: Result, cell: Cell) -> dict[str, Value]:
     others = [item for item in cell.keys.items() if item[0] not in (*OWN_COLUMNS, "n")]
-    flags = [*sorted(cell.flags), "control" * cell.is_control]
-    flags.append("not_stream_safe" * (not cell.stream_safe))
+    flags = [*sorted(cell.flags), "control" if cell.is_control else ""]
+    flags.append("" if cell.stream_safe else "not_stream_safe")
     values = (
         *(result.label, cell.name, cell.family, cell.workload, *map(cell.key, OWN_COLUMNS)),
         *(units.keyed(others), cell.n or None, cell.status, cell.time_ns or None),

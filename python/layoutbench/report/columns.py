@@ -3,56 +3,78 @@
 import re
 import textwrap
 from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate, product, zip_longest
 
 WIDTH = 100
 GAP = "  "
 # The last column is prose, and is hard to read in less room than this.
 LEAST_ROOM = 32
-# A text of up to this length always gets its column, or hardly a row would be straight.
-ALWAYS_ALIGNED = 20
+# A text of up to this length is never wrapped.
+LEAST_WIDTH = 18
 
 Row = Sequence[str]
 
 
-def wrapped(text: str, indent: int = 0) -> list[str]:
-    return textwrap.wrap(
-        text, WIDTH, subsequent_indent=" " * indent, break_on_hyphens=False, break_long_words=False
-    )
+def wrapped(text: str, width: int = WIDTH) -> list[str]:
+    return textwrap.wrap(text, width, break_on_hyphens=False, break_long_words=width < WIDTH)
 
 
-def wrapped_between(phrases: Sequence[str], indent: int = 0) -> list[str]:
-    """No line breaks inside a phrase."""
-    glued = " ".join(phrase.replace(" ", "\0") for phrase in phrases)
-    return [line.replace("\0", " ") for line in wrapped(glued, indent)]
+def wrapped_between(phrases: Sequence[str], width: int = WIDTH) -> list[str]:
+    """No line breaks inside a phrase that fits a line."""
+    glued = (phrase.replace(" ", "\0") if len(phrase) <= width else phrase for phrase in phrases)
+    return [line.replace("\0", " ") for line in wrapped(" ".join(glued), width)]
 
 
-def _row_lines(row: Row, widths: list[int]) -> list[str]:
-    """A text that is too long for its column pushes the next ones along, until they catch up."""
-    line, start = "", 0
-    for text, width in zip(row[:-1], widths, strict=True):
-        start += width + len(GAP)
-        line = ((line + text).rstrip() + GAP).ljust(start)
-    first, *clauses = re.split(r"(?<=;) ", row[-1])
-    by_word = wrapped(line + row[-1], start)
-    by_clause = wrapped_between([(line + first).rstrip(), *clauses], start)
-    fits = len(by_clause) <= len(by_word) and max(map(len, by_clause)) <= WIDTH
-    return by_clause if fits else by_word
+def _phrases(text: str, mark: str) -> list[str]:
+    return re.split(f"(?<={mark}) ", text)
 
 
-def _widths(rows: Sequence[Row], most: int) -> list[int]:
-    columns = list(zip(*rows, strict=True))[:-1]
-    return [max(len(text) for text in texts if len(text) <= most) for texts in columns]
+@cache
+def _cell_lines(text: str, width: int, is_prose: bool) -> list[str]:
+    """A list breaks at its commas. Prose breaks at its semicolons, unless that takes more lines."""
+    if not is_prose:
+        return wrapped_between(_phrases(text, ","), width)
+    return min(wrapped_between(_phrases(text, ";"), width), wrapped(text, width), key=len)
+
+
+def _row_lines(row: Row, widths: Sequence[int], saves_lines: bool) -> list[str]:
+    """With `saves_lines`, a long title pushes the rest of its row along where that fits a line."""
+    if (
+        saves_lines
+        and len(row[0]) > widths[0]
+        and len(line := GAP.join(filter(None, row))) <= WIDTH
+    ):
+        return [line]
+    cells = [_cell_lines(text, widths[i], i == len(row) - 1) for i, text in enumerate(row)]
+    lines = zip_longest(*cells, fillvalue="")
+    return [GAP.join(map(str.ljust, texts, widths)).rstrip() for texts in lines]
+
+
+def _widths_to_try(texts: Sequence[str]) -> set[int]:
+    """Those at which a phrase ends."""
+    ends = (accumulate(len(phrase) + 1 for phrase in _phrases(text, ",")) for text in texts)
+    least = min(LEAST_WIDTH, max(map(len, texts)))
+    return {least, *(end - 1 for own in ends for end in own if end > least)}
 
 
 def table(rows: Sequence[Row], line_count: int) -> list[list[str]]:
-    """The lines of each row, of which the first has the headings.
+    """The lines of each row, of which the first has the headings. A text wraps in its own column.
 
-    The columns are as straight as `line_count` allows; if nothing fits it, the table is as short
-    as it can be.
+    As few texts before the last column wrap as `line_count` allows; if nothing fits it, the table
+    is as short as it can be.
     """
-    candidates = [
-        [_row_lines(row, widths) for row in rows]
-        for most in range(WIDTH, ALWAYS_ALIGNED - 1, -1)
-        if sum(widths := _widths(rows, most)) + len(GAP) * len(widths) <= WIDTH - LEAST_ROOM
+
+    def cost(widths: tuple[int, ...], saves_lines: bool) -> tuple[int, ...]:
+        length = sum(len(_row_lines(row, widths, saves_lines)) for row in rows)
+        cuts = (sum(len(row[i]) > width for row in rows) for i, width in enumerate(widths[:-1]))
+        return max(length, line_count), saves_lines, *cuts, length, *widths
+
+    columns = list(zip(*rows, strict=True))[:-1]
+    all_widths = [
+        (*widths, WIDTH - sum(widths) - len(GAP) * len(widths))
+        for widths in product(*map(_widths_to_try, columns))
     ]
-    return min(candidates, key=lambda lines: max(sum(map(len, lines)), line_count))
+    forms = product((widths for widths in all_widths if widths[-1] >= LEAST_ROOM), (False, True))
+    best = min(forms, key=lambda form: cost(*form))
+    return [_row_lines(row, *best) for row in rows]

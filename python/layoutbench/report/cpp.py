@@ -3,9 +3,10 @@
 import re
 import textwrap
 
-from ..results.programs import Collection, Program
-from ..results.records import Cell, Variant
+from ..results.records import Cell
+from ..results.subjects import Collection, RecordType, Subject
 from ..verdicts.advice import Advice
+from ..verdicts.choices import Choice
 
 # What for_each takes when it is given no option.
 DEFAULTS = {"route": "argument", "path": "tuned"}
@@ -30,12 +31,12 @@ def _bare(cpp_type: str) -> str:
     return cpp_type.partition("<")[0].rpartition("::")[2]
 
 
-def _alias(record_type: str) -> str:
-    return f"{_pascal_case(_bare(record_type))}Layout"
-
-
 def _numbered(names: list[str]) -> list[str]:
     return [f"{name}{i}" if names.count(name) > 1 else name for i, name in enumerate(names, 1)]
+
+
+def _aliases(subject: Subject) -> list[str]:
+    return _numbered([f"{_pascal_case(_bare(r.cpp_type))}Layout" for r in subject.records])
 
 
 def _call(start: str, arguments: list[str]) -> str:
@@ -46,7 +47,7 @@ def _call(start: str, arguments: list[str]) -> str:
     return f"{start}(\n    " + ",\n    ".join(arguments) + ");"
 
 
-def _options(cell: Cell, variant: Variant) -> list[str]:
+def _options(cell: Cell) -> list[str]:
     options = [
         f"layoutbench::{key}s::{_pascal_case(cell.key(key))}"
         for key, default in DEFAULTS.items()
@@ -54,19 +55,20 @@ def _options(cell: Cell, variant: Variant) -> list[str]:
     ]
     # A record on the stack would otherwise carry its undeclared fields, which were not timed.
     # Long arrays move as they were timed only with this option, too.
-    undeclared = cell.local_bytes and any(column.access == "none" for column in variant.columns)
+    columns = cell.subject.records[0].columns
+    undeclared = cell.local_bytes and any(column.access == "none" for column in columns)
     if undeclared or "copies_arrays" in cell.flags:
         options.append("layoutbench::DeclaredFieldsOnly")
     return options
 
 
-def _launch(cell: Cell, variant: Variant) -> str:
-    kernel = cell.kernel
+def _launch(cell: Cell) -> str:
+    kernel, body = cell.kernel, cell.subject
     prefix = f"{_identifier(kernel)}_" if kernel else ""
-    kernel_type = variant.kernel_type or _pascal_case(kernel or "your_kernel")
-    arguments = ["data", f"{prefix}params" if variant.has_params else "{}"]
-    arguments += [f"{prefix}results"] * variant.returns + ["stream"]
-    start = f"layoutbench::for_each<{', '.join([kernel_type, *_options(cell, variant)])}>"
+    kernel_type = body.cpp_type or _pascal_case(kernel or "your_kernel")
+    arguments = ["data", f"{prefix}params" if body.has_params else "{}"]
+    arguments += [f"{prefix}results", "stream"] if body.returns else ["stream"]
+    start = f"layoutbench::for_each<{', '.join([kernel_type, *_options(cell)])}>"
     return _call(start, arguments)
 
 
@@ -76,69 +78,59 @@ def _launcher(step: Cell) -> str:
     return f"const layoutbench::On<{option}> on{{stream}};"
 
 
-def _buffer_names(program: Program) -> list[str]:
-    """Those of `step`; where the result has none, the type's in the plural."""
-
-    def name(collection: Collection) -> str:
-        words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", _bare(collection.cpp_type))
-        return _identifier(collection.name or f"{words.lower()}s")
-
-    return _numbered([name(collection) for collection in program.collections])
+def _buffer_name(collection: Collection, record: RecordType) -> str:
+    """That of the parameter of `step`; where the result has none, one made from the type."""
+    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", _bare(record.cpp_type))
+    return _identifier(collection.name or f"{words.lower()}_data")
 
 
-def _program_lines(step: Cell, program: Program) -> str | None:
-    chosen = list(zip(program.records, step.layouts, strict=True))
-    if any(layout not in record.layout_types for record, layout in chosen):
-        return None
-    aliases = _numbered([_alias(record.cpp_type) for record in program.records])
-    lines = [INCLUDE] + [
-        f"using {alias} = {record.layout_types[layout]};"
-        for alias, (record, layout) in zip(aliases, chosen, strict=True)
-    ]
-    names = []
-    for name, collection in zip(_buffer_names(program), program.collections, strict=True):
-        if collection.record is not None:
-            types = f"{program.records[collection.record].cpp_type}, {aliases[collection.record]}"
-            lines.append(f"layoutbench::Buffer<{types}> {name}(host_{name}.size());")
-            lines.append(f"layoutbench::copy(host_{name}, {name}, stream);")
-            names.append(name)
+def _step_lines(step: Cell) -> list[str]:
+    program, aliases = step.subject, _aliases(step.subject)
+    held = [(c, c.record) for c in program.collections if c.record is not None]
+    names = _numbered([_buffer_name(c, program.records[record]) for c, record in held])
+    lines = []
+    for name, (_, record) in zip(names, held, strict=True):
+        types = f"{program.records[record].cpp_type}, {aliases[record]}"
+        lines.append(f"layoutbench::Buffer<{types}> {name}(host_{name}.size());")
+        lines.append(f"layoutbench::copy(host_{name}, {name}, stream);")
     if program.takes_on:
         lines.append(_launcher(step))
     views = ", ".join(f"{name}.view()" for name in names)
     launches = f"Launch your kernels here as you measured them, on {views}."
     lines += textwrap.wrap(launches, WIDTH, initial_indent="// ", subsequent_indent="// ")
     lines += [f"layoutbench::copy({name}, host_{name}, stream);" for name in names]
-    return "\n".join([*lines, *CHECK_VIEWS])
+    return [*lines, *CHECK_VIEWS]
 
 
-def adopting_lines(advice: Advice, variants: list[Variant]) -> str | None:
+def _body_lines(cells: tuple[Cell, ...]) -> list[str]:
+    body = cells[0].subject
+    is_grid = any(cell.subject.grid for cell in cells)
+    size = "layoutbench::Shape::grid(width, height)" if is_grid else "n"
+    return [
+        f"layoutbench::Buffer<{body.records[0].cpp_type}, {_aliases(body)[0]}> data({size});",
+        "layoutbench::copy(host_records, data, stream);",
+        *map(_launch, cells),
+    ]
+
+
+def using_lines(choice: Choice) -> list[str]:
+    """One for each record type. Empty if the result does not name the types."""
+    for cell in choice.cells:
+        chosen = zip(cell.subject.records, cell.layouts, strict=True)
+        if any(layout not in record.layouts for record, layout in chosen):
+            return []
+    subject = choice.total.subject
+    return [
+        f"using {alias} = {record.layouts[layout].cpp_type};"
+        for alias, record, layout in zip(
+            _aliases(subject), subject.records, choice.layouts, strict=True
+        )
+    ]
+
+
+def adopting_lines(advice: Advice) -> str | None:
     """Statements for the body of a function. None if the result does not name the types."""
-    if not advice.advised:
+    if not (advised := advice.advised) or not (usings := using_lines(advised)):
         return None
-    if program := advice.advised.total.program:
-        return _program_lines(advice.advised.total, program)
-    launches = []
-    for cell in advice.advised.cells:
-        variant = next((v for v in variants if v.describes(cell)), None)
-        if not variant or cell.layout not in variant.layouts:
-            return None
-        launches.append((cell, variant))
-    # Layouts such as `split` follow the kernel, and those of a mix are the same for all of them.
-    first = launches[0][1]
-    alias = _alias(first.record_type)
-    size = "layoutbench::Shape::grid(width, height)" if any(v.grid for _, v in launches) else "n"
-    return "\n".join(
-        [
-            INCLUDE,
-            f"using {alias} = {first.layouts[advice.advised.layout].cpp_type};",
-            f"layoutbench::Buffer<{first.record_type}, {alias}> data({size});",
-            "layoutbench::copy(host_records, data, stream);",
-            *(_launch(cell, variant) for cell, variant in launches),
-        ]
-    )
-
-
-def using_lines(advice: Advice, variants: list[Variant]) -> list[str]:
-    """Only those that name the layouts."""
-    lines = (adopting_lines(advice, variants) or "").splitlines()
-    return [line for line in lines if line.startswith("using ")]
+    rest = _step_lines(advised.total) if advice.is_program else _body_lines(advised.cells)
+    return "\n".join([INCLUDE, *usings, *rest])

@@ -13,8 +13,9 @@ from .plots.choice_bars import shown_choices
 from .plots.gallery import KINDS, MOST_FIGURES, OVERVIEW, SUMMARIES, Plot
 from .words import terms
 from .words.answers import Answer, all_answers, headings
-from .words.asides import asides, more_terms
-from .words.details import break_even, stream_remark
+from .words.asides import asides
+from .words.conversions import break_even
+from .words.details import stream_remark
 from .words.endings import ending
 from .words.findings import Finding, findings
 from .words.glossary import glossary
@@ -80,13 +81,13 @@ def _markdown_text(text: str) -> str:
 def _adoptions(workload: Workload) -> list[Adoption]:
     return [
         Adoption(
-            f"{terms.title(advice)}: {terms.choice_name(advice.advised)}",
+            f"{terms.title(advice)}: {terms.choice_name(advised)}",
             cpp,
-            list(filter(None, [break_even(workload, advice), stream_remark(advice)])),
+            list(filter(None, [break_even(advice), stream_remark(advised)])),
         )
         for advice in workload.advice
-        if advice.advised and advice.advised != advice.baseline and not advice.too_noisy
-        if (cpp := adopting_lines(advice, workload.variants))
+        if (advised := advice.settled) and advised != advice.baseline
+        if (cpp := adopting_lines(advice))
     ]
 
 
@@ -105,12 +106,16 @@ def _opening(verdicts: Verdicts, plots: list[Plot], entries: dict[str, Entry]) -
     leads = {name: e for name, e in entries.items() if "choices" in e.plots or e.adoptions}
     drawn = [choice for advice in verdicts.advice for choice in shown_choices(advice)]
     endings = (" ".join(ending(w, advice)) for w in verdicts.workloads for advice in w.advice)
-    answers, below = all_answers(verdicts), asides(verdicts)
+    answers = all_answers(verdicts)
+    below = asides(verdicts, answers)
+    texts = [*(text for answer in answers for text in answer.texts), *below]
+    for choice in [] if overview else drawn:
+        # The bar of a single record type explains its layout itself.
+        texts += [terms.bar_name(choice)] if len(choice.layouts) > 1 else terms.departures(choice)
     return Opening(
         label=verdicts.result.label,
         warnings=warnings(verdicts),
-        meanings=terms.meanings(verdicts.advice, [] if overview else drawn)
-        | more_terms(answers, below),
+        meanings=terms.key_to(verdicts.advice, texts),
         baseline=terms.baseline_meaning(verdicts.advice),
         headings=headings(verdicts),
         answers=answers,

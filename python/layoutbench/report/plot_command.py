@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..arguments import Parser
-from ..results.reading import MAX_FILE_BYTES
+from ..results.document import MAX_FILE_BYTES
 from ..results.shards import read_results
 from ..verdicts.judging import Verdicts, judge
 from .cell_table import cells_csv
@@ -51,8 +51,8 @@ def main(argv: list[str]) -> int:
         metavar="RESULT.json",
         type=Path,
         nargs="+",
-        help=f"up to {MAX_FILE_BYTES // 2**20} MiB each; the shards of a run are joined, and "
-        "different runs stand side by side",
+        help=f"plain or .xz, up to {MAX_FILE_BYTES // 2**20} MiB each; the shards of a run are "
+        "joined, and different runs stand side by side",
     )
     parser.add_argument(
         "-o",
@@ -68,6 +68,6 @@ def main(argv: list[str]) -> int:
         files |= _build(all_verdicts, folder)
     print(*("\n".join(terminal_lines(verdicts)) for verdicts in all_verdicts), sep="\n\n")
     kept = [name for name in MARKS if name not in files]
-    note = f" (your {', '.join(kept)} stays; the report's has the prefix {PREFIX})" * bool(kept)
+    note = f" (your {', '.join(kept)} stays; the report's has the prefix {PREFIX})" if kept else ""
     print(f"Report: {folder / free_name(folder, 'report.html')}{note}")
     return 0

@@ -2,13 +2,12 @@
 
 from itertools import accumulate
 
-from ..results.records import AOS
 from ..verdicts.judging import Verdicts
 from .columns import table, wrapped, wrapped_between
 from .cpp import using_lines
 from .words import terms, units
 from .words.answers import Answer, all_answers, folded, headings
-from .words.asides import asides, essentials, more_terms
+from .words.asides import asides, essentials
 from .words.endings import ending
 from .words.findings import conversion_findings
 from .words.notes import cell_counts, warnings
@@ -46,8 +45,8 @@ def _table(heading: tuple[str, ...], answers: list[Answer], room: int, spare: in
     if sum(map(len, rows)) > room:
         # The first answer stays however long it is: it may be the only word of a failure.
         kept = max(2, sum(lines < room for lines in accumulate(map(len, rows))))
-        rest = [f"The report has {len(rows) - kept} more rows."] * (len(rows) > kept)
-        rows = [*rows[:kept], rest]
+        if len(rows) > kept:
+            rows[kept:] = [[f"The report has {len(rows) - kept} more rows."]]
     return [line for lines in rows for line in lines]
 
 
@@ -55,11 +54,8 @@ def _key(verdicts: Verdicts, answers: list[Answer], below: list[str]) -> list[st
     """What the terms of the table mean."""
     if not any(advice.advised for advice in verdicts.advice):
         return []
-    said = " ".join([AOS, *(text for answer in answers for text in answer.texts), *below])
-    words = {word.strip("(),;:.") for word in said.split()}
-    known = terms.meanings(verdicts.advice).items()
-    meanings = {term: text for term, text in known if words >= {*term.split()}}
-    meanings |= more_terms(answers, below)
+    texts = [*(text for answer in answers for text in answer.texts), *below]
+    meanings = terms.key_to(verdicts.advice, texts)
     return wrapped_between([f"{term}: {meaning}." for term, meaning in meanings.items()])
 
 
@@ -69,7 +65,7 @@ def _endings(verdicts: Verdicts) -> list[str]:
     for workload in verdicts.workloads:
         for advice in filter(workload.search_for, workload.advice):
             lines += ["", *(line for said in ending(workload, advice) for line in wrapped(said))]
-            usings = [] if advice.too_noisy else using_lines(advice, workload.variants)
+            usings = using_lines(advice.settled) if advice.settled else []
             lines += [f"    {line}" for line in usings]
     return lines
 
@@ -79,7 +75,8 @@ def _fitting(sentences: list[str], room: int) -> list[str]:
     lines: list[str] = []
     for sentence in sentences:
         more = wrapped(sentence)
-        lines += more * (len(lines) + len(more) <= room)
+        if len(lines) + len(more) <= room:
+            lines += more
     return lines
 
 
@@ -94,12 +91,12 @@ def terminal_lines(verdicts: Verdicts) -> list[str]:
         return head + _at_most(rates, room - len(head), "records")
     room -= len(head)
     # The answers matter most. The page repeats the key and the lines below the table.
-    below = asides(verdicts)
+    below = asides(verdicts, answers)
     key = _key(verdicts, answers, below)
     needed = len(_fitting(essentials(verdicts, answers), room // 2))
     spare = len(key) + len(_fitting(below, room)) - needed
     rows = _table(headings(verdicts), answers, room - needed, spare)
     key = key[: max(0, room - needed - len(rows))]
     below = _fitting(below, room - len(rows) - len(key)) + key
-    gap = [""] * (len(rows) + len(below) + 2 <= room)
+    gap = [""] if len(rows) + len(below) + 2 <= room else []
     return [*head, *gap, *rows, *gap, *below, *_endings(verdicts)]

@@ -5,17 +5,20 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from ..results.records import Cell
+from ..results.records import AOS
 from ..verdicts.advice import Advice
-from ..verdicts.break_even import Step
-from ..verdicts.choices import Choice
-from ..verdicts.contests import Contest
-from ..verdicts.effects import Effect, kernel_parts
+from ..verdicts.break_even import Step, advised_payback, paybacks
+from ..verdicts.choices import Choice, weight
+from ..verdicts.effects import Effect
 from ..verdicts.judging import Verdicts, Workload
+from ..verdicts.ranking import Margins
+from ..verdicts.reasons import why_slower
+from ..verdicts.slices import Slice, at_large_size
 from ..verdicts.stats import Comparison
 from .cpp import adopting_lines
 from .words.answers import answer
-from .words.findings import findings, reason
+from .words.causes import say
+from .words.findings import findings
 from .words.notes import remarks, warnings
 
 SCHEMA = 1
@@ -31,26 +34,45 @@ def _comparison(comparison: Comparison) -> dict[str, Any]:
     }
 
 
-def _contest(contest: Contest) -> dict[str, Any]:
+def _slice(found: Slice) -> dict[str, Any]:
+    ranking, dimension = found.ranking, found.dimension
+    by_time, margins = (ranking.by_time, ranking.margins) if ranking else ([], Margins())
     return {
-        "keys": {k: v for k, v in contest.cell.keys.items() if k != contest.dimension},
-        "not_ranked": contest.refusal or None,
-        "choice": contest.choice if contest.standings else None,
-        "winners": contest.winners,
-        "against_fastest": {name: _comparison(c) for name, c in contest.standings.items()},
-        "left_out": contest.left_out,
+        "keys": {key: value for key, value in found.cell.keys.items() if key != dimension},
+        "not_ranked": say(found.refusal) if found.refusal else None,
+        "choice": found.leader,
+        "winners": found.winners,
+        "against_fastest": {
+            choice.value(dimension): _comparison(margins.between(choice, by_time[0]))
+            for choice in by_time
+        },
+        "left_out": found.left_out,
     }
 
 
-def _layouts(workload: Workload, contest: Contest) -> dict[str, Any]:
-    entry = _contest(contest)
-    if contest.baseline in contest.standings:
-        entry["speedup_over_aos"] = _comparison(contest.between(contest.baseline, contest.choice))
-    if contest in workload.headlines and (why := reason(workload, contest)):
-        entry["reason"] = asdict(why)
-    if paybacks := workload.paybacks.get(contest):
-        entry["break_even_launches"] = {found.layout: found.launches for found in paybacks}
+def _layouts(found: Slice) -> dict[str, Any]:
+    entry, ranking = _slice(found), found.ranking
+    if ranking and ranking.gain:
+        entry["speedup_over_aos"] = _comparison(ranking.gain)
     return entry
+
+
+def _large_layouts(workload: Workload, found: Slice) -> dict[str, Any]:
+    """At the largest size a ranking also has the reason of its gap, and the break-even."""
+    entry, peers = _layouts(found), workload.neighbours.of(found.example.cells)
+    if not (ranking := found.ranking):
+        return entry
+    if ranking.rival and (why := why_slower("layout", ranking.rival, ranking.leader, peers)):
+        entry["reason"] = {"explained": why.is_found and not why.partly, "text": f"{say(why)}."}
+    aos = ranking.baseline
+    if aos and (by_layout := paybacks(ranking.choices, aos, ranking.margins, peers)):
+        entry["break_even_launches"] = {name: each.launches for name, each in by_layout.items()}
+    return entry
+
+
+def _mix(workload: Workload, found: Slice) -> dict[str, Any]:
+    weights = {cell.kernel: weight(cell) for cell in found.example.cells}
+    return {"weights": weights, **_large_layouts(workload, found)}
 
 
 def _step(step: Step) -> dict[str, Any]:
@@ -72,48 +94,45 @@ def _names(choice: Choice | None) -> list[str]:
 def _effect(effect: Effect | None) -> dict[str, Any]:
     if not effect:
         return {"matters": None}
-    cells = [cell.row_name for cell in effect.pair]
+    cells = [name for choice in effect.pair for name in _names(choice)]
     compared = {"against": effect.rival, "cells": cells, **_comparison(effect.comparison)}
     return {"matters": effect.matters, **compared}
 
 
-def _program_advice(workload: Workload, advice: Advice, step: Cell) -> dict[str, Any]:
-    effects = {effect.record: effect for effect in advice.effects}
-    parts = kernel_parts(step, workload.neighbours.of(step))
+def _parts(advice: Advice, advised: Choice) -> dict[str, Any]:
+    effects = {(effect.dimension, effect.record): effect for effect in advice.effects}
     return {
         "records": [
-            {"record": name, "layout": layout, **_effect(effects.get(name))}
-            for name, layout in zip(step.record_names, step.layouts, strict=True)
+            {"record": name, "layout": layout, **_effect(effects.get(("layout", name)))}
+            for name, layout in zip(advised.total.record_names, advised.layouts, strict=True)
         ],
-        "route": {"route": step.route, **_effect(effects.get(""))},
-        "kernels": {name: cell.row_name for name, cell in parts.items()},
+        "route": {"route": advised.value("route"), **_effect(effects.get(("route", "")))},
+        "kernels": {name: cell.row_name for name, cell in advice.kernel_parts(advised).items()},
     }
 
 
 def _advice(workload: Workload, advice: Advice) -> dict[str, Any]:
     gain = _comparison(advice.gain) if advice.gain else {}
     said = answer(workload, advice)
-    paybacks = {
-        "break_even_launches": workload.payback(advice, advice.baseline),
-        "break_even_launches_over_best_aos": workload.payback(advice, advice.best_aos),
+    break_evens = {
+        "break_even_launches": advised_payback(advice, advice.baseline),
+        "break_even_launches_over_best_aos": advised_payback(advice, advice.best_in(AOS)),
     }
     entry = {
         "axes": dict(advice.axes),
         "cells": _names(advice.advised),
         "baseline_cells": _names(advice.baseline),
         **{key: gain.get(key) for key in ("ratio", "low", "high")},
-        "cpp": adopting_lines(advice, workload.variants),
+        "cpp": adopting_lines(advice),
         "use": said.use,
         "because": said.because,
         "too_noisy": advice.too_noisy,
-        "not_ranked": advice.refusal or None,
-        **{key: found.launches for key, found in paybacks.items() if found},
+        "not_ranked": say(advice.refusal) if advice.refusal else None,
+        **{key: found.launches for key, found in break_evens.items() if found},
     }
     if workload.search_for(advice) and (over_preset := advice.gain_over_best_preset):
         entry["best_preset"] = {"cells": _names(advice.best_preset), **_comparison(over_preset)}
-    if advice.is_program and advice.advised:
-        entry |= _program_advice(workload, advice, advice.advised.total)
-    return entry
+    return entry | _parts(advice, advice.advised) if advice.advised else entry
 
 
 def _workload(workload: Workload) -> dict[str, Any]:
@@ -121,10 +140,13 @@ def _workload(workload: Workload) -> dict[str, Any]:
         "name": workload.name,
         "text": [line for f in findings(workload) for line in (f.headline, *f.details)],
         "advice": [_advice(workload, advice) for advice in workload.advice],
-        "layouts": [_layouts(workload, contest) for contest in workload.contests["layout"]],
-        "routes": [_contest(contest) for contest in workload.contests["route"]],
-        "tuned_loses": [_contest(c) for c in workload.contests["path"] if "tuned" in c.losers],
-        "mixes": [{"weights": m.weights, **_layouts(workload, m.contest)} for m in workload.mixes],
+        "layouts": [
+            _large_layouts(workload, found) if found in workload.large_slices else _layouts(found)
+            for found in workload.slices["layout"]
+        ],
+        "routes": [_slice(found) for found in workload.slices["route"]],
+        "tuned_loses": [_slice(s) for s in workload.slices["path"] if "tuned" in s.losers],
+        "mixes": [_mix(workload, found) for found in at_large_size(workload.mixes)],
         "changes": [asdict(change) for change in workload.changes],
         "steps": [_step(step) for step in workload.steps],
         "twins": {name: _comparison(comparison) for name, comparison in workload.twins.items()},
@@ -133,6 +155,7 @@ def _workload(workload: Workload) -> dict[str, Any]:
 
 def _result(verdicts: Verdicts) -> dict[str, Any]:
     result, noise = verdicts.result, verdicts.noise
+    workloads = map(_workload, verdicts.workloads)
     return {
         "label": result.label,
         "backend": result.runs[0].backend,
@@ -142,7 +165,7 @@ def _result(verdicts: Verdicts) -> dict[str, Any]:
         "too_noisy": noise.beyond_chance,
         "notes": warnings(verdicts) + remarks(verdicts),
         "controls": {c.original.name: _comparison(c.comparison) for c in noise.controls},
-        "workloads": [_workload(w) for w in verdicts.workloads if findings(w) or w.steps],
+        "workloads": [entry for entry in workloads if entry["text"] or entry["steps"]],
     }
 
 

@@ -5,15 +5,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from .programs import Program
 from .searches import Search
+from .subjects import Axes, Subject
 from .traces import Counts, Trace
 
-Axes = tuple[tuple[str, str], ...]
+Dimension = Literal["layout", "route", "path"]
 
 AOS, SOA = "aos", "soa"
 # What a user has before changing anything, and so what gains are stated against.
-BASELINES = {"layout": AOS, "route": "argument", "path": "scalar"}
+BASELINES: dict[Dimension, str] = {"layout": AOS, "route": "argument", "path": "scalar"}
+# A row of these times a step of several kernels, and has `layouts`, one for each record type.
+PROGRAM_FAMILIES = frozenset({"program"})
+# The rows that are ranked. Those of other families time transfers, conversions and launches.
+RANKED_FAMILIES = PROGRAM_FAMILIES | {"kernel"}
+UNDESCRIBED = Subject()
 MATRIX_KEYS = frozenset({"layout", "route", "path", "cache", "n", "part", "launches"})
 PROGRAM_KEYS = MATRIX_KEYS | {"kernel", "twin"}
 # A trace is a sample, so the declared bytes stand unless it finds less than this share of them.
@@ -60,6 +65,8 @@ class Cell:
     # `name` as the file has it, with Google Benchmark's suffix.
     row_name: str = ""
     message: str = ""
+    # Skipped since its collection has no records, so it takes no time.
+    is_empty: bool = False
     time_ns: float = 0.0
     rounds_ns: tuple[float, ...] = ()
     resolution_ns: float = 0.0
@@ -74,9 +81,8 @@ class Cell:
     loop: str = ""
     stream_safe: bool = True
     flags: frozenset[str] = frozenset()
-    # The description of the program that the row is of, whatever its family.
-    program: Program | None = None
-    # For a measured step of a program, the layout of each record type.
+    subject: Subject = UNDESCRIBED
+    # For a measured launch or step, the layout of each of the subject's record types.
     layouts: tuple[str, ...] = ()
     # What differs between runs of a program's reference, and so was left out of the check.
     unchecked: tuple[str, ...] = ()
@@ -105,7 +111,7 @@ class Cell:
     @cached_property
     def axes(self) -> Axes:
         """The workload's own keys, for a `kernel`, `program` or `step` cell."""
-        ours = PROGRAM_KEYS if self.family == "program" else MATRIX_KEYS
+        ours = PROGRAM_KEYS if self.is_program else MATRIX_KEYS
         return tuple(item for item in self.keys.items() if item[0] not in ours)
 
     def axis(self, name: str) -> str:
@@ -114,39 +120,44 @@ class Cell:
 
     @property
     def record_names(self) -> list[str]:
-        return [record.name for record in self.program.records] if self.program else []
+        return [record.name for record in self.subject.records]
 
     @property
     def measured(self) -> bool:
         return self.status == "measured"
 
     @property
-    def is_empty(self) -> bool:
-        """Whether it was skipped since its collection has no records, and so takes no time."""
-        return self.status == "skipped" and self.message == "the collection is empty"
+    def is_program(self) -> bool:
+        return self.family in PROGRAM_FAMILIES
+
+    @property
+    def is_of_program(self) -> bool:
+        """Also true of the transfers and conversions of a program's collections."""
+        return self.is_program or (self.family in ("transfer", "convert") and bool(self.collection))
 
     @property
     def is_twin(self) -> bool:
-        if self.family == "program":
-            return "twin" in self.keys
-        return self.path.endswith("_twin")
+        return "twin" in self.keys if self.is_program else self.path.endswith("_twin")
 
     @property
     def is_part(self) -> bool:
         """One kernel within the step of a program."""
-        return self.family == "program" and "kernel" in self.keys
+        return self.is_program and "kernel" in self.keys
+
+    @property
+    def is_whole(self) -> bool:
+        """A launch of a body, or a whole step."""
+        return self.family in RANKED_FAMILIES and not self.is_part
 
     @property
     def is_choice(self) -> bool:
         """Whether a user can adopt it. Controls and hand-written twins only check the suite."""
-        is_whole = self.family in ("kernel", "program") and not self.is_part
-        return is_whole and not self.is_control and not self.is_twin
+        return self.is_whole and not self.is_control and not self.is_twin
 
     @property
     def is_searched(self) -> bool:
         """Whether a run measures it only if its search among several record types leads there."""
-        several = self.family == "program" and len(self.record_names) > 1
-        return several and self.layout not in (AOS, SOA)
+        return len(self.subject.records) > 1 and self.layout not in (AOS, SOA)
 
     @property
     def counts(self) -> Counts | None:
@@ -192,57 +203,6 @@ class Cell:
         return rate / self.ceiling if rate and self.ceiling else None
 
 
-@dataclass(frozen=True)
-class Placement:
-    """Where a layout puts one column."""
-
-    plane: int
-    region: int
-    offset_bytes: int
-    stride_bytes: int
-    pitch_bytes: int
-
-
-@dataclass(frozen=True)
-class LayoutMap:
-    cpp_type: str
-    row_records: int
-    placements: tuple[Placement, ...]
-
-
-@dataclass(frozen=True)
-class Column:
-    size_bytes: int
-    access: str
-    name: str
-    member: str
-
-
-@dataclass(frozen=True)
-class Variant:
-    """An entry of `workloads`, or a record type of a program."""
-
-    workload: str
-    axes: Mapping[str, str]
-    record_type: str
-    # Empty in files of release 0.1.0.
-    kernel_type: str
-    has_params: bool
-    returns: bool
-    grid: bool
-    columns: tuple[Column, ...]
-    layouts: Mapping[str, LayoutMap]
-
-    def describes(self, cell: Cell) -> bool:
-        return self.workload == cell.workload and self.axes == dict(cell.axes)
-
-    def field_names(self, columns: list[int]) -> list[str]:
-        """A member stands for its columns where all of them are here."""
-        partial = {c.member for index, c in enumerate(self.columns) if index not in columns}
-        own = (self.columns[index] for index in columns)
-        return list(dict.fromkeys(c.name if c.member in partial else c.member for c in own))
-
-
 @dataclass(frozen=True, eq=False)
 class Result:
     """One run on one kind of device, from one file or from its shards."""
@@ -250,7 +210,7 @@ class Result:
     label: str
     runs: tuple[Run, ...]
     cells: tuple[Cell, ...]
-    variants: tuple[Variant, ...]
+    subjects: tuple[Subject, ...]
     searches: tuple[Search, ...]
 
     @property

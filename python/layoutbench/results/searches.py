@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from .values import Json, integer, mapping, sequence, text
+from .values import Json
 
 
 @dataclass(frozen=True)
@@ -20,17 +20,15 @@ class Search:
 
 
 def _search(entry: Json) -> Search:
-    failed = (mapping(item, "failed") for item in sequence(entry.get("failed", []), "failed"))
     return Search(
-        workload=text(entry.get("workload", "")),
-        axes={text(k): text(v) for k, v in mapping(entry.get("axes", {}), "axes").items()},
-        tried=integer(entry.get("tried"), "tried"),
-        ended=text(entry.get("ended", "")),
-        guided_by=text(entry.get("guided_by", "")),
-        failures={text(item.get("layout")): text(item.get("message")) for item in failed},
+        workload=entry.get("workload", ""),
+        axes=entry.get("axes") or {},
+        tried=int(entry["tried"]),
+        ended=entry.get("ended", ""),
+        guided_by=entry.get("guided_by", ""),
+        failures={each["layout"]: each["message"] for each in entry.get("failed", [])},
     )
 
 
 def read_searches(document: Json) -> tuple[Search, ...]:
-    subjects = mapping(document.get("search", {}), "search").get("subjects", [])
-    return tuple(_search(mapping(entry, "subjects")) for entry in sequence(subjects, "subjects"))
+    return tuple(map(_search, document.get("search", {}).get("subjects", [])))

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import TypeVar
 
-from .records import BASELINES, Axes, Cell
+from .records import BASELINES, Cell
+from .subjects import Axes
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
@@ -21,17 +22,17 @@ class Neighbours:
     """A workload's cells by variant, so that the report of one does not pass over all others."""
 
     def __init__(self, cells: list[Cell]) -> None:
-        self._program_axes = next((cell.axes for cell in cells if cell.family == "program"), ())
+        self._program_axes = next((cell.axes for cell in cells if cell.is_program), ())
         self._by_variant = grouped(cells, self._variant)
 
     def _variant(self, cell: Cell) -> Axes:
-        if cell.program:
+        if cell.is_of_program:
             return tuple((name, cell.axis(name)) for name, _ in self._program_axes)
         return cell.axes if cell.family in ("kernel", "step") else ()
 
-    def of(self, cell: Cell) -> list[Cell]:
-        """Those with its axes, and those that all variants share, such as conversions."""
-        variants = dict.fromkeys([self._variant(cell), ()])
+    def of(self, cells: Iterable[Cell]) -> list[Cell]:
+        """Those with their axes, and those that all variants share, such as conversions."""
+        variants = dict.fromkeys([*map(self._variant, cells), ()])
         return [each for variant in variants for each in self._by_variant.get(variant, [])]
 
 
@@ -49,7 +50,8 @@ def large_size(cell_counts: Mapping[int, int]) -> int | None:
 
 def _breadth(cells: list[Cell]) -> int:
     """How much these cells compare. The length of a program's search does not add to that."""
-    tried = {(*placed, cell.is_searched) for cell in cells for placed in enumerate(cell.layouts)}
+    steps = (cell for cell in cells if cell.is_program)
+    tried = {(*placed, cell.is_searched) for cell in steps for placed in enumerate(cell.layouts)}
     return len(tried or cells)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..entry import InputError
 from .reading import read_result
 from .records import Result
+from .rows import with_subjects
 
 # Shards may run on several cards of one model, so `gpu_id` is not among these.
 SHARED_CONTEXT = (
@@ -24,21 +25,16 @@ def _belongs(part: Result, parts: list[Result]) -> bool:
 
 def _join(parts: list[Result]) -> Result:
     parts = sorted(parts, key=lambda part: part.runs[0].shard_index)
+    subjects = {(s.is_program, s.name, s.axes): s for part in parts for s in part.subjects}
     # A shard that has only the conversions of a program does not describe it.
-    programs = {c.workload: c.program for part in parts for c in part.cells if c.program}
-    cells = tuple(
-        replace(cell, program=programs[cell.workload]) if cell.workload in programs else cell
-        for part in parts
-        for cell in part.cells
-    )
+    cells = with_subjects((cell for part in parts for cell in part.cells), subjects.values())
     for name, count in Counter(c.name for c in cells if c.family != "ceiling").items():
         if count > 1:
             sources = " and ".join(cell.run.source for cell in cells if cell.name == name)
             raise InputError(f"{sources} both hold {name}, so they are not shards of one run")
-    variants = {(s.workload, *s.axes.items()): s for part in parts for s in part.variants}
     runs = tuple(part.runs[0] for part in parts)
     searches = tuple(search for part in parts for search in part.searches)
-    return Result(parts[0].label, runs, cells, tuple(variants.values()), searches)
+    return Result(parts[0].label, runs, cells, tuple(subjects.values()), searches)
 
 
 def read_results(paths: Iterable[Path]) -> list[Result]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from ..arguments import Flags
 from ..build.user_file import UserProject
 from ..entry import InputError
+from ..report.words.causes import say
 from ..results.reading import read_result
 from ..system.processes import OutOfTime, after, call, call_logged
 from .budget import Budget
@@ -95,7 +96,8 @@ def search(program: Path, flags: Flags, out: Path, seconds: int, shop: Workshop)
     library = Library(program)
     subjects, refused = read_subjects(first, library.describe)
     for advice in refused:
-        budget.say(f"No search for {advice.workload}: {advice.refusal}")
+        if advice.refusal:
+            budget.say(f"No search for {advice.workload}: {say(advice.refusal)}")
     context = read_result(first).runs[0].context
     populations = [Population(subject, int(context["seed"])) for subject in subjects]
     budget.set_aside(FINAL_RUNS * first_seconds, final_batches(populations))

@@ -1,29 +1,20 @@
 """One answer for each workload or program and value of its axes: the fastest choice measured."""
 
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from ..results.records import AOS, Axes, Cell
-from ..results.selecting import at_largest_size, grouped
-from .choices import (
-    Choice,
-    all_choices,
-    baseline_cell,
-    changes,
-    effort,
-    layouts_beside,
-    plainest_near,
-    quickest,
-    ties_with_fastest,
-    weight,
-)
+from ..results.records import AOS, Cell
+from ..results.selecting import Neighbours, at_largest_size, grouped
+from ..results.subjects import Axes
+from .choices import Choice, baseline_cell, changes, effort, plainest_near, quickest, weight
 from .controls import Noise
 from .effects import Effect, find_effects
-from .stats import CLOSE_GAP, Comparison, compare
+from .mixes import all_choices
+from .ranking import Margins, Ranking, rank
+from .refusals import Obstacle, Refusal
+from .stats import Comparison
 
-# A gain counts only if it is this many times the gap of a control that differs beside it.
-CONTROL_MARGIN = 2.0
-# Rounds count as disturbed where their mean ratio is this far from the ratio of their medians.
-DISTURBED_GAP = 0.1
 # Two names for the same code, as `soa` and `per_member` often are, come at least this close.
 SAME_CODE_GAP = 0.001
 
@@ -34,53 +25,91 @@ class Advice:
     axes: Axes
     # The cells at the size and cache state that the advice is for, or all where there is none.
     cells: list[Cell]
-    # Why nothing is advised. The fields below are then empty.
-    refusal: str = ""
-    choices: list[Choice] = field(default_factory=list)
-    # Those that tie with the fastest, in the order of the work that they ask of the user.
-    tied: list[Choice] = field(default_factory=list)
-    advised: Choice | None = None
-    baseline: Choice | None = None
-    # The baseline's time over the advised time.
-    gain: Comparison | None = None
-    # The advised choice had the lowest time, but the rounds do not show that it is faster.
-    too_noisy: bool = False
-    by_layout: dict[str, Choice] = field(default_factory=dict)
-    # For a program, what each record type and the route change.
-    effects: list[Effect] = field(default_factory=list)
+    # The cells of any family and size that go with these, such as conversions and twins.
+    peers: list[Cell]
+    # Advice has one of these two.
+    refusal: Refusal | None = None
+    ranking: Ranking | None = None
+
+    @property
+    def choices(self) -> list[Choice]:
+        return list(self.ranking.choices) if self.ranking else []
+
+    @property
+    def advised(self) -> Choice | None:
+        return self.ranking.leader if self.ranking else None
+
+    @property
+    def baseline(self) -> Choice | None:
+        return self.ranking.baseline if self.ranking else None
+
+    @property
+    def gain(self) -> Comparison | None:
+        return self.ranking.gain if self.ranking else None
+
+    @property
+    def margins(self) -> Margins:
+        return self.ranking.margins if self.ranking else Margins()
+
+    @property
+    def too_noisy(self) -> bool:
+        return bool(self.ranking and self.ranking.too_noisy)
+
+    @property
+    def settled(self) -> Choice | None:
+        """The advised choice, if the rounds bear it out."""
+        return None if self.too_noisy else self.advised
 
     @property
     def is_program(self) -> bool:
-        return any(cell.family == "program" for cell in self.cells)
+        return any(cell.is_program for cell in self.cells)
 
     @property
     def varies_records(self) -> bool:
         """Whether the advice is a layout for each of several record types."""
-        return bool(self.advised and len(self.advised.total.layouts) > 1)
+        return bool(self.advised and len(self.advised.layouts) > 1)
+
+    @cached_property
+    def effects(self) -> list[Effect]:
+        return find_effects(self.ranking) if self.ranking else []
+
+    @cached_property
+    def by_layout(self) -> dict[str, Choice]:
+        """Each layout at its fastest.
+
+        One that was not timed on the advised route is absent, or it would get a slow route's blame.
+        """
+
+        def routes(choices: list[Choice]) -> set[tuple[str, str]]:
+            return {(cell.kernel, cell.route) for choice in choices for cell in choice.cells}
+
+        needed = routes([self.advised]) if self.advised else set()
+        listed = (c for c in self.choices if c == self.advised or not c.total.is_searched)
+        by_layout = grouped(listed, lambda choice: choice.layout).items()
+        return {name: quickest(own) for name, own in by_layout if routes(own) >= needed}
 
     @property
-    def hidden_gain(self) -> float:
-        """The largest gain over the baseline that the rounds would allow the fastest other."""
-        others = [choice for choice in self.choices if choice != self.baseline]
-        if not self.baseline or not others:
-            return 1.0
-        return compare(self.baseline.total, quickest(others).total).ratio.high
+    def left_out(self) -> dict[str, Cell]:
+        """For each layout with no time, a cell that says why: a failed one, if there is any."""
+        timed = {choice.layout for choice in self.choices}
+        absent = (cell for cell in self.cells if not cell.measured and cell.layout not in timed)
+        by_layout = grouped(absent, lambda cell: cell.layout).items()
+        return {name: min(own, key=lambda c: c.status != "failed") for name, own in by_layout}
 
     @property
     def plainer(self) -> Choice | None:
-        """One that asks less of the user and is nearly as fast, where the gain does not show it.
+        """One that asks less of the user and is nearly as fast, where the causes do not show it.
 
-        A layout that adds little over aos is left out, and so is a program's route.
+        They show what a layout adds over aos, and what each change adds among several record types.
         """
-        advised, baseline = self.advised, self.baseline
-        if not advised or self.too_noisy:
+        advised, baseline = self.settled, self.baseline
+        if not advised:
             return None
         found = plainest_near(advised, self.choices, baseline)
-        if self.is_program and changes(found, baseline) != changes(advised, baseline):
+        if self.varies_records and changes(found, baseline) != changes(advised, baseline):
             return None
-        return (
-            None if found in (advised, baseline) or found.layout == AOS != advised.layout else found
-        )
+        is_shown = found in (advised, baseline) or found.layout == AOS != advised.layout
+        return None if is_shown else found
 
     @property
     def best_preset(self) -> Choice | None:
@@ -93,92 +122,75 @@ class Advice:
 
     @property
     def gain_over_best_preset(self) -> Comparison | None:
-        if not self.advised or not (preset := self.best_preset):
-            return None
-        return compare(preset.total, self.advised.total, max(1, len(self.choices) - 1))
+        preset = self.best_preset
+        return self.margins.between(preset, self.advised) if preset and self.advised else None
 
     def best_in(self, layout: str) -> Choice | None:
         own = [choice for choice in self.choices if choice.layout == layout]
         return quickest(own) if own else None
 
     @property
-    def best_aos(self) -> Choice | None:
-        """The fastest choice that needs no new layout."""
-        return self.best_in(AOS)
+    def best_twin(self) -> Cell | None:
+        """The fastest hand-written kernel or step that does the same work."""
+        settings = {(c.axes, c.n, c.cache) for c in ([self.advised.total] if self.advised else [])}
+        twins = (c for c in self.peers if c.is_twin and c.measured and not c.is_control)
+        alike = (twin for twin in twins if (twin.axes, twin.n, twin.cache) in settings)
+        return min(alike, key=lambda cell: cell.time_ns, default=None)
+
+    def kernel_parts(self, choice: Choice) -> dict[str, Cell]:
+        """By name, the kernels of a mix, or the timed launches within a program's step."""
+        if len(choice.cells) > 1:
+            return {cell.kernel: cell for cell in choice.cells}
+        parts = (c for c in self.peers if c.is_part and c.measured and not c.is_control)
+        step = choice.total
+        return {c.kernel: c for c in parts if c.identity() == step.identity(kernel=c.kernel)}
 
 
-def _agrees(gain: Comparison, baseline: Choice, choice: Choice) -> bool:
-    return gain.ratio.scaled(choice.time_ns / baseline.time_ns).gap < DISTURBED_GAP
-
-
-def _decide(advice: Advice, kernels: list[list[Cell]], noise: Noise) -> Advice:
-    floor = max(noise.floor(min(cells, key=lambda cell: cell.time_ns)) for cells in kernels)
-    choices = all_choices(kernels, floor)
+def _ranked(advice: Advice, kernels: list[list[Cell]], noise: Noise) -> Advice:
+    margins = noise.margins(cell for cells in kernels for cell in cells)
+    choices = all_choices(kernels, margins)
     if not choices:
-        return replace(advice, refusal="no layout has a time for every kernel")
+        return replace(advice, refusal=Refusal(Obstacle.NO_COMMON_LAYOUT))
     plain = tuple(filter(None, map(baseline_cell, kernels)))
     baseline = Choice(plain) if len(plain) == len(kernels) else None
     if baseline and baseline not in choices:
         choices.append(baseline)
-    tied = sorted(ties_with_fastest(choices, floor), key=lambda choice: effort(choice, baseline))
-    control_gap = max(noise.control_gap(cell) for cells in kernels for cell in cells)
-    advised, gain, too_noisy = tied[0], None, control_gap > CLOSE_GAP
-    others, least = max(1, len(choices) - 1), max(floor, CONTROL_MARGIN * control_gap)
-    if baseline:
-        gains = {choice: compare(baseline.total, choice.total, others, least) for choice in tied}
-        proven = [choice for choice in tied if gains[choice].outcome == "slower"]
-        if advised != baseline:
-            too_noisy = not proven
-            # A tied choice whose own rounds were disturbed would misstate the gain.
-            steady = (c for c in tied if c in proven or _agrees(gains[c], baseline, c))
-            advised = next(steady, advised)
-        gain = gains[advised]
-    return replace(
-        advice,
-        choices=choices,
-        tied=tied,
-        advised=advised,
-        baseline=baseline,
-        gain=gain,
-        too_noisy=too_noisy,
-        by_layout=layouts_beside(
-            advised, [c for c in choices if c == advised or not c.total.is_searched]
-        ),
-        effects=find_effects(advised.total, kernels[0], least),
-    )
+    return replace(advice, ranking=rank(choices, baseline, margins.among(len(choices))))
 
 
-def _why_no_time(cells: list[Cell]) -> str:
-    failed = [cell for cell in cells if cell.status == "failed"]
-    if failed:
-        return f"always fails: {failed[0].message}"
-    # A route that never applies has its own reason, which says nothing about the workload.
-    messages = grouped(cells, lambda cell: cell.message)
-    return f"skipped: {max(messages, key=lambda m: len(messages[m]))}" if cells else "did not run"
+def _why_no_time(kernel: str, cells: list[Cell]) -> Refusal:
+    kernels = (kernel,) if kernel else ()
+    if failed := [cell for cell in cells if cell.status == "failed"]:
+        return Refusal(Obstacle.ALWAYS_FAILS, kernels, failed[0].message)
+    if not cells:
+        return Refusal(Obstacle.NOT_RUN, kernels)
+    # A route that never applies has its own message, which says nothing about the workload.
+    ((message, _),) = Counter(cell.message for cell in cells).most_common(1)
+    return Refusal(Obstacle.SKIPPED, kernels, message)
 
 
 def _advise(advice: Advice, names: list[str], noise: Noise) -> Advice:
     tried = [[cell for cell in advice.cells if cell.kernel == name] for name in names]
     for name, cells in zip(names, tried, strict=True):
         if not any(cell.measured for cell in cells):
-            return replace(advice, refusal=f"{name} {_why_no_time(cells)}".strip())
+            return replace(advice, refusal=_why_no_time(name, cells))
     shared = set.intersection(*({(c.n, c.cache) for c in cells if c.measured} for cells in tried))
-    settings = {setting for setting in shared if setting[1] == "cold"} or shared
-    cells = at_largest_size([c for c in advice.cells if (c.n, c.cache) in settings])
+    settings = {(n, cache) for n, cache in shared if cache == "cold"} or shared
+    cells = at_largest_size([cell for cell in advice.cells if (cell.n, cell.cache) in settings])
     if not cells:
-        return replace(advice, refusal="its kernels were not timed at one size")
+        return replace(advice, refusal=Refusal(Obstacle.NO_COMMON_SIZE))
     advice = replace(advice, cells=cells)
     measured = [cell for cell in cells if cell.measured]
-    if refusal := max(map(noise.untimed, measured)):
+    if refusal := next(filter(None, map(noise.untimed, measured)), None):
         return replace(advice, refusal=refusal)
     if len(names) > 1 and not any(map(weight, measured)):
-        return replace(advice, refusal="every kernel has weight 0")
-    kernels = [[cell for cell in measured if cell.kernel == name] for name in names]
-    return _decide(advice, kernels, noise)
+        return replace(advice, refusal=Refusal(Obstacle.NO_WEIGHT))
+    return _ranked(advice, [[c for c in measured if c.kernel == name] for name in names], noise)
 
 
 def advise(workload: str, cells: list[Cell], mix: list[str], noise: Noise) -> list[Advice]:
     """At the largest size, with a cold cache. `mix` names the kernels, if there are several."""
+    neighbours = Neighbours(cells)
     by_axes = grouped(
         (cell for cell in cells if cell.is_choice),
         lambda cell: tuple(item for item in cell.axes if item[0] != "kernel"),
@@ -191,6 +203,7 @@ def advise(workload: str, cells: list[Cell], mix: list[str], noise: Noise) -> li
     found = []
     for axes in by_axes:
         if not any(serves(axes, other) for other in by_axes if other != axes):
-            peers = [cell for own in by_axes if serves(own, axes) for cell in by_axes[own]]
-            found.append(_advise(Advice(workload, axes, peers), mix or [""], noise))
+            own = [cell for other in by_axes if serves(other, axes) for cell in by_axes[other]]
+            advice = Advice(workload, axes, own, neighbours.of(own))
+            found.append(_advise(advice, mix or [""], noise))
     return found

@@ -1,15 +1,17 @@
 """From how many launches a conversion pays: on the device, and for a whole step."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from ..results.records import AOS, Axes, Cell
-from ..results.selecting import Neighbours, grouped
+from ..results.records import AOS, Cell
+from ..results.selecting import grouped
+from ..results.subjects import Axes
 from .advice import Advice
 from .choices import Choice
-from .contests import Contest
 from .controls import Noise
+from .ranking import Margins
 from .stats import Outcome, compare, is_close, pairs_among
 
 
@@ -70,70 +72,60 @@ def _payback(launch: Cell, aos: Cell, is_faster: bool, moves: list[Cell]) -> Pay
     return Payback(launch.layout, cost_ns, launch.time_ns, aos.time_ns, launches)
 
 
-def _collection_layouts(launch: Cell) -> dict[str, str]:
-    """By the `collection` key of its rows, which a workload's only collection lacks."""
-    if not launch.program:
-        return {"": launch.layout}
-    return {
-        str(number): launch.layouts[collection.record]
-        for number, collection in enumerate(launch.program.collections, 1)
-        if collection.record is not None
-    }
-
-
-def _round_trip(launch: Cell, neighbours: Neighbours) -> list[Cell]:
+def _round_trip(launch: Cell, peers: list[Cell]) -> list[Cell]:
     """The library's conversions from aos and back of all that `launch` has in another layout.
 
-    Empty unless each of them has a time.
+    Empty unless each of them has a time. The rows of a body's only collection do not number it.
     """
     moves = {
-        (cell.collection, cell.source, cell.target): cell
-        for cell in neighbours.of(launch)
+        (cell.collection or "1", cell.source, cell.target): cell
+        for cell in peers
         if cell.family == "convert" and cell.method == "library"
         if cell.n == launch.n and (cell.measured or cell.is_empty) and not cell.is_control
     }
     needed = [
-        (collection, *ends)
-        for collection, layout in _collection_layouts(launch).items()
-        if layout != AOS
+        (str(number), *ends)
+        for number, collection in enumerate(launch.subject.collections, 1)
+        if collection.record is not None and (layout := launch.layouts[collection.record]) != AOS
         for ends in ((AOS, layout), (layout, AOS))
     ]
     return [moves[key] for key in needed] if moves.keys() >= set(needed) else []
 
 
-def device_paybacks(contest: Contest, neighbours: Neighbours) -> list[Payback]:
-    """From `convert` cells at the contest's size: there and back, against staying in aos."""
-    if AOS not in contest.standings:
-        return []
-    aos = contest.entrants[AOS]
-    return [
-        _payback(cell, aos, contest.beats(name, AOS), trip)
-        for name, cell in contest.entrants.items()
-        if (trip := _round_trip(cell, neighbours))
-    ]
-
-
-def advice_paybacks(
-    advice: Advice, aos: Choice | None, neighbours: Neighbours
+def paybacks(
+    choices: Iterable[Choice], aos: Choice, margins: Margins, peers: list[Cell]
 ) -> dict[str, Payback]:
-    """For the advised choice and each layout beside it, against staying with `aos`."""
-    if not advice.advised or not aos or advice.too_noisy:
-        return {}
-    others = max(1, len(advice.choices) - 1)
+    """By layout: converting on the device, there and back, against staying with `aos`."""
 
-    def is_faster(cell: Cell) -> bool:
+    def is_faster(choice: Choice) -> bool:
         # A large saving that noise leaves in doubt is no ground for "does not pay".
-        return not is_close(aos.total, cell) or compare(cell, aos.total, others).outcome == "faster"
+        is_large = not is_close(aos.total, choice.total)
+        return is_large or margins.between(choice, aos).outcome == "faster"
 
     return {
-        name: _payback(c.total, aos.total, is_faster(c.total), trip)
-        for name, c in (advice.by_layout | {advice.advised.layout: advice.advised}).items()
-        if (trip := _round_trip(c.total, neighbours))
+        choice.layout: _payback(choice.total, aos.total, is_faster(choice), trip)
+        for choice in choices
+        if (trip := _round_trip(choice.total, peers))
     }
 
 
+def advice_paybacks(advice: Advice, aos: Choice | None) -> dict[str, Payback]:
+    """For the advised choice and each layout beside it."""
+    if not advice.settled or not aos:
+        return {}
+    choices = advice.by_layout | {advice.settled.layout: advice.settled}
+    return paybacks(choices.values(), aos, advice.margins, advice.peers)
+
+
+def advised_payback(advice: Advice, aos: Choice | None) -> Payback | None:
+    """None unless the advised layout's conversions were timed."""
+    if not advice.settled or not aos:
+        return None
+    return paybacks([advice.settled], aos, advice.margins, advice.peers).get(advice.settled.layout)
+
+
 def _steps(cells: list[Cell]) -> list[Step]:
-    parts = {tuple(map(c.key, ("part", "layout", "route", "launches"))): c for c in cells}
+    parts = {(c.part, c.layout, c.route, c.key("launches")): c for c in cells}
     pairs = pairs_among(len({cell.layout for cell in cells} - {""}))
     steps = []
     for launch in (c for c in cells if c.part == "launch" and c.layout != AOS):

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import inf
 
-from ..results.records import AOS, BASELINES, SOA, Cell
-from ..results.selecting import grouped
-from .stats import CLOSE_GAP, compare, is_close
+from ..results.records import AOS, BASELINES, SOA, Cell, Dimension
+from .stats import CLOSE_GAP
 
 # The layouts that every run measures, the plainest first.
 PRESETS = (
@@ -68,15 +66,17 @@ class Choice:
     @property
     def layouts(self) -> tuple[str, ...]:
         """One for each record type."""
-        return self.cells[0].layouts or (self.layout,)
+        return self.cells[0].layouts
 
     @property
     def own_layouts(self) -> list[str]:
         """Those that are no preset: the user listed them, or a search found them."""
         return [name for name in self.layouts if name not in PRESETS]
 
-    def values(self, dimension: str) -> tuple[str, ...]:
-        return tuple(cell.key(dimension) for cell in self.cells)
+    def value(self, dimension: Dimension) -> str:
+        """Where the kernels of a mix differ in it, the value of each: `argument,symbol`."""
+        values = [cell.key(dimension) for cell in self.cells]
+        return values[0] if len(set(values)) == 1 else ",".join(values)
 
 
 def quickest(choices: list[Choice]) -> Choice:
@@ -108,9 +108,7 @@ def _intricacy(choice: Choice) -> int:
 
 def changes(choice: Choice, baseline: Choice | None) -> tuple[int, ...]:
     """Orders choices by how much a user must change. A layout is more work than a route."""
-    if layouts := choice.total.layouts:
-        route = baseline.total.route if baseline else BASELINES["route"]
-        return sum(name != AOS for name in layouts), choice.total.route != route
+    further_types = max(0, sum(name != AOS for name in choice.layouts) - 1)
     altered = [
         sum(
             cell.key(dimension) != (baseline.cells[i].key(dimension) if baseline else usual)
@@ -119,7 +117,7 @@ def changes(choice: Choice, baseline: Choice | None) -> tuple[int, ...]:
         for dimension, usual in BASELINES.items()
     ]
     kinds = [count > 0 for count in altered]
-    return (sum(kinds), *kinds, *altered)
+    return (further_types, sum(kinds), *kinds, *altered)
 
 
 def effort(choice: Choice, baseline: Choice | None) -> tuple[int, ...]:
@@ -139,57 +137,9 @@ def plainest_near(advised: Choice, choices: list[Choice], baseline: Choice | Non
     )
 
 
-def ties_with_fastest(choices: list[Choice], floor: float) -> list[Choice]:
-    """Those close to the fastest that nothing beats, so that ties cannot form a chain.
-
-    One that is slower than a beaten one is out too, or noisy rounds would be an advantage.
-    """
-    fastest = quickest(choices)
-    close = [choice for choice in choices if is_close(choice.total, fastest.total)]
-    others = max(1, len(choices) - 1)
-    beaten_ns = [
-        choice.time_ns
-        for choice in close
-        if any(
-            compare(choice.total, other.total, others, floor).outcome == "slower"
-            for other in close
-            if other.time_ns < choice.time_ns
-        )
-    ]
-    return [choice for choice in close if choice.time_ns < min(beaten_ns, default=inf)]
-
-
-def _mix_choices(kernels: list[list[Cell]], floor: float) -> list[Choice]:
-    """For one layout. All combinations would be too many, and these hold the fastest of them."""
-    alone = [[Choice((cell,)) for cell in cells] for cells in kernels]
-    fastest = [quickest(own) for own in alone]
-    easiest = [min(ties_with_fastest(own, floor), key=lambda c: effort(c, None)) for own in alone]
-    alike = grouped((cell for cells in kernels for cell in cells), lambda c: (c.route, c.path))
-    return [Choice(tuple(cells)) for cells in alike.values() if len(cells) == len(kernels)] + [
-        Choice(tuple(choice.cells[0] for choice in picks)) for picks in (easiest, fastest)
-    ]
-
-
-def all_choices(kernels: list[list[Cell]], floor: float) -> list[Choice]:
-    """From the measured cells of each kernel, in the order of the file."""
-    if len(kernels) == 1:
-        return [Choice((cell,)) for cell in kernels[0]]
-    choices = []
-    for layout in dict.fromkeys(cell.layout for cell in kernels[0]):
-        own = [[cell for cell in cells if cell.layout == layout] for cells in kernels]
-        if all(own):
-            choices += _mix_choices(own, floor)
-    return list(dict.fromkeys(choices))
-
-
-def layouts_beside(advised: Choice, choices: list[Choice]) -> dict[str, Choice]:
-    """Each layout at its fastest.
-
-    One that was not timed on the advised route is absent, or a slow route would be blamed on it.
-    """
-
-    def routes(some: list[Choice]) -> set[tuple[str, str]]:
-        return {(c.kernel, c.route) for choice in some for c in choice.cells}
-
-    by_layout = grouped(choices, lambda choice: choice.layout).items()
-    return {name: quickest(own) for name, own in by_layout if routes(own) >= routes([advised])}
+def main_cells(slow: Choice, fast: Choice) -> tuple[Cell, Cell]:
+    """In a mix, those of the kernel that saves the most time."""
+    return max(
+        zip(slow.cells, fast.cells, strict=True),
+        key=lambda pair: weight(pair[0]) * (pair[0].time_ns - pair[1].time_ns),
+    )

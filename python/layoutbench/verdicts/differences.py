@@ -7,7 +7,7 @@ from typing import Literal
 from ..entry import InputError
 from ..results.records import AOS, BASELINES, SOA, Cell, Result
 from ..results.selecting import grouped
-from .stats import Interval, compare
+from .stats import SMALLEST_GAP, Interval, compare
 
 # These differ between any two runs, and say nothing about either machine.
 INCIDENTAL_CONTEXT = frozenset({"date", "executable", "seed", "complete"})
@@ -54,7 +54,7 @@ def _difference(old: Cell, new: Cell, count: int, threshold: float) -> Differenc
     regressed = regressed and new.family != "ceiling" and not new.is_control
     if comparison.outcome != "tie":
         return Difference(old, new, ratio, relative, comparison.outcome, regressed)
-    unclear = ratio.low <= 1 <= ratio.high and ratio.widest_gap > max(threshold, 0.01)
+    unclear = ratio.low <= 1 <= ratio.high and ratio.widest_gap > max(threshold, SMALLEST_GAP)
     return Difference(old, new, ratio, relative, "unclear" if unclear else "same", False)
 
 
@@ -72,7 +72,7 @@ def _shared_searches(old: Result, new: Result) -> list[tuple[list[Cell], list[Ce
     if any(old.runs[0].context.get(k) != new.runs[0].context.get(k) for k in ("preset", "filter")):
         return []
     before, after = (
-        grouped((c for c in result.cells if c.family == "program" and c.is_choice), _setting)
+        grouped((c for c in result.cells if c.is_program and c.is_choice), _setting)
         for result in (old, new)
     )
     return [(cells, after[setting]) for setting, cells in before.items() if setting in after]
@@ -81,7 +81,7 @@ def _shared_searches(old: Result, new: Result) -> list[tuple[list[Cell], list[Ce
 def is_certain(cell: Cell) -> bool:
     """Whether a run has this cell whichever way its search for a program's layouts goes."""
     is_start = cell.layout in (AOS, SOA) and cell.route == BASELINES["route"]
-    return cell.family != "program" or is_start
+    return is_start or not cell.is_program
 
 
 def missing_starts(old: Result, new: Result) -> list[Cell]:

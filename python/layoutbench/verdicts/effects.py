@@ -1,48 +1,51 @@
-"""Which record types of a program matter, from cells that differ in nothing else."""
+"""What each record type's layout, the route and the path change, with all else held fixed."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
 
-from ..results.records import AOS, BASELINES, SOA, Cell
+from ..results.records import AOS, BASELINES, SOA, Dimension
 from ..results.selecting import grouped
-from .excess import Excess, find_excess
-from .stats import Comparison, compare
+from .choices import Choice
+from .excess import has_excess
+from .ranking import Ranking
+from .stats import NOTICEABLE_GAP, Comparison
 
-# A cell this close to the advised time may stand in for it, where the search changed that one.
+# A choice this close to the advised time may stand in for it, where only that one was varied.
 NEAR = 1.1
-# A smaller gap is not worth a user's attention.
-MATTERS = 0.05
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Effect:
-    """What the layout of one record type, or the route, does to the time of a step."""
-
-    # Empty for the route.
+    dimension: Dimension
+    # The name of the record type, for a layout; otherwise empty.
     record: str
     advised: str
+    is_change: bool
     # What the user has; or, where that is advised, the usual alternative to it.
     rival: str
-    # A cell with the rival and one with the advised value, and the first's time over the second's.
-    pair: tuple[Cell, Cell]
+    # A choice with the rival and one with the advised value, and the ratio of their times.
+    pair: tuple[Choice, Choice]
     comparison: Comparison
-    # The fullest set of cells that differ only in this, by their value of it, fastest first.
-    line: dict[str, Cell]
+    # The fullest set of choices that differ only in this, by their value of it, fastest first.
+    line: dict[str, Choice]
     # Whether the rounds show that `soa` is slower than the advised value in that set.
     soa_loses: bool
 
     @property
     def matters(self) -> bool | None:
         """None where the gap is large, but so is the noise."""
-        if self.comparison.ratio.gap < MATTERS:
+        if self.comparison.ratio.gap < NOTICEABLE_GAP:
             return False
         return None if self.comparison.outcome == "tie" else True
 
     @property
-    def excess(self) -> Excess | None:
-        """Extra accesses that weigh on every value of this record type but `aos`."""
-        found = find_excess(self.pair[0]) if self.record else []
-        return next((excess for excess in found if excess.concerns(self.record)), None)
+    def rival_loses(self) -> bool:
+        return bool(self.matters) and self.comparison.outcome == "slower"
+
+    @property
+    def has_excess(self) -> bool:
+        """Whether extra accesses weigh on every layout of this record type but `aos`."""
+        return has_excess(self.pair[0].total, [self.record] if self.record else [])
 
     @property
     def runner_up(self) -> str:
@@ -55,57 +58,44 @@ class Effect:
     @property
     def spread(self) -> float:
         """How much slower the slowest of all values is than the fastest."""
-        times = [cell.time_ns for cell in self.line.values()]
+        times = [choice.time_ns for choice in self.line.values()]
         return max(max(times) / min(times) - 1, self.comparison.ratio.gap)
 
 
-def _settings(cell: Cell) -> tuple[str, ...]:
-    return (*cell.layouts, cell.route)
+def _settings(choice: Choice) -> tuple[str, ...]:
+    return (*choice.layouts, choice.value("route"), choice.value("path"))
 
 
-def _effect(
-    place: int, advised: Cell, cells: list[Cell], judge: Callable[[Cell, Cell], Comparison]
-) -> Effect | None:
-    def rest(cell: Cell) -> Hashable:
-        return _settings(cell)[:place], _settings(cell)[place + 1 :]
+def _effect(ranking: Ranking, place: int, dimension: Dimension, record: str) -> Effect | None:
+    def rest(choice: Choice) -> Hashable:
+        return _settings(choice)[:place], _settings(choice)[place + 1 :]
 
-    is_route, own = place == len(advised.layouts), _settings(advised)[place]
-    usual = BASELINES["route"] if is_route else SOA if own == AOS else AOS
-    by_time = sorted(cells, key=lambda cell: cell.time_ns)
+    advised, gain = ranking.leader, ranking.margins.gain
+    own = _settings(advised)[place]
     lines = [
         line
-        for peers in grouped(by_time, rest).values()
-        if len(line := {_settings(cell)[place]: cell for cell in peers}) > 1
+        for peers in grouped(ranking.by_time, rest).values()
+        if len(line := {_settings(choice)[place]: choice for choice in peers}) > 1
         if own in line and line[own].time_ns <= advised.time_ns * NEAR
     ]
     if not lines:
         return None
-    lines.sort(key=lambda line: (usual not in line, line[own] is not advised, line[own].time_ns))
-    nearest = lines[0]
+    today = _settings(ranking.baseline)[place] if ranking.baseline else BASELINES[dimension]
+    usual = SOA if own == today == AOS else today
+    lines.sort(key=lambda line: (usual not in line, line[own] != advised, line[own].time_ns))
+    nearest, fullest = lines[0], max(lines, key=len)
     others = [value for value in nearest if value != own]
     rival = usual if usual in others else others[0]
     pair = nearest[rival], nearest[own]
-    record = "" if is_route else advised.record_names[place]
-    fullest = max(lines, key=len)
-    soa_loses = SOA in fullest and judge(fullest[SOA], fullest[own]).outcome == "slower"
-    return Effect(record, own, rival, pair, judge(*pair), fullest, soa_loses)
+    soa_loses = SOA in fullest and gain(fullest[SOA], fullest[own]).outcome == "slower"
+    return Effect(
+        dimension, record, own, own != today, rival, pair, gain(*pair), fullest, soa_loses
+    )
 
 
-def find_effects(advised: Cell, cells: list[Cell], floor: float) -> list[Effect]:
-    """For each record type in order and then the route, but for those that were not varied."""
-
-    def judge(rival: Cell, own: Cell) -> Comparison:
-        return compare(rival, own, max(1, len(cells) - 1), floor)
-
-    places = range(len(advised.layouts) + 1) if advised.layouts else ()
-    return [found for place in places if (found := _effect(place, advised, cells, judge))]
-
-
-def kernel_parts(step: Cell, cells: list[Cell]) -> dict[str, Cell]:
-    """By body, the timed launches within this step of a program."""
-    return {
-        cell.kernel: cell
-        for cell in cells
-        if cell.is_part and cell.measured and not cell.is_control
-        if cell.identity() == step.identity(kernel=cell.kernel)
-    }
+def find_effects(ranking: Ranking) -> list[Effect]:
+    """For each record type in order, the route and the path, but for those that were not varied."""
+    places: list[tuple[Dimension, str]]
+    places = [("layout", name) for name in ranking.leader.total.record_names]
+    places += [("route", ""), ("path", "")]
+    return [e for place, what in enumerate(places) if (e := _effect(ranking, place, *what))]

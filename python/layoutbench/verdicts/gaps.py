@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from ..results.records import AOS, SOA, Cell
 from .advice import Advice
-from .choices import Choice, weight
-from .traffic import WORTH_A_REASON
+from .causes import Reason
+from .choices import Choice, main_cells
+from .reasons import why_slower
+from .stats import is_noticeable
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,7 @@ class Gap:
     # `aos` or `soa`, at its fastest.
     rival: Choice
     advised: Choice
+    reason: Reason | None
 
     @property
     def ratio(self) -> float:
@@ -23,17 +26,11 @@ class Gap:
         return main_cells(self.rival, self.advised)
 
 
-def main_cells(slow: Choice, fast: Choice) -> tuple[Cell, Cell]:
-    """In a mix, those of the kernel that saves the most time."""
-    return max(
-        zip(slow.cells, fast.cells, strict=True),
-        key=lambda pair: weight(pair[0]) * (pair[0].time_ns - pair[1].time_ns),
-    )
-
-
 def gaps(advice: Advice) -> list[Gap]:
     """Those that are worth a reason."""
-    if not advice.advised or advice.too_noisy:
-        return []
-    found = (Gap(rival, advice.advised) for rival in map(advice.best_in, (AOS, SOA)) if rival)
-    return [gap for gap in found if gap.ratio >= WORTH_A_REASON]
+    return [
+        Gap(rival, advised, why_slower("layout", rival, advised, advice.peers))
+        for rival in map(advice.best_in, (AOS, SOA))
+        if rival and (advised := advice.settled) and rival.layout != advised.layout
+        if is_noticeable(rival.time_ns / advised.time_ns)
+    ]

@@ -1,17 +1,18 @@
 """Everything that a result says, computed once for the terminal, the page and the files."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from ..results.records import Cell, Result, Variant
+from ..results.records import BASELINES, Cell, Dimension, Result
 from ..results.searches import Search
 from ..results.selecting import Neighbours, grouped
+from ..results.subjects import Subject
 from .advice import Advice, advise
-from .break_even import Payback, Step, advice_paybacks, device_paybacks, whole_steps
+from .break_even import Step, whole_steps
 from .changes import Change, find_changes
-from .choices import Choice
-from .contests import Contest, headline_contests, kernel_contests
 from .controls import Noise, assess_noise
-from .mixes import Mix, rank_mixes
+from .explaining import Explanation, explain
+from .slices import Slice, at_large_size, kernel_slices, mix_slices, ranked
 from .stats import Comparison, compare
 
 FEW_WORKLOADS = 5
@@ -19,34 +20,81 @@ FEW_WORKLOADS = 5
 
 @dataclass(frozen=True)
 class Workload:
+    """What is known of one body, mix or program. Each part is computed when it is first read."""
+
     name: str
     cells: list[Cell]
-    neighbours: Neighbours
-    variants: list[Variant]
-    advice: list[Advice]
-    # By dimension: layout, route and path.
-    contests: dict[str, list[Contest]]
-    # The layout contests at the largest size, for each variant and path.
-    headlines: list[Contest]
-    mixes: list[Mix]
-    changes: list[Change]
-    paybacks: dict[Contest, list[Payback]]
-    steps: list[Step]
-    # The generic kernel against each hand-written one, by the twin's name.
-    twins: dict[str, Comparison]
+    subjects: list[Subject]
     searches: list[Search]
+    noise: Noise
 
-    @property
-    def is_program(self) -> bool:
-        return any(advice.is_program for advice in self.advice)
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours(self.cells)
+
+    @cached_property
+    def kernels(self) -> list[str]:
+        """Those of a mix, also if they did not run."""
+        named = [cell.kernel for cell in self.cells if not cell.is_part]
+        named += [dict(subject.axes).get("kernel", "") for subject in self.subjects]
+        return list(dict.fromkeys(filter(None, named)))
+
+    @cached_property
+    def advice(self) -> list[Advice]:
+        return advise(self.name, self.cells, self.kernels, self.noise)
+
+    @cached_property
+    def explanations(self) -> dict[Advice, Explanation]:
+        return {advice: explain(advice) for advice in self.advice}
+
+    def _ranked(self, slices: list[Slice]) -> list[Slice]:
+        by_choice = {advice.advised: advice for advice in self.advice if advice.advised}
+        return [ranked(each, self.noise, by_choice) for each in slices]
+
+    def _slices(self, cells: list[Cell]) -> dict[Dimension, list[Slice]]:
+        found = self._ranked(kernel_slices(cells))
+        return {each: [s for s in found if s.dimension == each] for each in BASELINES}
+
+    @cached_property
+    def slices(self) -> dict[Dimension, list[Slice]]:
+        """At every size. In a mix, of each kernel alone."""
+        return self._slices(self.cells)
+
+    @cached_property
+    def mixes(self) -> list[Slice]:
+        return self._ranked(mix_slices(self.slices["layout"], self.kernels))
+
+    @cached_property
+    def large_slices(self) -> list[Slice]:
+        """Of layouts, at the largest size."""
+        return at_large_size(self.slices["layout"])
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """A program's mixed layouts stay out, since not every size has the same ones."""
+        certain = [cell for cell in self.cells if not cell.is_searched]
+        slices = self.slices if certain == self.cells else self._slices(certain)
+        lines = self.mixes, slices["layout"], slices["route"]
+        return [change for line in lines for change in find_changes(line)]
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return whole_steps(self.cells, self.noise)
+
+    @cached_property
+    def twins(self) -> dict[str, Comparison]:
+        """The library's kernel or step against each hand-written one, by the twin's name."""
+        timed = (cell for cell in self.cells if cell.measured and not cell.is_control)
+        usable = {cell.identity(): cell for cell in timed if not self.noise.refusal(cell)}
+        return {
+            twin.name: compare(generic, twin, floor=self.noise.floor(twin))
+            for twin in usable.values()
+            if twin.is_twin
+            if (generic := usable.get(_without_twin(twin).identity()))
+        }
 
     def search_for(self, advice: Advice) -> Search | None:
         return next((search for search in self.searches if search.axes == dict(advice.axes)), None)
-
-    def payback(self, advice: Advice, aos: Choice | None) -> Payback | None:
-        """When converting to the advised layout pays, if its conversions were timed."""
-        layout = advice.advised.layout if advice.advised else ""
-        return advice_paybacks(advice, aos, self.neighbours).get(layout)
 
 
 @dataclass(frozen=True)
@@ -68,64 +116,20 @@ class Verdicts:
 
 def _without_twin(twin: Cell) -> Cell:
     """With the keys of the library's cell that this twin imitates."""
-    if twin.family == "program":
+    if twin.is_program:
         return replace(twin, keys={key: v for key, v in twin.keys.items() if key != "twin"})
     return replace(twin, keys={**twin.keys, "path": twin.path.removesuffix("_twin")})
 
 
-def _twins(cells: list[Cell], noise: Noise) -> dict[str, Comparison]:
-    timed = (c for c in cells if c.measured and not c.is_control and not noise.refusal(c))
-    usable = {cell.identity(): cell for cell in timed}
-    return {
-        twin.name: compare(generic, twin, floor=noise.floor(twin))
-        for twin in usable.values()
-        if twin.is_twin
-        if (generic := usable.get(_without_twin(twin).identity()))
-    }
-
-
-def _judge_workload(
-    name: str, cells: list[Cell], variants: list[Variant], searches: list[Search], noise: Noise
-) -> Workload:
-    held = kernel_contests(cells, noise)
-    contests = {d: [c for c in held if c.dimension == d] for d in ("layout", "route", "path")}
-    headlines = headline_contests(contests["layout"])
-    named = [cell.kernel for cell in cells if not cell.is_part]
-    named += [variant.axes.get("kernel", "") for variant in variants]
-    kernels = list(dict.fromkeys(filter(None, named)))
-    mixes = rank_mixes(contests["layout"], set(kernels))
-    largest = headline_contests([mix.contest for mix in mixes])
-    neighbours = Neighbours(cells)
-    return Workload(
-        name=name,
-        cells=cells,
-        neighbours=neighbours,
-        variants=variants,
-        advice=advise(name, cells, kernels, noise),
-        contests=contests,
-        headlines=headlines,
-        mixes=[mix for mix in mixes if mix.contest in largest],
-        changes=[
-            *find_changes([mix.contest for mix in mixes]),
-            *find_changes(contests["layout"]),
-            *find_changes(contests["route"]),
-        ],
-        paybacks={c: device_paybacks(c, neighbours) for c in largest + headlines},
-        steps=whole_steps(cells, noise),
-        twins=_twins(cells, noise),
-        searches=searches,
-    )
-
-
 def judge(result: Result) -> Verdicts:
     noise = assess_noise(result)
-    variants = grouped(result.variants, lambda variant: variant.workload)
+    subjects = grouped(result.subjects, lambda subject: subject.name)
     searches = grouped(result.searches, lambda search: search.workload)
     by_workload = grouped(
         result.cells, lambda cell: "ceilings" if cell.family == "ceiling" else cell.workload
     )
     workloads = [
-        _judge_workload(name, cells, variants.get(name, []), searches.get(name, []), noise)
+        Workload(name, cells, subjects.get(name, []), searches.get(name, []), noise)
         for name, cells in by_workload.items()
     ]
     workloads.sort(key=lambda workload: not workload.advice)

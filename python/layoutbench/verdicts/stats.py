@@ -22,7 +22,13 @@ NOMINAL_ALPHA = 0.007
 SMALLEST_GAP = 0.01
 # Rounds go on until a gap of this size can be shown, so noise alone cannot make a larger one a tie.
 CLOSE_GAP = 0.03
+# A smaller gap, in time or in traffic, is not worth a reason or a user's attention.
+NOTICEABLE_GAP = 0.05
 TRIM = 0.1
+# Keeps a value that lies exactly on a limit on the same side of it, whatever the rounding.
+ROUNDING = 1.001
+# On the scale of logarithms. A wider interval says nothing, and would overflow.
+WIDEST_HALF = 100
 
 Outcome = Literal["faster", "slower", "tie"]
 
@@ -51,7 +57,7 @@ class Interval:
 
 @dataclass(frozen=True)
 class Comparison:
-    """The time of one cell over that of another, and what the first is called."""
+    """The time of one cell over that of another, and whether the first is faster or slower."""
 
     ratio: Interval
     outcome: Outcome
@@ -77,7 +83,7 @@ def _interval(mean: float, squared_error: float, freedom: float, comparisons: in
         half = float(stdtrit(freedom, 1 - NOMINAL_ALPHA / 2 / comparisons)) * math.sqrt(
             squared_error
         )
-        if half < 100:  # Wider says nothing, and would overflow.
+        if half < WIDEST_HALF:
             return Interval(math.exp(mean), math.exp(mean - half), math.exp(mean + half))
     return Interval(math.exp(mean), 0.0, math.inf)
 
@@ -106,9 +112,13 @@ def pairs_among(count: int) -> int:
     return max(1, math.comb(count, 2))
 
 
+def is_noticeable(ratio: float) -> bool:
+    return ratio >= 1 + NOTICEABLE_GAP
+
+
 def is_close(cell: Cell, fastest: Cell) -> bool:
     """Whether the median times are near enough for `cell` to be advised in place of `fastest`."""
-    resolution_ns = max(cell.resolution_ns, fastest.resolution_ns) * 1.001
+    resolution_ns = max(cell.resolution_ns, fastest.resolution_ns) * ROUNDING
     return cell.time_ns - fastest.time_ns <= max(CLOSE_GAP * fastest.time_ns, resolution_ns)
 
 
@@ -117,8 +127,7 @@ def compare(a: Cell, b: Cell, comparisons: int = 1, floor: float = SMALLEST_GAP)
     paired = a.run is b.run and a.group == b.group and len(a.rounds_ns) == len(b.rounds_ns)
     ratio = (_paired_ratio if paired else _unpaired_ratio)(a.rounds_ns, b.rounds_ns, comparisons)
     gap_ns = ratio.gap * min(a.time_ns, b.time_ns)
-    # The margin keeps a gap of exactly one tick on the same side whatever the rounding.
-    unresolved = gap_ns <= max(a.resolution_ns, b.resolution_ns) * 1.001
+    unresolved = gap_ns <= max(a.resolution_ns, b.resolution_ns) * ROUNDING
     if ratio.low <= 1 <= ratio.high or ratio.gap < floor or unresolved:
         return Comparison(ratio, "tie")
     return Comparison(ratio, "slower" if ratio.value > 1 else "faster")

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..results.records import Cell, Variant
+from ..results.records import Cell
 from ..results.selecting import grouped
+from ..results.subjects import RecordType
 from ..results.traces import ColumnUse
 from .advice import Advice
 
@@ -16,50 +17,43 @@ class RecordUse:
     """What one kernel does to one collection."""
 
     kernel: str
-    variant: Variant
+    record: RecordType
     collection: int
     columns: dict[int, ColumnUse]
 
 
-def record_variants(cell: Cell, variants: list[Variant]) -> list[Variant | None]:
-    """The description of each record type of this cell."""
-    if not cell.program:
-        return [next((variant for variant in variants if variant.describes(cell)), None)]
-    by_name = {variant.axes.get("record"): variant for variant in variants}
-    return [by_name.get(name) for name in cell.record_names]
-
-
-def record_uses(cell: Cell, variants: list[Variant]) -> list[RecordUse]:
+def record_uses(cell: Cell) -> list[RecordUse]:
     """Plain arrays are left out, since they have no layout."""
-    described = record_variants(cell, variants)
-    records = [c.record for c in cell.program.collections] if cell.program else [0]
     found = []
     for kernel in cell.trace.kernels if cell.trace else ():
         for index, uses in grouped(kernel.uses, lambda use: use.collection).items():
-            record = records[index] if index < len(records) else None
-            if record is not None and (variant := described[record]):
-                columns = {use.column: use for use in uses if use.column < len(variant.columns)}
-                name = kernel.name if cell.program else cell.kernel
-                found.append(RecordUse(name, variant, index, columns))
+            if (record := cell.subject.record_of(index)) and record.columns:
+                columns = {use.column: use for use in uses if use.column < len(record.columns)}
+                name = kernel.name if cell.is_program else cell.kernel
+                found.append(RecordUse(name, record, index, columns))
     return found
 
 
-def _has_no_preset(use: RecordUse, gathered: set[int], alone: bool) -> bool:
-    """`aos` joins all fields, `per_member` those of a member, and `split` a lone body's."""
-    members = grouped(range(len(use.variant.columns)), lambda c: use.variant.columns[c].member)
-    joined = [set(range(len(use.variant.columns))), *map(set, members.values())]
-    return len(gathered) > 1 and gathered not in joined + [set(use.columns)] * alone
+def _has_no_preset(use: RecordUse, gathered: set[int], has_split: bool) -> bool:
+    """`aos` joins all fields, `per_member` those of a member, and `split` those that are used."""
+    columns = range(len(use.record.columns))
+    members = grouped(columns, lambda column: use.record.columns[column].member)
+    joined = [set(columns), *map(set, members.values())]
+    if has_split:
+        joined.append(set(use.columns))
+    return len(gathered) > 1 and gathered not in joined
 
 
-def gathered_apart(advice: Advice, variants: list[Variant]) -> tuple[Variant, list[int]] | None:
+def gathered_apart(advice: Advice) -> tuple[RecordType, list[int]] | None:
     """Fields that a kernel gathers together at a cost, and that no preset keeps by themselves."""
     if not advice.advised or advice.advised.own_layouts:
         return None
-    alone = len(advice.advised.cells) == 1 and not advice.is_program
+    is_lone_kernel = len(advice.advised.cells) == 1
     for cell in advice.advised.cells:
         if cell.trace and cell.counts and cell.counts.l2_bytes > WASTEFUL * cell.trace.used_bytes:
-            for use in record_uses(cell, variants):
+            for use in record_uses(cell):
                 gathered = {index for index, column in use.columns.items() if column.gathered}
-                if _has_no_preset(use, gathered, alone):
-                    return use.variant, sorted(gathered)
+                has_split = is_lone_kernel and "split" in use.record.layouts
+                if _has_no_preset(use, gathered, has_split):
+                    return use.record, sorted(gathered)
     return None

@@ -14,6 +14,10 @@ from .sheet import CHARACTER, narrow_sheet, shortened, spread
 LAYOUT_WIDTH = 0.36
 # The slowdown that gets the darkest colour.
 DARKEST = 8.0
+# From this shade on, a label is white.
+DARK = 0.6
+# A smaller slowdown would be written as 1.00.
+LEAST_SHOWN = 1.005
 
 
 def all_layouts(verdicts: Verdicts) -> Figure | None:
@@ -27,8 +31,7 @@ def all_layouts(verdicts: Verdicts) -> Figure | None:
     left = 0.15 + CHARACTER * 0.9 * max(map(len, titles))
     above = 0.15 + CHARACTER * 0.9 * max(len(line) for h in headings for line in h.splitlines())
     title = "Best time in each layout; 1 is the fastest of its row"
-    if len(shown) < len(ranked):
-        title += f" ({len(shown)} of {len(ranked)})"
+    title += units.some_of(len(shown), len(ranked))
     blank = "not timed with the best way to pass the parameters"
     if any(advice.varies_records for advice in verdicts.advice):
         blank = "not timed with the other choices at their best"
@@ -40,7 +43,7 @@ def all_layouts(verdicts: Verdicts) -> Figure | None:
         left=left,
         above=above,
         panel_width=LAYOUT_WIDTH * len(layouts),
-        footnote="Boxed: the advice." + f" Blank: {blank}." * has_blank,
+        footnote=f"Boxed: the advice. Blank: {blank}." if has_blank else "Boxed: the advice.",
     )
     shades = np.full((len(shown), len(layouts)), np.nan)
     for y, row in enumerate(shown):
@@ -48,8 +51,8 @@ def all_layouts(verdicts: Verdicts) -> Figure | None:
         for name, time_ns in row.times_ns.items():
             x, slowdown = layouts.index(name), time_ns / fastest_ns
             shades[y, x] = math.log(slowdown, DARKEST)
-            label = "1" if slowdown < 1.005 else units.factor(slowdown).removesuffix("x")
-            colour = "white" if shades[y, x] > 0.6 else "black"
+            label = "1" if slowdown < LEAST_SHOWN else units.factor(slowdown).removesuffix("x")
+            colour = "white" if shades[y, x] > DARK else "black"
             axes.text(x, y, label, ha="center", va="center", color=colour, size=8.5)
         if row.advised:
             corner = (layouts.index(row.advised) - 0.48, y - 0.46)

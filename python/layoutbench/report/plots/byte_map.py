@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from ...results.records import LayoutMap, Variant
+from ...results.subjects import LayoutMap, RecordType
 from ...verdicts.judging import Verdicts, Workload
 from ..words import units
 from .palette import BLUE, GREEN, ORANGE, SKY
@@ -25,17 +25,17 @@ ACCESS_LABELS = {
 # Two tiles of the widest tiled layout.
 MOST_RECORDS = 256
 MOST_RECORD_BYTES = 4096
-MOST_LINES = 96
+MOST_LINES, MOST_PANELS = 96, 3
 CACHE_LINE_BYTES = 128
 
 
 def paint(
-    variant: Variant, layout: LayoutMap, records: int, line_bytes: int
+    record: RecordType, layout: LayoutMap, count: int, line_bytes: int
 ) -> NDArray[np.float64]:
     """RGB by line and byte. One blank line stands for any stretch that these records skip."""
-    row, column_in_row = np.divmod(np.arange(records, dtype=np.uint64), layout.row_records)
+    row, column_in_row = np.divmod(np.arange(count, dtype=np.uint64), layout.row_records)
     places, colours = [], []
-    for index, (column, at) in enumerate(zip(variant.columns, layout.placements, strict=True)):
+    for index, (column, at) in enumerate(zip(record.columns, layout.placements, strict=True)):
         starts = at.offset_bytes + row * at.pitch_bytes + column_in_row * at.stride_bytes
         addresses = (starts[:, None] + np.arange(column.size_bytes, dtype=np.uint64)).ravel()
         places.append((at.region, addresses))
@@ -56,42 +56,44 @@ def paint(
     return np.concatenate(blocks)[:-1]
 
 
-def _draw(axes: Axes, variant: Variant, records: int, line_bytes: int) -> None:
-    images = [paint(variant, layout, records, line_bytes) for layout in variant.layouts.values()]
+def _draw(axes: Axes, record: RecordType, count: int, line_bytes: int) -> None:
+    images = [paint(record, layout, count, line_bytes) for layout in record.layouts.values()]
     for x, image in enumerate(images):
         extent = (x - 0.45, x + 0.45, len(image), 0)
         axes.imshow(image, aspect="auto", interpolation="none", extent=extent)
-    labels = [shortened(name, max(11, 125 // len(images))) for name in variant.layouts]
+    labels = [shortened(name, max(11, 125 // len(images))) for name in record.layouts]
     axes.set_xticks(range(len(images)), labels)
     axes.set(xlim=(-0.5, len(images) - 0.5), ylim=(max(map(len, images)), 0), yticks=[])
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     axes.set_frame_on(False)
 
 
-def _record_bytes(variant: Variant) -> int:
-    return sum(column.size_bytes for column in variant.columns)
+def _record_bytes(record: RecordType) -> int:
+    return sum(column.size_bytes for column in record.columns)
+
+
+def _distinct_records(workload: Workload) -> list[tuple[RecordType, str]]:
+    """Each with its label, in the order of the rows."""
+    distinct: dict[object, tuple[RecordType, str]] = {}
+    for subject in dict.fromkeys([*(cell.subject for cell in workload.cells), *workload.subjects]):
+        for record in subject.records:
+            label = f"record:{record.name}" if subject.is_program else units.keyed(subject.axes)
+            if record.layouts and 0 < _record_bytes(record) <= MOST_RECORD_BYTES:
+                distinct.setdefault((record.cpp_type, record.columns), (record, label))
+    return list(distinct.values())
 
 
 def byte_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
-    distinct: dict[object, Variant] = {}
-    axes_order = {
-        frozenset(c.axes): i for i, c in enumerate(workload.cells) if c.family == "kernel"
-    }
-    for variant in sorted(
-        workload.variants, key=lambda s: axes_order.get(frozenset(s.axes.items()), 0)
-    ):
-        if variant.layouts and 0 < _record_bytes(variant) <= MOST_RECORD_BYTES:
-            distinct.setdefault((variant.record_type, variant.columns), variant)
-    variants = spread(list(distinct.values()), 3)
+    shown = dict(spread(_distinct_records(workload), MOST_PANELS))
     sizes = [cell.n for cell in workload.cells if cell.is_choice and cell.n]
-    if not variants or not sizes:
+    if not shown or not sizes:
         return None
     # The addresses hold only for as many records as the entry was written for.
-    records = min(MOST_RECORDS, *sizes)
+    count = min(MOST_RECORDS, *sizes)
     line_bytes = CACHE_LINE_BYTES
-    while records * max(map(_record_bytes, variants)) > line_bytes * MOST_LINES:
+    while count * max(map(_record_bytes, shown)) > line_bytes * MOST_LINES:
         line_bytes *= 2
-    accesses = {column.access for variant in variants for column in variant.columns}
+    accesses = {column.access for record in shown for column in record.columns}
     legend = [
         Patch(color=ACCESS_COLOURS[a], label=ACCESS_LABELS[a])
         for a in ACCESS_LABELS
@@ -99,11 +101,10 @@ def byte_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
     ]
     legend.append(Patch(color="black", label="record 0"))
     legend.append(Patch(facecolor="white", edgecolor="#888888", label="padding, or a jump"))
-    title = f"{workload.name}: the first {records} records in memory, {line_bytes} B to a row"
-    figure, grid = new_sheet(verdicts.result, title, len(variants), 1, 2.4, legend, left=0.15)
-    for axes, variant in zip(grid, variants, strict=True):
-        _draw(axes, variant, records, line_bytes)
-        if len(variants) > 1 or workload.is_program:
-            axes.set_xlabel(units.keyed(variant.axes.items()))
-            axes.xaxis.set_label_coords(0.5, -0.03)
+    title = f"{workload.name}: the first {count} records in memory, {line_bytes} B to a row"
+    figure, grid = new_sheet(verdicts.result, title, len(shown), 1, 2.4, legend, left=0.15)
+    for axes, (record, label) in zip(grid, shown.items(), strict=True):
+        _draw(axes, record, count, line_bytes)
+        axes.set_xlabel(label)
+        axes.xaxis.set_label_coords(0.5, -0.03)
     return figure

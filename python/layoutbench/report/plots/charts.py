@@ -13,17 +13,19 @@ from matplotlib.patches import Patch
 from ...results.records import Result
 from ..words import units
 from .palette import layout_style, other_style
-from .panels import RECORDS, Panel, Points
+from .panels import Panel, Points
 from .sheet import new_sheet, spread
 
-MOST_PANELS = 8
+MOST_PANELS, MOST_TICKS = 8, 12
+# Labels with more characters than this, all together, are slanted.
+LEVEL_CHARACTERS = 55
 REFERENCE_COLOUR, L2_COLOUR, WHISKER_COLOUR = "#444444", "#f0e9c8", "#222222"
 
 Styles = dict[str, tuple[str, str]]
 
 
 def _tick_label(panel: Panel, x: int) -> str:
-    if panel.x_label != RECORDS:
+    if not panel.x_is_size:
         return str(x)
     if x.bit_count() == 1:
         return f"2^{x.bit_length() - 1}"
@@ -64,7 +66,7 @@ def _draw_lines(axes: Axes, panel: Panel, styles: Styles) -> None:
         axes.axvspan(low - 0.04, high + 0.04, color=L2_COLOUR, zorder=0)
     ticks = [panel.xs[0]]
     for x in panel.xs[1:]:
-        if at[x] - at[ticks[-1]] >= (last - first) / 11:
+        if at[x] - at[ticks[-1]] >= (last - first) / (MOST_TICKS - 1):
             ticks.append(x)
     axes.set_xticks([at[x] for x in ticks], [_tick_label(panel, int(x)) for x in ticks])
     margin = (last - first) * 0.04 or 1
@@ -88,7 +90,7 @@ def _draw_bars(axes: Axes, panel: Panel, styles: Styles) -> None:
     axes.hlines(levels, at - 0.5, at + 0.5, color=REFERENCE_COLOUR, linestyle="--", linewidth=1)
     axes.set_xticks(range(len(panel.xs)), panel.xs)
     axes.set_xlim(-0.6, len(panel.xs) - 0.4)
-    if len(panel.xs) * max(map(len, panel.xs)) > 55:
+    if len(panel.xs) * max(map(len, panel.xs)) > LEVEL_CHARACTERS:
         for label in axes.get_xticklabels():
             label.set(rotation=28, horizontalalignment="right", rotation_mode="anchor")
     else:
@@ -115,8 +117,7 @@ def chart(result: Result, title: str, candidates: Iterable[Panel | None]) -> Fig
     if not available:
         return None
     panels = spread(available, MOST_PANELS)
-    if len(panels) < len(available):
-        title += f" ({len(panels)} of {len(available)} settings)"
+    title += units.some_of(len(panels), len(available), "settings")
     names = {name: p.series_are_layouts for p in panels for name in (*p.series, *p.predictions)}
     others = [name for name, is_layout in names.items() if not is_layout]
     styles = {

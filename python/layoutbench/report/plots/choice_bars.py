@@ -3,12 +3,12 @@
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...results.records import BASELINES, SOA
+from ...results.records import SOA
 from ...results.selecting import grouped
 from ...verdicts.advice import Advice
 from ...verdicts.choices import Choice, quickest
 from ...verdicts.judging import Verdicts, Workload
-from ...verdicts.stats import is_close
+from ...verdicts.stats import is_close, is_noticeable
 from ..words import terms, units
 from .palette import BLUE, VERMILION
 from .sheet import narrow_sheet, shortened, spread
@@ -18,17 +18,15 @@ MOST_PANELS, MOST_BARS = 5, 14
 MOST_COMBINATIONS = 8
 BAR_HEIGHT = 0.34
 OTHER_COLOUR = "#c3c9ce"
-# Routes that stay within this factor of the advised one would only repeat its bar.
-SLOWER_ROUTE = 1.05
 
 
 def _combinations(advice: Advice) -> list[Choice]:
     """All in soa, each advised layout or route undone alone, and then the fastest of the rest."""
-    undone = [e.pair[0] for e in advice.effects if e.record or e.advised != BASELINES["route"]]
+    undone = [e.pair[0] for e in advice.effects if e.record or e.is_change]
     by_layout = grouped(advice.choices, lambda choice: choice.layout).values()
     rest = sorted(map(quickest, by_layout), key=lambda choice: choice.time_ns)
     named = filter(None, [advice.advised, advice.baseline, advice.best_in(SOA)])
-    needed = dict.fromkeys([*named, *(Choice((cell,)) for cell in undone)])
+    needed = dict.fromkeys([*named, *undone])
     rest = [choice for choice in rest if all(choice.layout != c.layout for c in needed)]
     return [*needed, *rest][: max(len(needed), MOST_COMBINATIONS)]
 
@@ -41,22 +39,24 @@ def shown_choices(advice: Advice) -> list[Choice]:
     if advice.varies_records:
         return sorted(_combinations(advice), key=lambda choice: choice.time_ns)
     own = (choice for choice in advice.choices if choice.layout == advised.layout)
-    routes = map(quickest, grouped(own, lambda choice: choice.values("route")).values())
+    routes = map(quickest, grouped(own, lambda choice: choice.value("route")).values())
     named = [advised, *filter(None, [advice.baseline])]
     others = [
         choice
         for choice in advice.by_layout.values()
         if not any(c.layout == choice.layout and is_close(c.total, choice.total) for c in named)
     ]
-    others += [choice for choice in routes if choice.time_ns > advised.time_ns * SLOWER_ROUTE]
+    # A route that is about as fast as the advised one would only repeat its bar.
+    others += [choice for choice in routes if is_noticeable(choice.time_ns / advised.time_ns)]
     return sorted(list(dict.fromkeys(named + others))[:MOST_BARS], key=lambda c: c.time_ns)
 
 
 def _draw(axes: Axes, advice: Advice, choices: list[Choice]) -> None:
     longest_ns = choices[-1].time_ns
     for y, choice in enumerate(choices):
-        is_advised = choice == advice.advised and not advice.too_noisy
-        roles = ["what you have"] * (choice == advice.baseline) + ["advised"] * is_advised
+        is_advised = choice == advice.settled
+        has = {"what you have": choice == advice.baseline, "advised": is_advised}
+        roles = [role for role in has if has[role]]
         colour = BLUE if is_advised else VERMILION if roles else OTHER_COLOUR
         name = terms.bar_name(choice)
         label = f"{' and '.join(roles)}: {name}" if roles else name
@@ -70,7 +70,7 @@ def _draw(axes: Axes, advice: Advice, choices: list[Choice]) -> None:
     size = f"{terms.title(advice)}, {units.count(choices[0].total.n)} records"
     if advice.varies_records and len(choices) < len(advice.choices):
         size += f", {len(choices)} of {len(advice.choices)} choices"
-    axes.set_title(size + ", too noisy to say" * advice.too_noisy, loc="left", pad=4)
+    axes.set_title(f"{size}, too noisy to say" if advice.too_noisy else size, loc="left", pad=4)
 
 
 def choice_bars(verdicts: Verdicts, workload: Workload) -> Figure | None:
@@ -79,8 +79,7 @@ def choice_bars(verdicts: Verdicts, workload: Workload) -> Figure | None:
     if not shown:
         return None
     title = f"Time of one {terms.unit_of_work(ranked[0].choices[0])}; shorter is faster"
-    if len(shown) < len(ranked):
-        title += f" ({len(shown)} of {len(ranked)} settings)"
+    title += units.some_of(len(shown), len(ranked), "settings")
     heights = [BAR_HEIGHT * len(choices) for choices in shown.values()]
     figure, panels = narrow_sheet(verdicts.result, title, heights)
     figure.set_label(f"{workload.name}: {title}")

@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
-from ...results.records import Variant
 from ...results.selecting import grouped
+from ...results.subjects import RecordType
 from ...results.traces import ColumnUse
 from ...verdicts.judging import Verdicts, Workload
 from ...verdicts.uses import RecordUse, record_uses
-from ..words import terms
+from ..words import terms, units
 from ..words.endings import Array, arrays, found_layouts
 from .palette import BLUE, GREEN, ORANGE, PURPLE, SKY
 from .sheet import CHARACTER, NARROW_WIDTH, narrow_sheet, new_sheet, shortened, spread
@@ -27,16 +27,12 @@ ROW_HEIGHT = 0.3
 def _kind(use: ColumnUse) -> str:
     if "atomic" in use.operations:
         return "atomic"
-    return (
-        "read"
-        if "store" not in use.operations
-        else "updated"
-        if len(use.operations) > 1
-        else "written"
-    )
+    if "store" not in use.operations:
+        return "read"
+    return "updated" if "load" in use.operations else "written"
 
 
-def _stretches(variant: Variant, rows: list[RecordUse]) -> list[list[int]]:
+def _stretches(record: RecordType, rows: list[RecordUse]) -> list[list[int]]:
     """The columns to draw. Of many, neighbours that every kernel treats alike are joined."""
 
     def treatment(column: int) -> Hashable:
@@ -45,9 +41,9 @@ def _stretches(variant: Variant, rows: list[RecordUse]) -> list[list[int]]:
         )
 
     def member(column: int) -> Hashable:
-        return variant.columns[column].member, treatment(column)
+        return record.columns[column].member, treatment(column)
 
-    columns = range(len(variant.columns))
+    columns = range(len(record.columns))
     found = [[column] for column in columns]
     for key in (member, treatment):
         if len(found) > MOST_COLUMNS:
@@ -55,14 +51,14 @@ def _stretches(variant: Variant, rows: list[RecordUse]) -> list[list[int]]:
     return found
 
 
-def _span(variant: Variant, columns: list[int]) -> str:
-    names = variant.field_names(columns)
+def _span(record: RecordType, columns: list[int]) -> str:
+    names = record.field_names(columns)
     return " to ".join(dict.fromkeys(shortened(name, 16) for name in (names[0], names[-1])))
 
 
 def _draw_uses(axes: Axes, rows: dict[str, RecordUse]) -> None:
-    variant = next(iter(rows.values())).variant
-    stretches = _stretches(variant, list(rows.values()))
+    record = next(iter(rows.values())).record
+    stretches = _stretches(record, list(rows.values()))
     for y, row in enumerate(rows.values()):
         for x, columns in enumerate(stretches):
             use = row.columns.get(columns[0])
@@ -71,11 +67,11 @@ def _draw_uses(axes: Axes, rows: dict[str, RecordUse]) -> None:
             box.set_hatch(GATHERED if use and use.gathered else "")
             axes.add_artist(box)
     named = spread(range(len(stretches)), 2 * MOST_COLUMNS)
-    labels = [_span(variant, stretches[x]) for x in named]
+    labels = [_span(record, stretches[x]) for x in named]
     axes.set_xticks(named, labels, rotation=25, ha="right", rotation_mode="anchor", size=8.5)
     axes.set_yticks(range(len(rows)), list(rows))
     axes.set(xlim=(-0.5, len(stretches) - 0.5), ylim=(len(rows) - 0.5, -0.5))
-    axes.set_title(shortened(variant.record_type, 72), loc="left")
+    axes.set_title(shortened(record.cpp_type, 72), loc="left")
     axes.tick_params(length=0)
     axes.set_frame_on(False)
 
@@ -84,19 +80,19 @@ def _labelled_uses(workload: Workload) -> list[tuple[str, RecordUse]]:
     found = []
     for advice in workload.advice:
         cells = advice.advised.cells if advice.advised else ()
-        uses = [use for cell in cells for use in record_uses(cell, workload.variants)]
+        uses = [use for cell in cells for use in record_uses(cell)]
         for use in uses:
             has_siblings = any(
-                o.variant is use.variant and o.collection != use.collection for o in uses
+                o.record is use.record and o.collection != use.collection for o in uses
             )
-            setting = terms.title(advice).removeprefix(workload.name).removeprefix(", ")
-            parts = [setting, use.kernel, f"collection {use.collection + 1}" * has_siblings]
-            found.append((shortened(", ".join(filter(None, parts)) or workload.name, 44), use))
+            collection = f"collection {use.collection + 1}" if has_siblings else ""
+            label = units.joined(*terms.axis_values(advice), use.kernel, collection)
+            found.append((shortened(label or workload.name, 44), use))
     return found
 
 
 def fields_used(verdicts: Verdicts, workload: Workload) -> Figure | None:
-    by_record = grouped(_labelled_uses(workload), lambda row: row[1].variant.record_type)
+    by_record = grouped(_labelled_uses(workload), lambda row: row[1].record.cpp_type)
     panels = [dict(spread(rows, MOST_ROWS)) for rows in spread([*by_record.values()], MOST_PANELS)]
     if not panels:
         return None
@@ -121,24 +117,24 @@ def fields_used(verdicts: Verdicts, workload: Workload) -> Figure | None:
     return figure
 
 
-def _boxes(variant: Variant, layout: str, array: Array) -> list[tuple[str, int, int]]:
+def _boxes(record: RecordType, layout: str, array: Array) -> list[tuple[str, int, int]]:
     """The name, offset and size of each member of an array's element."""
-    placements = variant.layouts[layout].placements
+    placements = record.layouts[layout].placements
     start = placements[array.columns[0]].offset_bytes
-    members = (list(run) for _, run in groupby(array.columns, lambda c: variant.columns[c].member))
+    members = (list(run) for _, run in groupby(array.columns, lambda c: record.columns[c].member))
     return [
         (
-            _span(variant, columns),
+            _span(record, columns),
             placements[columns[0]].offset_bytes - start,
-            sum(variant.columns[c].size_bytes for c in columns),
+            sum(record.columns[c].size_bytes for c in columns),
         )
         for columns in members
     ]
 
 
-def _draw_groups(axes: Axes, variant: Variant, layout: str, rows: list[Array]) -> None:
+def _draw_groups(axes: Axes, record: RecordType, layout: str, rows: list[Array]) -> None:
     """At one scale: each array's first record, and as many more as fit."""
-    strides = [max(1, variant.layouts[layout].placements[a.columns[0]].stride_bytes) for a in rows]
+    strides = [max(1, record.layouts[layout].placements[a.columns[0]].stride_bytes) for a in rows]
     whole = max(*strides, 12) * 1.25
 
     def add_box(x: int, y: int, size: int, colour: str) -> None:
@@ -149,7 +145,7 @@ def _draw_groups(axes: Axes, variant: Variant, layout: str, rows: list[Array]) -
         for x in range(stride, int(whole) + 1, stride)[:MOST_COLUMNS]:
             add_box(x, y, stride, UNTOUCHED)
         add_box(0, y, stride, "white")
-        for name, x, size in _boxes(variant, layout, array):
+        for name, x, size in _boxes(record, layout, array):
             add_box(x, y, size, SKY)
             room = max(1, int(size / whole * NARROW_WIDTH / CHARACTER))
             if len(array.columns) == 1:
@@ -165,17 +161,18 @@ def found_groups(verdicts: Verdicts, workload: Workload) -> Figure | None:
     shown = spread(found, MOST_PANELS)
     if not shown:
         return None
-    all_arrays = [arrays(variant, layout) for _, variant, layout in shown]
+    all_arrays = [arrays(record, layout) for _, record, layout in shown]
     figure, panels = narrow_sheet(
         verdicts.result,
         "The layout that the search found",
         [ROW_HEIGHT * min(len(own), MOST_ARRAYS) for own in all_arrays],
         footnote="A row is an array. Blue: its first record. Grey: the next ones. White: padding.",
     )
-    for axes, (advice, variant, layout), own in zip(panels, shown, all_arrays, strict=True):
-        _draw_groups(axes, variant, layout, own[:MOST_ARRAYS])
-        parts = [terms.title(advice), variant.record_type]
-        parts += [f"in {terms.layout_meaning(layout)}"] * layout.startswith("aosoa")
-        parts += [f"{MOST_ARRAYS} of {len(own)} arrays"] * (len(own) > MOST_ARRAYS)
-        axes.set_title(shortened(", ".join(parts), 70), loc="left", pad=4)
+    for axes, (advice, record, layout), own in zip(panels, shown, all_arrays, strict=True):
+        _draw_groups(axes, record, layout, own[:MOST_ARRAYS])
+        parts = [terms.title(advice), record.cpp_type]
+        if tiles := terms.tiles(layout):
+            parts.append(f"in {tiles}")
+        title = ", ".join(parts) + units.some_of(MOST_ARRAYS, len(own), "arrays")
+        axes.set_title(shortened(title, 70), loc="left", pad=4)
     return figure

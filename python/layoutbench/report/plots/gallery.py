@@ -1,9 +1,12 @@
 """Draws every kind of figure for every workload, up to a bound."""
 
 import re
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import matplotlib.style
+from matplotlib.figure import Figure
 
 from ...verdicts.judging import Verdicts
 from .all_layouts import all_layouts
@@ -56,19 +59,26 @@ def _file_names(names: list[str]) -> list[str]:
     return [slug if slugs.count(slug) == 1 else f"{slug}.{i}" for i, slug in enumerate(slugs, 1)]
 
 
-def draw_plots(verdicts: Verdicts, prefix: str) -> list[Plot]:
-    """Kind by kind, so that every workload has its choices before the bound is reached."""
-    plots: list[Plot] = []
+def _candidates(verdicts: Verdicts) -> Iterator[tuple[str, str, str, Callable[[], Figure | None]]]:
+    """The workload, kind and name of each figure, and what draws it.
+
+    Kind by kind, so that every workload has its choices before the bound is reached.
+    """
+    for kind, summarise in SUMMARIES.items():
+        yield "", kind, kind, partial(summarise, verdicts)
     slugs = _file_names([workload.name for workload in verdicts.workloads])
+    for kind, draw in KINDS.items():
+        for slug, workload in zip(slugs, verdicts.workloads, strict=True):
+            yield workload.name, kind, f"{slug}-{kind}", partial(draw, verdicts, workload)
+
+
+def draw_plots(verdicts: Verdicts, prefix: str, only: Container[str] | None = None) -> list[Plot]:
+    plots: list[Plot] = []
     # "default" sets the user's matplotlibrc aside.
     with matplotlib.style.context(["default", STYLE]):
-        for kind, summarise in SUMMARIES.items():
-            if figure := summarise(verdicts):
+        for workload, kind, name, draw in _candidates(verdicts):
+            is_wanted = len(plots) < MOST_FIGURES and (only is None or name in only)
+            if is_wanted and (figure := draw()):
                 title = str(figure.get_label())
-                plots.append(Plot("", kind, f"{prefix}{kind}", title, *render(figure)))
-        for kind, draw in KINDS.items():
-            for slug, workload in zip(slugs, verdicts.workloads, strict=True):
-                if len(plots) < MOST_FIGURES and (figure := draw(verdicts, workload)):
-                    stem, title = f"{prefix}{slug}-{kind}", str(figure.get_label())
-                    plots.append(Plot(workload.name, kind, stem, title, *render(figure)))
+                plots.append(Plot(workload, kind, prefix + name, title, *render(figure)))
     return plots

@@ -13,12 +13,15 @@ from .sheet import CHARACTER, new_sheet, spread
 
 MOST_SETTINGS = 4
 ROW_HEIGHT = 0.25
+# Below this share of the fastest rate a box is dark, and its label white.
+DARK = 0.55
 
 
 def _label(cell: Cell) -> str:
     if not cell.measured:
         return cell.status
-    return units.digits(reading(cell, unit_of(cell))) + " (!)" * ("above_pin_rate" in cell.flags)
+    value = units.digits(reading(cell, unit_of(cell)))
+    return f"{value} (!)" if "above_pin_rate" in cell.flags else value
 
 
 def _draw(axes: Axes, cells: list[Cell], layouts: list[str], routes: list[str]) -> None:
@@ -29,7 +32,7 @@ def _draw(axes: Axes, cells: list[Cell], layouts: list[str], routes: list[str]) 
         row, column = layouts.index(cell.layout), routes.index(cell.route)
         if cell.measured:
             shares[row, column] = fastest_ns / cell.time_ns
-        colour = "white" if shares[row, column] < 0.55 else "black"
+        colour = "white" if shares[row, column] < DARK else "black"
         axes.text(column, row, _label(cell), ha="center", va="center", color=colour)
     axes.imshow(shares, cmap="cividis", vmin=0, vmax=1, aspect="auto", interpolation="none")
     axes.set_xticks(range(len(routes)), routes)
@@ -59,9 +62,8 @@ def heat_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
         ordered(cell.key(key) for cells in shown for cell in cells) for key in ("layout", "route")
     )
     unit = unit_of(next(cell for cell in shown[0] if cell.measured))
-    title = f"{workload.name}: layout x route, {unit}; brighter is faster"
-    if len(shown) < len(settings):
-        title += f" ({len(shown)} of {len(settings)} settings)"
+    title = f"{workload.name}: layout x route, {unit.value}; brighter is faster"
+    title += units.some_of(len(shown), len(settings), "settings")
     height, left = ROW_HEIGHT * len(layouts), min(2.5, 0.3 + CHARACTER * max(map(len, layouts)))
     figure, grid = new_sheet(verdicts.result, title, len(panels), 2, height, left=left)
     for axes, cells in zip(grid, panels, strict=True):
@@ -69,6 +71,6 @@ def heat_map(verdicts: Verdicts, workload: Workload) -> Figure | None:
         cell = cells[0]
         refused = any(verdicts.noise.refusal(c) for c in cells if c.measured)
         parts = [units.keyed(cell.axes), cell.path, cell.cache]
-        parts += [f"{units.count(cell.n)} records", "not ranked" * refused]
-        axes.set_title(", ".join(filter(None, parts)))
+        parts += [f"{units.count(cell.n)} records", "not ranked" if refused else ""]
+        axes.set_title(units.joined(*parts))
     return figure

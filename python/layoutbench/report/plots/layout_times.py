@@ -24,13 +24,13 @@ def _of_advice(advice: Advice) -> list[LayoutTimes]:
     title, is_sure = terms.title(advice), not advice.too_noisy
     if not advice.varies_records:
         times_ns = {name: choice.time_ns for name, choice in advice.by_layout.items()}
-        return [LayoutTimes(title, times_ns, advice.advised.layout * is_sure)]
-    order = dict.fromkeys(name for choice in advice.choices for name in choice.total.layouts)
+        return [LayoutTimes(title, times_ns, advice.advised.layout if is_sure else "")]
+    order = dict.fromkeys(name for choice in advice.choices for name in choice.layouts)
     return [
         LayoutTimes(
             f"{title}: {effect.record}",
             {name: effect.line[name].time_ns for name in order if name in effect.line},
-            effect.advised * is_sure,
+            effect.advised if is_sure else "",
         )
         for effect in advice.effects
         if effect.record

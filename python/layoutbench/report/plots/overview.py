@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...results.records import AOS, SOA
-from ...verdicts.effects import MATTERS
 from ...verdicts.judging import Verdicts
+from ...verdicts.stats import NOTICEABLE_GAP, is_noticeable
 from ..words import units
 from .layout_times import MOST_ROWS, ROW_HEIGHT, LayoutTimes, layout_times
 from .palette import GREY, layout_style
@@ -19,6 +19,7 @@ BARS_WIDTH, FACTOR_WIDTH, BETTER_WIDTH = 2.6, 0.55, 1.6
 LEAST_SCALE = 2.0
 # Room on each side of the axis for the heading over it, as a share of the longest bar.
 LEAST_SIDE = 0.25
+FOOTNOTE = f"Each layout at its fastest; log scale. Grey: under {NOTICEABLE_GAP:.0%}, or noisy."
 
 
 def _lead_of_soa(row: LayoutTimes) -> float:
@@ -30,13 +31,13 @@ def _better_layout(row: LayoutTimes) -> str:
     if not row.advised:
         return "too noisy to say"
     gain = min(row.times_ns[AOS], row.times_ns[SOA]) / row.times_ns[row.advised]
-    return f"{shortened(row.advised, 15)} {units.factor(gain)}" * (gain >= 1 + MATTERS)
+    return f"{shortened(row.advised, 15)} {units.factor(gain)}" if is_noticeable(gain) else ""
 
 
 def _draw_bar(axes: Axes, y: int, row: LayoutTimes, margin: float) -> None:
     lead = _lead_of_soa(row)
     factor = math.exp(abs(lead))
-    matters = factor >= 1 + MATTERS and bool(row.advised)
+    matters = is_noticeable(factor) and bool(row.advised)
     colour = layout_style(SOA if lead > 0 else AOS)[0] if matters else GREY
     axes.barh(y, lead, 0.7, color=colour)
     x, side = lead + math.copysign(margin, lead), "left" if lead >= 0 else "right"
@@ -51,12 +52,11 @@ def overview(verdicts: Verdicts) -> Figure | None:
     titles = [shortened(row.title, 40) for row in shown]
     figure, (axes,) = narrow_sheet(
         verdicts.result,
-        "Array of structs, or struct of arrays?"
-        + f" ({len(shown)} of {len(rows)})" * (len(shown) < len(rows)),
+        "Array of structs, or struct of arrays?" + units.some_of(len(shown), len(rows)),
         [ROW_HEIGHT * len(shown)],
         left=0.15 + CHARACTER * 0.9 * max(map(len, titles)),
         panel_width=BARS_WIDTH + 2 * FACTOR_WIDTH + BETTER_WIDTH,
-        footnote=f"Each layout at its fastest; log scale. Grey: under {MATTERS:.0%}, or noisy.",
+        footnote=FOOTNOTE,
     )
     leads = list(map(_lead_of_soa, shown))
     longest = max(math.log(LEAST_SCALE), *map(abs, leads))

@@ -6,7 +6,7 @@ from ...results.selecting import grouped
 from ...verdicts.break_even import Payback, Step, advice_paybacks
 from ...verdicts.judging import Verdicts, Workload
 from ...verdicts.stats import Interval
-from ..words import sentences, terms, units
+from ..words import conversions, terms, units
 from .charts import chart
 from .panels import Panel, Points
 
@@ -55,11 +55,11 @@ def _panel(
 def break_even(verdicts: Verdicts, workload: Workload) -> Figure | None:
     panels = []
     for advice in workload.advice:
-        paybacks = advice_paybacks(advice, advice.baseline, workload.neighbours)
+        paybacks = advice_paybacks(advice, advice.baseline)
         if paybacks and advice.baseline:
             cell = advice.baseline.total
-            parts = [f"from {sentences.source(cell)}", units.keyed(advice.axes)]
-            title = ", ".join(filter(None, [*parts, f"{units.count(cell.n)} records"]))
+            parts = [f"from {conversions.source(cell)}", units.keyed(advice.axes)]
+            title = units.joined(*parts, f"{units.count(cell.n)} records")
             unit = units.plural_of(terms.unit_of_work(advice.baseline))
             panels.append(_panel(title, unit, list(paybacks.values())))
     for by_kernel in grouped(workload.steps, lambda step: step.kernel).values():

@@ -1,26 +1,26 @@
-"""The parts of a program: what each record type changes, and the time of each kernel."""
+"""The parts of a step: what each record type changes, and the time of each kernel."""
 
 from matplotlib.figure import Figure
 
 from ...verdicts.advice import Advice
-from ...verdicts.effects import Effect, kernel_parts
+from ...verdicts.effects import Effect
 from ...verdicts.judging import Verdicts, Workload
-from ..words import terms
+from ..words import terms, units
 from .charts import chart
-from .panels import TIME, Panel, point
+from .panels import Panel, Unit, point
 from .sheet import shortened
 
 MOST_TITLE = 72
 
 
 def _effect_panel(advice: Advice, effect: Effect) -> Panel:
-    title = ", ".join(filter(None, [terms.title(advice), terms.held_fixed(effect)]))
-    others = {value: point(cell, TIME) for value, cell in effect.line.items()}
+    title = units.joined(terms.title(advice), terms.held_fixed(effect))
+    others = {value: point(choice.total, Unit.TIME) for value, choice in effect.line.items()}
     advised = {effect.advised: others.pop(effect.advised)}
     return Panel(
         shortened(f"{effect.record or 'Route'} ({title})", MOST_TITLE),
-        "layout" if effect.record else "route",
-        TIME,
+        effect.dimension,
+        Unit.TIME.value,
         xs=list(effect.line),
         series={"advised": advised, "other": others},
         series_are_layouts=False,
@@ -37,18 +37,19 @@ def record_effects(verdicts: Verdicts, workload: Workload) -> Figure | None:
     return chart(verdicts.result, f"{workload.name}: time of a step, one change at a time", panels)
 
 
-def _kernel_panel(workload: Workload, advice: Advice) -> Panel | None:
-    roles = {"advised": None if advice.too_noisy else advice.advised}
-    roles["what you have"] = advice.baseline
+def _kernel_panel(advice: Advice) -> Panel | None:
+    roles = {"advised": advice.settled, "what you have": advice.baseline}
     series = {
-        role: {shortened(name, 24): point(cell, TIME) for name, cell in parts.items()}
+        role: {shortened(name, 24): point(cell, Unit.TIME) for name, cell in parts.items()}
         for role, choice in roles.items()
-        if choice and (parts := kernel_parts(choice.total, workload.neighbours.of(choice.total)))
+        if choice and (parts := advice.kernel_parts(choice))
     }
     names = list(dict.fromkeys(name for points in series.values() for name in points))
-    return Panel(terms.title(advice), "kernel", TIME, names, series, False) if names else None
+    if not names:
+        return None
+    return Panel(terms.title(advice), "kernel", Unit.TIME.value, names, series, False)
 
 
 def kernel_times(verdicts: Verdicts, workload: Workload) -> Figure | None:
-    panels = [_kernel_panel(workload, advice) for advice in workload.advice]
+    panels = [_kernel_panel(advice) for advice in workload.advice]
     return chart(verdicts.result, f"{workload.name}: time of each kernel in a step", panels)

@@ -19,7 +19,7 @@ def _along(axis: str, cells: list[Cell], series_key: str, note: str = "") -> lis
 
     def setting(cell: Cell) -> str:
         others = units.keyed(item for item in cell.axes if item[0] != axis)
-        return ", ".join(filter(None, [note, others, cell.path, cell.cache]))
+        return units.joined(note, others, cell.path, cell.cache)
 
     return [
         panel

@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 from ...results.selecting import grouped
 from ...verdicts.advice import Advice
+from ...verdicts.explaining import Explanation
 from ...verdicts.judging import Verdicts, Workload
 from . import terms, units
-from .causes import cause
-
-KEEP = "keep what you have"
+from .causes import say
 
 
 @dataclass(frozen=True)
 class Answer:
     advice: Advice
+    explanation: Explanation
     title: str
     use: str
     gain: str
@@ -29,29 +29,26 @@ def headings(verdicts: Verdicts) -> tuple[str, str, str, str]:
     return "program" if only_programs else "workload", "use", "gain", "because"
 
 
-def _use(advice: Advice) -> str:
+def _use(advice: Advice, explanation: Explanation) -> str:
     if not advice.advised:
         return "no advice"
     if advice.too_noisy:
         return "too noisy to say"
     if advice.advised == advice.baseline:
-        return KEEP
-    return terms.choice_name(advice.advised)
-
-
-def _gain(advice: Advice) -> str:
-    if not advice.gain or advice.too_noisy or advice.advised == advice.baseline:
-        return ""
-    return units.measured_factor(advice.gain.ratio)
+        return "most layouts failed" if explanation.mostly_failed else "keep what you have"
+    return terms.choice_name(advice.advised, is_short=True)
 
 
 def answer(workload: Workload, advice: Advice) -> Answer:
-    because = cause(advice, workload)
-    gain = _gain(advice)
-    if gain and advice.baseline and terms.departures(advice.baseline):
-        because += f" (over {terms.choice_name(advice.baseline)})"
-    use, because = (terms.cut_groups(text, advice.advised) for text in (_use(advice), because))
-    return Answer(advice, terms.title(advice), use, gain, because)
+    explanation, gain = workload.explanations[advice], ""
+    because = "; ".join(map(say, explanation.causes))
+    if advice.gain and advice.baseline and advice.settled not in (None, advice.baseline):
+        gain = units.measured_factor(advice.gain.ratio)
+        if terms.departures(advice.baseline):
+            because += f" (over {terms.choice_name(advice.baseline)})"
+    return Answer(
+        advice, explanation, terms.title(advice), _use(advice, explanation), gain, because
+    )
 
 
 def workload_answers(workload: Workload) -> list[Answer]:
@@ -75,7 +72,7 @@ def _joined(alike: list[Answer]) -> Answer:
     same_cause = len({found.because for found in alike}) == 1
     return replace(
         first,
-        title=f"{first.title} and {len(alike) - 1} more",
+        title=units.first_and_more(first.title, len(alike)),
         gain=" to ".join(gains),
         because=first.because if same_cause else "the report has the cause of each",
     )

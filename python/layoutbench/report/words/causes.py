@@ -1,22 +1,72 @@
-"""Why the advised choice wins, in a few words, from what the rows hold."""
+"""The words for every cause. `verdicts` decides which of them apply."""
 
-from ...results.records import Cell, Variant
-from ...verdicts.advice import Advice
-from ...verdicts.choices import Choice, quickest
-from ...verdicts.gaps import main_cells
-from ...verdicts.judging import Workload
-from ...verdicts.traffic import PARTLY, has_counts
-from . import counts, programs, terms, units
-from .reasons import LAUNCH_BOUND_NS, served_by_cache
+from ...results.records import SOA
+from ...verdicts.causes import Cause, Fact, Mechanism, Note, Reason, Role, Share
+from ...verdicts.effects import Effect
+from ...verdicts.excess import Excess
+from ...verdicts.explaining import TRAP
+from ...verdicts.refusals import Obstacle, Refusal
+from ...verdicts.stats import NOTICEABLE_GAP, SMALLEST_GAP
+from . import terms, units
 
-# These routes keep the parameters in a constant bank, which serves one address at a time.
-CONSTANT_BANK = frozenset({"argument", "grid_constant", "constant"})
-# Reads of one address by all threads cost at most a fifth more on one route than on another.
-SERIAL_READS = 1.5
-# Smaller shares of a gain, and smaller differences in bytes, are left to the details.
-WORTH_SAYING = 1.05
-# A gain that a user would want to hear of: one within aos, or one that noise could hide.
-NOTABLE_GAIN = 1.1
+MOST_NAMED = 3
+OBSTACLES = {
+    Obstacle.ALWAYS_FAILS: "{kernels} always fails: {message}",
+    Obstacle.SKIPPED: "{kernels} skipped: {message}",
+    Obstacle.NOT_RUN: "{kernels} did not run",
+    Obstacle.NO_COMMON_SIZE: "its kernels were not timed at one size",
+    Obstacle.NO_COMMON_LAYOUT: "no layout has a time for every kernel",
+    Obstacle.NO_WEIGHT: "every kernel has weight 0",
+    Obstacle.KERNEL_MISSING: "no time for {kernels}",
+    Obstacle.PROFILE_RUN: "a --profile run is not timed for comparison",
+    Obstacle.ONE_ROUND: "one round gives no interval",
+    Obstacle.CONTROL_DIFFERS: "too noisy, its control differs by {gap:.1%}",
+}
+FACTS = {
+    Fact.LAYOUTS_FAILED: "{layouts} failed, so fix that first",
+    Fact.NO_BASELINE: "the fastest measured; aos has no time to compare with",
+    Fact.CONTROL_DIFFERS: "one kernel, timed twice, gave two times; run again",
+    Fact.LOOKS_FASTER: "{choice} looks {factor} faster; run again",
+    Fact.ONLY_CHOICE: "nothing else was measured",
+    Fact.MOSTLY_LAUNCH: "at {duration}, the launch is most of the time",
+    Fact.NOISE_COULD_HIDE: "nothing is clearly faster, but noise could hide {factor}",
+    Fact.NOTHING_FASTER: "nothing is measurably faster",
+    Fact.SMALL_GAIN: "a small gain, with no clear cause",
+    Fact.SMALL_GAINS: "small gains add up",
+    Fact.NO_CLEAR_CAUSE: "the result shows no cause",
+    Fact.LAYOUT_ADDS: "layout adds {gain}",
+    Fact.AOS_CAN_GAIN: "aos can gain {factor}",
+    Fact.REST_IS_SMALL: f"the rest is under {NOTICEABLE_GAP:.0%}",
+    Fact.NONE_VARIED_ALONE: "no record type was changed alone",
+    Fact.MAIN_KERNEL: "most of the gain is in {name}",
+    Fact.ATOMICS_COLLIDE: "{share:.0%} of the atomics collide within their warp, in any layout: "
+    "sum in the warp first",
+    Fact.BOUND_BY_LAUNCH: "bound by launch latency",
+    Fact.BOUND_BY_PAIRS: "bound by work on pairs, not by memory traffic",
+    Fact.BOUND_BY_L2: "served by L2, which its data fits",
+    Fact.BOUND_BY_DRAM: "bound by memory bandwidth",
+    Fact.NOT_BOUND_BY_DRAM: "not bound by memory bandwidth",
+}
+MECHANISMS = {
+    Mechanism.UNUSED_BYTES: "{slow} moves {more:.0f} B per record to use {less:.0f}",
+    Mechanism.BYTES_PER_RECORD: "{slow} moves {more:.0f} B per record, and {fast} {less:.0f} B",
+    Mechanism.DRAM_BYTES: "DRAM moves {sizes[0]} in {slow} and {sizes[1]} in {fast}",
+    Mechanism.L2_BYTES: "L2 serves {sizes[0]} in {slow} and {sizes[1]} in {fast}",
+    Mechanism.SECTORS: "each warp's {detail} touches {few[0]} sectors in {slow} and {few[1]} in "
+    "{fast}",
+    Mechanism.REQUESTS: "{slow} takes {factor} as many {detail}s as {fast}",
+    Mechanism.CACHE_LINES: "warps touch {factor} the cache lines in {slow}",
+    Mechanism.ATOMIC_SECTORS: "warps touch {factor} the sectors by atomics in {slow}",
+    Mechanism.STACK: "{slow} puts {more:.0f} B on each thread's stack",
+    Mechanism.REGISTERS: "{slow} takes {more:.0f} registers, not {less:.0f}, so fewer threads run",
+    Mechanism.OCCUPANCY: "{slow} keeps fewer threads running",
+    Mechanism.STRIDE: "in {slow} neighbouring values lie {more:.0f} B apart",
+    Mechanism.SERIAL_READS: "threads queue to read parameters",
+    Mechanism.SLOWER_READS: "the parameters are quicker to read",
+    Mechanism.LOOP: "{loop}",
+    Mechanism.NOT_IN_COUNTS: "the counts do not explain it",
+    Mechanism.NOT_IN_MODEL: "the bytes moved do not explain it",
+}
 LOOPS = {
     "vector": "each thread loads several records at once",
     "staged": "whole records pass through shared memory",
@@ -25,148 +75,110 @@ LOOPS = {
 }
 
 
-def _resources(slow: Cell, fast: Cell, name: str) -> str:
-    if (slow.local_bytes or 0) > (fast.local_bytes or 0):
-        return f"{name} puts {slow.local_bytes:.0f} B on each thread's stack"
-    if slow.occupancy and fast.occupancy and slow.occupancy < fast.occupancy * 0.9:
-        return f"{name} keeps fewer threads running"
-    return ""
-
-
-def _traffic(slow: Cell, fast: Cell, today: Cell) -> str:
-    if "above_pin_rate" in slow.flags | fast.flags or slow.items_per_second:
-        return ""
-    moved, less, useful = slow.moved_bytes or 0, fast.moved_bytes or 0, slow.useful_bytes or 0
-    if not less or moved < less * WORTH_SAYING or served_by_cache(slow):
-        return ""
-    measured = slow.time_ns / fast.time_ns
-    # Bytes that predict three times the gap are not what bounds the kernel.
-    if measured**3 < moved / less:
-        return ""
-    whole_gain = max(measured, today.time_ns / fast.time_ns)
-    name = "partly, " * (whole_gain > moved / less * PARTLY) + slow.layout
-    if not slow.n or useful < slow.n:
-        return f"{name} moves {units.factor(moved / less)} the bytes"
-    start = f"{name} moves {moved / slow.n:.0f} B per record"
-    if less > useful * WORTH_SAYING:
-        return f"{start}, and {fast.layout} {less / slow.n:.0f} B"
-    return f"{start} to use {useful / slow.n:.0f}"
-
-
-def _stride_bytes(cell: Cell, variants: list[Variant]) -> int:
-    """The furthest that a used field of one record lies from that of the next."""
-    strides = (
-        at.stride_bytes
-        for variant in variants
-        if variant.describes(cell) and (layout := variant.layouts.get(cell.layout))
-        for column, at in zip(variant.columns, layout.placements, strict=True)
-        if column.access != "none"
+def _reason(reason: Reason) -> str:
+    both = reason.more, reason.less
+    text = MECHANISMS[reason.mechanism].format(
+        slow=terms.short(reason.slow) or "the slower step",
+        fast=terms.short(reason.fast) or "the advice",
+        more=reason.more,
+        less=reason.less,
+        sizes=[units.size(value) for value in both],
+        few=[units.two_digits(value) for value in both],
+        factor=units.factor(reason.more / (reason.less or 1)),
+        detail=reason.detail,
+        loop=LOOPS.get(reason.detail, "the loop"),
     )
-    return max(strides, default=0)
+    text = f"partly, {text}" if reason.partly else text
+    return f"{reason.kernel}: {text}" if reason.kernel else text
 
 
-def _layout(slow: Cell, fast: Cell, today: Cell, workload: Workload) -> str:
-    name, stride = slow.layout, _stride_bytes(slow, workload.variants)
-    if has_counts(slow, fast):
-        peers = workload.neighbours.of(slow)
-        traced = counts.why(slow, fast, peers, gain=today.time_ns / fast.time_ns)
-        return traced or _resources(slow, fast, name) or counts.UNEXPLAINED
-    spread = 0 < _stride_bytes(fast, workload.variants) < stride
+def _note(note: Note) -> str:
+    return FACTS[note.fact].format(
+        name=note.name,
+        choice=terms.choice_name(note.choice, is_short=True) if note.choice else "",
+        share=note.value,
+        factor=units.factor(note.value),
+        gain=units.gain(note.value),
+        duration=units.duration(note.value),
+        layouts=units.plural(int(note.value), "layout") if note.fact is Fact.LAYOUTS_FAILED else "",
+    )
+
+
+def _standing(effect: Effect, layout: str) -> str:
+    ratio = effect.slowdown(layout)
+    if ratio < 1 + SMALLEST_GAP:
+        return "as fast"
+    return f"{units.factor(ratio) if ratio >= TRAP else units.percent(ratio - 1)} slower"
+
+
+def _share(share: Share) -> str:
+    first, *others = share.effects
+    name, ratio, rival = terms.setting_name(first), first.comparison.ratio, terms.short(first.rival)
+    why = f": {_reason(share.reason)}" if share.reason else ""
+    match share.role:
+        case Role.DECIDES:
+            return f"{name} decides, {units.factor(ratio.value)}"
+        case Role.GAINS:
+            rest = [
+                f"{terms.setting_name(effect)} {units.factor(effect.comparison.ratio.value)}"
+                for effect in others
+            ]
+            if len(share.effects) > MOST_NAMED:
+                rest[MOST_NAMED - 1 :] = [f"{len(share.effects) - MOST_NAMED} more"]
+            return ", ".join([f"{name} gains {units.factor(ratio.value)}", *rest])
+        case Role.ADDS_LITTLE:
+            most = units.percent(max(effect.comparison.ratio.value for effect in share.effects) - 1)
+            names = units.listed([terms.setting_name(e) for e in share.effects], MOST_NAMED)
+            return f"{names} add {most} or less" if others else f"{name} adds {most}"
+        case Role.HIDDEN_BY_NOISE:
+            return f"noise hides what {name} changes"
+        case Role.RIVAL_LOSES:
+            return f"{name} as {rival} is {units.factor(ratio.value)} slower"
+        case Role.RIVAL_HAS_EXCESS:
+            return f"as ported, {name} takes more accesses in soa: see below"
+        case Role.RIVAL_IS_CLOSE:
+            return f"{name} as {rival} changes {units.percent(ratio.gap)}"
+        case Role.ALL_ARE_CLOSE:
+            return f"{name}'s layout changes {units.percent(first.spread)}"
+        case Role.RUNNER_UP:
+            return (
+                f"next best is {terms.short(first.runner_up)}, {_standing(first, first.runner_up)}"
+            )
+        case Role.SOA_LOSES:
+            return f"soa is {_standing(first, SOA)}"
+        case Role.SOA_IS_A_TRAP:
+            advised = terms.short(first.advised)
+            return f"{name} as soa is {_standing(first, SOA)} than as {advised}{why}"
+        case Role.MATTERS_MOST:
+            return f"Why {name} matters{why}"
+
+
+def _excess(excess: Excess) -> str:
+    whose = f" of {excess.record}" if excess.record else ""
+    more = f"{units.factor(excess.ratio)} the bytes{whose} in soa that it does in aos"
+    if excess.has_stores:
+        return (
+            f"The kernel {excess.kernel} loads and stores {more}, since nvcc keeps sums in memory "
+            "where arrays might overlap. Put `auto [r] = layoutbench::hold(v[i]);` before the "
+            "loop, sum into r, and measure again"
+        )
     return (
-        _traffic(slow, fast, today)
-        or _resources(slow, fast, name)
-        or (f"in {name} neighbouring values lie {stride} B apart" if spread else "")
-        or "the layout; the bytes moved do not explain it"
+        f"The kernel {excess.kernel} loads {more}. A `const T&` copies the whole record, so make "
+        "it `const auto&`; a field is read again after each store, so keep it in a variable. Then "
+        "measure again"
     )
 
 
-def _route(slow: Cell, fast: Cell) -> str:
-    if (slow.local_bytes or 0) > (fast.local_bytes or 0):
-        return _resources(slow, fast, slow.route)
-    leaves_bank = slow.route in CONSTANT_BANK and fast.route not in CONSTANT_BANK
-    if leaves_bank and slow.time_ns > fast.time_ns * SERIAL_READS:
-        return "threads queue to read parameters"
-    return _resources(slow, fast, slow.route) or "the parameters are quicker to read"
-
-
-def _path(fast: Cell) -> str:
-    return LOOPS.get(fast.loop, "the loop") if fast.path == "tuned" else "the loop"
-
-
-def _main_cause(
-    dimension: str, rival: Choice, advised: Choice, baseline: Choice, workload: Workload
-) -> str:
-    """In a mix, for the kernel that saves the most time."""
-    slow, fast = main_cells(rival, advised)
-    today = baseline.cells[advised.cells.index(fast)]
-    causes = {"layout": _layout(slow, fast, today, workload), "route": _route(slow, fast)}
-    cause = causes.get(dimension) or _path(fast)
-    return f"{fast.kernel}: {cause}" if len(advised.cells) > 1 else cause
-
-
-def _without(dimension: str, advice: Advice, advised: Choice, baseline: Choice) -> Choice:
-    """The best aos; or the advised layout with the route, or the path, that the user has."""
-    kept = {"layout": (), "route": ("layout",), "path": ("layout", "route")}[dimension]
-    alike = [
-        choice
-        for choice in advice.choices
-        if choice.values(dimension) == baseline.values(dimension)
-        if all(choice.values(other) == advised.values(other) for other in kept)
-    ]
-    return quickest(alike or [baseline])
-
-
-def _why_keep(advice: Advice, baseline: Choice) -> str:
-    if len(advice.choices) == 1:
-        return "nothing else was measured"
-    if baseline.total.run.backend != "host" and baseline.time_ns < LAUNCH_BOUND_NS:
-        return f"at {units.duration(baseline.time_ns)}, the launch is most of the time"
-    if advice.hidden_gain > NOTABLE_GAIN:
-        return f"nothing is clearly faster, but noise could hide {units.factor(advice.hidden_gain)}"
-    if any(effect.matters for effect in advice.effects if effect.record):
-        return "; ".join(programs.what_matters(advice))
-    return "nothing is measurably faster"
-
-
-def _why_noisy(advice: Advice, advised: Choice, baseline: Choice) -> str:
-    if advised == baseline:
-        return "one kernel, timed twice, gave two times; run again"
-    looks = units.factor(baseline.time_ns / advised.time_ns)
-    return f"{terms.choice_name(advised)} looks {looks} faster; run again"
-
-
-def cause(advice: Advice, workload: Workload) -> str:
-    """The change that the gain depends on most, and how far the user gets without a new layout."""
-    advised, baseline = advice.advised, advice.baseline
-    if not advised:
-        return advice.refusal
-    if not baseline:
-        return "the fastest measured; aos has no time to compare with"
-    if advice.too_noisy:
-        return _why_noisy(advice, advised, baseline)
-    if advised == baseline:
-        return _why_keep(advice, baseline)
-    if advice.is_program:
-        peers = workload.neighbours.of(advised.total)
-        return programs.why_change(advice, advised.total, baseline.total, peers)
-    rivals = {
-        dimension: _without(dimension, advice, advised, baseline)
-        for dimension in ("layout", "path", "route")
-        if advised.values(dimension) != baseline.values(dimension)
-    }
-    main = max(rivals, key=lambda dimension: rivals[dimension].time_ns)
-    rival = rivals[main]
-    if rival.time_ns < advised.time_ns * WORTH_SAYING:
-        if baseline.time_ns < advised.time_ns * NOTABLE_GAIN:
-            return "small gains add up" if len(rivals) > 1 else "a small gain, with no clear cause"
-        # No one change is needed, since another would bring the same gain.
-        main, rival = list(rivals)[-1], baseline
-    found = _main_cause(main, rival, advised, baseline, workload)
-    if "layout" not in rivals:
-        return found
-    in_aos = rivals["layout"].time_ns
-    if main != "layout":
-        return f"{found}; layout adds {units.gain(in_aos / advised.time_ns)}"
-    if baseline.time_ns > in_aos * NOTABLE_GAIN:
-        return f"{found}; aos can gain {units.factor(baseline.time_ns / in_aos)}"
-    return found
+def say(cause: Cause) -> str:
+    match cause:
+        case Refusal(obstacle, kernels, message, gap):
+            words = OBSTACLES[obstacle]
+            return words.format(kernels=", ".join(kernels), message=message, gap=gap).strip()
+        case Note():
+            return _note(cause)
+        case Reason():
+            return _reason(cause)
+        case Share():
+            return _share(cause)
+        case Excess():
+            return _excess(cause)

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from ...results.records import Variant
 from ...results.searches import Search
 from ...results.selecting import grouped
+from ...results.subjects import RecordType
 from ...verdicts.advice import Advice
 from ...verdicts.judging import Workload
-from ...verdicts.uses import record_variants
 from . import terms, units
 
 ENDS = {"no_gain": "until none gained more", "budget": "until its time ran out"}
@@ -21,65 +20,63 @@ class Array:
     padding_bytes: int
 
 
-def arrays(variant: Variant, layout: str) -> list[Array]:
-    placements = variant.layouts[layout].placements
+def arrays(record: RecordType, layout: str) -> list[Array]:
+    placements = record.layouts[layout].placements
     in_order = sorted(range(len(placements)), key=lambda c: placements[c].offset_bytes)
     found = [
-        Array(
-            own, placements[own[0]].stride_bytes - sum(variant.columns[c].size_bytes for c in own)
-        )
+        Array(own, placements[own[0]].stride_bytes - sum(record.columns[c].size_bytes for c in own))
         for own in grouped(in_order, lambda c: placements[c].plane).values()
     ]
     return sorted(found, key=lambda array: (len(array.columns) == 1, min(array.columns)))
 
 
-def found_layouts(workload: Workload, advice: Advice) -> list[tuple[Variant, str]]:
+def found_layouts(workload: Workload, advice: Advice) -> list[tuple[RecordType, str]]:
     """The record types for which a search was made, and whose advised layout is not built in."""
-    if not advice.advised or advice.too_noisy or not workload.search_for(advice):
+    if not (advised := advice.settled) or not workload.search_for(advice):
         return []
-    described = record_variants(advice.advised.cells[0], workload.variants)
     return [
-        (variant, layout)
-        for variant, layout in zip(described, advice.advised.layouts, strict=True)
-        if variant and layout in variant.layouts and layout in advice.advised.own_layouts
+        (record, layout)
+        for record, layout in zip(advised.total.subject.records, advised.layouts, strict=True)
+        if layout in record.layouts and layout in advised.own_layouts
     ]
 
 
-def sketch(variant: Variant, layout: str) -> str:
+def _box(record: RecordType, array: Array) -> str:
+    padding = f"{array.padding_bytes} B padding" if array.padding_bytes > 0 else ""
+    return f"[{units.joined(' '.join(record.field_names(array.columns)), padding)}]"
+
+
+def sketch(record: RecordType, layout: str) -> str:
     """`Atom: [x y z, 4 B padding] [u v], and an array for each other field`."""
-    all_arrays = arrays(variant, layout)
-    boxes = [
-        " ".join(variant.field_names(array.columns))
-        + f", {array.padding_bytes} B padding" * (array.padding_bytes > 0)
-        for array in all_arrays
-        if len(array.columns) > 1
-    ]
-    parts = [" ".join(f"[{box}]" for box in boxes)]
+    all_arrays = arrays(record, layout)
+    boxes = [_box(record, array) for array in all_arrays if len(array.columns) > 1]
+    parts = [" ".join(boxes)]
     if len(boxes) < len(all_arrays):
-        parts.append(f"{'and ' * bool(boxes)}an array for each {'other ' * bool(boxes)}field")
-    tiles = terms.layout_meaning(layout) if layout.startswith("aosoa") else ""
-    return f"{variant.record_type}: {', '.join(filter(None, [*parts, tiles and f'in {tiles}']))}."
+        parts.append("and an array for each other field" if boxes else "an array for each field")
+    if tiles := terms.tiles(layout):
+        parts.append(f"in {tiles}")
+    return f"{record.cpp_type}: {units.joined(*parts)}."
 
 
 def _effort(search: Search, advice: Advice) -> str:
-    parts = [f"{terms.title(advice)}: the search tried {units.plural(search.tried, 'layout')}"]
-    parts += ["by measuring alone"] * (search.guided_by == "measuring")
-    return f"{', '.join(filter(None, [*parts, ENDS.get(search.ended)]))}."
+    tried = f"{terms.title(advice)}: the search tried {units.plural(search.tried, 'layout')}"
+    guide = "by measuring alone" if search.guided_by == "measuring" else ""
+    return f"{units.joined(tried, guide, ENDS.get(search.ended, ''))}."
 
 
 def _failures(search: Search) -> str:
     if not search.failures:
         return ""
     layout, message = next(iter(search.failures.items()))
-    more = f" and {len(search.failures) - 1} more" * (len(search.failures) > 1)
-    return f"Failed, and left out: {layout}{more}: {message.rstrip('.')}."
+    which = units.first_and_more(layout, len(search.failures))
+    return f"Failed, and left out: {which}: {message.rstrip('.')}."
 
 
 def _outcome(advice: Advice) -> str:
     preset, over_preset = advice.best_preset, advice.gain_over_best_preset
-    if not advice.advised or advice.too_noisy or not preset or not over_preset:
+    if not advice.settled or not preset or not over_preset:
         return ""
-    if not advice.advised.own_layouts:
+    if not advice.settled.own_layouts:
         return "None is measurably faster than the built-in layouts, so the advice is one of those."
     factor = units.measured_factor(over_preset.ratio)
     gains = [f"{factor} over the best built-in layout ({terms.choice_name(preset)})"]

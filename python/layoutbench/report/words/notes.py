@@ -2,9 +2,10 @@
 
 from collections import Counter
 
-from ...results.records import Result
+from ...results.records import RANKED_FAMILIES, Result
 from ...verdicts.controls import Noise
 from ...verdicts.judging import Verdicts
+from ...verdicts.refusals import Obstacle
 from . import units
 
 # In the order of their importance.
@@ -21,17 +22,16 @@ MINOR_FLAGS = {
     "declares; the time holds, the rate does not",
     "ungated": "timed with the host's delay in launching included",
 }
-MOST_FAILURES, MOST_UNCHECKED = 5, 8
+MOST_FAILURES, MOST_UNCHECKED, MOST_SHARDS, MOST_WORKLOADS = 5, 8, 12, 4
 
 
 def caveats(result: Result) -> list[str]:
     """Short enough to stand on every plot."""
     found = []
     if missing := result.missing_shards:
-        shards = units.listed([str(index) for index in missing], most=12)
-        found.append(
-            f"shard{'s' * (len(missing) > 1)} {shards} of {result.runs[0].shard_count} missing"
-        )
+        shards = units.listed([str(index) for index in missing], MOST_SHARDS)
+        noun = "shards" if len(missing) > 1 else "shard"
+        found.append(f"{noun} {shards} of {result.runs[0].shard_count} missing")
     if not all(run.complete for run in result.runs):
         found.append("incomplete run: it stopped before everything was measured")
     if result.runs[0].profile:
@@ -61,7 +61,7 @@ def _control_notes(result: Result, noise: Noise) -> list[str]:
     sizes = Counter(
         (cell.run, cell.group)
         for cell in result.cells
-        if cell.family in ("kernel", "program") and len(cell.rounds_ns) > 1
+        if cell.family in RANKED_FAMILIES and len(cell.rounds_ns) > 1
     )
     for control in noise.controls:
         del sizes[control.cell.run, control.cell.group]
@@ -74,7 +74,9 @@ def _flagged(result: Result, meanings: dict[str, str]) -> list[str]:
     found = []
     for flag, meaning in meanings.items():
         if cells := [cell for cell in result.cells if flag in cell.flags and not cell.is_control]:
-            names = units.listed(list(dict.fromkeys(cell.workload for cell in cells)), most=4)
+            names = units.listed(
+                list(dict.fromkeys(cell.workload for cell in cells)), MOST_WORKLOADS
+            )
             found.append(f"In {units.plural(len(cells), 'benchmark')} of {names}: {meaning}.")
     return found
 
@@ -83,14 +85,15 @@ def _failures(verdicts: Verdicts) -> list[str]:
     """One line for each workload, unless its row in the table says it already."""
     found = []
     for workload in verdicts.workloads:
-        failed = [cell for cell in workload.cells if cell.status == "failed"]
-        said = [a for a in workload.advice if a.refusal and set(a.cells) & set(failed)]
-        if said and not any(cell.measured for cell in said[0].cells) and said == workload.advice:
-            continue
-        failed = [c for c in failed if not any(c.message in advice.refusal for advice in said)]
-        if failed:
-            more = f" and {len(failed) - 1} more" if len(failed) > 1 else ""
-            found.append(f"Failed: {failed[0].name}{more}: {failed[0].message}")
+        refusals = (advice.refusal for advice in workload.advice if advice.refusal)
+        said = [each.message for each in refusals if each.obstacle is Obstacle.ALWAYS_FAILS]
+        is_all_said = len(said) == len(workload.advice) > 0 and not any(
+            cell.measured for cell in workload.advice[0].cells
+        )
+        failed = [c for c in workload.cells if c.status == "failed" and c.message not in said]
+        if failed and not is_all_said:
+            which = units.first_and_more(failed[0].name, len(failed))
+            found.append(f"Failed: {which}: {failed[0].message}")
     return found
 
 
@@ -130,10 +133,9 @@ def warnings(verdicts: Verdicts) -> list[str]:
 
 def _fewer_bytes(result: Result) -> list[str]:
     names = [c.workload for c in result.cells if c.useful_bytes and c.used_bytes != c.useful_bytes]
-    listed = units.listed(list(dict.fromkeys(names)), most=4)
-    return [
-        f"Rates of {listed} count the bytes really used, which are fewer than declared."
-    ] * bool(names)
+    listed = units.listed(list(dict.fromkeys(names)), MOST_WORKLOADS)
+    line = f"Rates of {listed} count the bytes really used, which are fewer than declared."
+    return [line] if names else []
 
 
 def remarks(verdicts: Verdicts) -> list[str]:

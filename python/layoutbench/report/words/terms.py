@@ -1,9 +1,10 @@
 """Names of layouts, routes and paths in plain words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from ...results.records import BASELINES, SOA, Cell
+from ...results.records import AOS, BASELINES, Cell, Dimension
+from ...results.traces import SECTOR_BYTES
 from ...verdicts.advice import Advice
 from ...verdicts.choices import Choice
 from ...verdicts.effects import Effect
@@ -28,111 +29,94 @@ ROUTES = {
     "texture": "tables read through a texture",
 }
 PATHS = {"scalar": "one record per thread", "tuned": "the library's optimised loop"}
+SECTOR = f"{SECTOR_BYTES} B, the least that a warp can load or store"
 # A longer name of groups is cut to "groups" in a table.
 MOST_NAME = 24
 # Axes of the built-in workloads whose values are sizes in bytes.
 BYTE_AXES = {("md", "params")}
 
 
+def tiles(layout: str) -> str:
+    """`tiles of 32 records`; empty for a layout of another kind."""
+    size = re.fullmatch(r"aosoa(\d+)", layout)
+    return f"tiles of {size[1]} records" if size else ""
+
+
 def layout_meaning(name: str) -> str:
-    if tile := re.fullmatch(r"aosoa(\d+)", name):
-        return f"tiles of {tile[1]} records"
-    return LAYOUTS.get(name, "fields in groups" if name.startswith("groups") else "")
+    return "fields in groups" if name.startswith("groups") else LAYOUTS.get(name, tiles(name))
 
 
-def _short(layout: str) -> str:
+def short(layout: str) -> str:
     return "groups" if len(layout) > MOST_NAME and layout.startswith("groups") else layout
 
 
-def cut_groups(text: str, choice: Choice | None) -> str:
-    """Without the field names of a choice's groups, if they are too many for a table."""
-    for layout in sorted(choice.own_layouts if choice else [], key=len, reverse=True):
-        text = text.replace(layout, _short(layout))
-    return text
+def _phrase(dimension: Dimension, name: str) -> str:
+    return f"by {name}" if dimension == "route" else f"{name} loop"
 
 
-def explained_layout(name: str) -> str:
-    meaning = layout_meaning(name)
-    return f"{name} ({meaning})" if meaning else name
-
-
-def phrase(dimension: str, name: str) -> str:
-    """`soa`, `by symbol` or `tuned loop`."""
-    return {"route": f"by {name}", "path": f"{name} loop"}.get(dimension, name)
-
-
-def departures(choice: Choice) -> dict[tuple[str, str], list[str]]:
-    """The routes and paths other than the plain ones, each with the kernels that take it."""
-    found: dict[tuple[str, str], list[str]] = {}
-    for dimension in ("route", "path"):
+def departures(choice: Choice, but: Dimension | None = None) -> list[str]:
+    """The routes and paths other than the plain ones: `by symbol in collide`, `tuned loop`."""
+    kernels: dict[str, list[str]] = {}
+    for dimension in (d for d in BASELINES if d not in ("layout", but)):
         for cell in choice.cells:
             if cell.key(dimension) not in (BASELINES[dimension], ""):
-                found.setdefault((dimension, cell.key(dimension)), []).append(cell.kernel)
-    return found
+                kernels.setdefault(_phrase(dimension, cell.key(dimension)), []).append(cell.kernel)
+    return [
+        f"{phrase} in {units.listed(own)}" if len(own) < len(choice.cells) else phrase
+        for phrase, own in kernels.items()
+    ]
 
 
-def _record_layouts(cell: Cell) -> list[str]:
-    return list(map(" ".join, zip(cell.record_names, cell.layouts, strict=True)))
+def layout_names(cell: Cell, is_short: bool = False) -> list[str]:
+    """One for each record type. A body has one type, which needs no name."""
+    layouts = [short(layout) if is_short else layout for layout in cell.layouts]
+    if not cell.is_program:
+        return layouts
+    return [f"{name} {layout}" for name, layout in zip(cell.record_names, layouts, strict=True)]
+
+
+def choice_name(choice: Choice, is_short: bool = False) -> str:
+    return ", ".join([*layout_names(choice.total, is_short), *departures(choice)])
+
+
+def bar_name(choice: Choice) -> str:
+    """One layout is explained. Of many, the most common is named once, so that the label fits."""
+    layouts, names = choice.layouts, layout_names(choice.total)
+    common = max(layouts, key=layouts.count)
+    if len(layouts) == 1:
+        names = [f"{common} ({layout_meaning(common)})" if layout_meaning(common) else common]
+    elif len(layouts) > 2 and layouts.count(common) > 1:
+        names = [name for name, layout in zip(names, layouts, strict=True) if layout != common]
+        names.append(f"{'the rest' if names else 'all'} {common}")
+    return ", ".join([*names, *departures(choice)])
+
+
+def setting_name(effect: Effect) -> str:
+    return effect.record or ("the route" if effect.dimension == "route" else "the loop")
 
 
 def held_fixed(effect: Effect) -> str:
-    """What the cells of its line share: `with Particle aos, by symbol`."""
-    cell = effect.line[effect.advised]
-    layouts = zip(cell.record_names, _record_layouts(cell), strict=True)
+    """What the choices of its line share: `Particle aos, by symbol`."""
+    choice = effect.line[effect.advised]
+    layouts = zip(choice.total.record_names, layout_names(choice.total), strict=True)
     parts = [layout for name, layout in layouts if name != effect.record]
-    if effect.record and cell.route != BASELINES["route"]:
-        parts.append(phrase("route", cell.route))
-    return f"with {', '.join(parts)}" if parts else ""
+    return ", ".join(parts + departures(choice, but=effect.dimension))
 
 
 def collection_name(cell: Cell) -> str:
     """For a conversion or transfer of a program: `Cell (2), order:sorted`."""
     if not (number := cell.collection):
         return ""
-    collections = enumerate(cell.program.collections if cell.program else (), 1)
-    names = {str(k): cell.record_names[c.record] for k, c in collections if c.record is not None}
+    is_described = cell.subject.is_program and number.isdecimal()
+    record = cell.subject.record_of(int(number) - 1) if is_described else None
     later_keys = list(cell.keys.items())[list(cell.keys).index("collection") + 1 :]
     axes = units.keyed(item for item in later_keys if item[0] != "n")
-    return ", ".join(filter(None, [f"{names.get(number, 'collection')} ({number})", axes]))
-
-
-def layouts_name(choice: Choice) -> str:
-    return ", ".join(_record_layouts(choice.total)) or choice.layout
-
-
-def choice_name(choice: Choice, layouts: str = "") -> str:
-    """The layouts, and any route or path but the plain one. `layouts` replaces their names."""
-    parts = [layouts or layouts_name(choice)]
-    for (dimension, name), kernels in departures(choice).items():
-        only = f" in {units.listed(kernels)}" if len(kernels) < len(choice.cells) else ""
-        parts.append(phrase(dimension, name) + only)
-    return ", ".join(parts)
-
-
-def bar_name(choice: Choice) -> str:
-    """One layout is explained. Of many, the most common is named once, so that the label fits."""
-    cell = choice.total
-    if len(cell.layouts) < 2:
-        return choice_name(choice, explained_layout(choice.layout))
-    common = max(cell.layouts, key=cell.layouts.count)
-    if len(cell.layouts) == 2 or cell.layouts.count(common) == 1:
-        return choice_name(choice)
-    named = zip(_record_layouts(cell), cell.layouts, strict=True)
-    others = [name for name, layout in named if layout != common]
-    return choice_name(choice, ", ".join([*others, f"{'the rest' if others else 'all'} {common}"]))
-
-
-def twin_name(cell: Cell) -> str:
-    """Of a program's twin, `Particle aos, Cell soa, order:sorted`. Others keep their row's name."""
-    if not cell.layouts:
-        return cell.name
-    warm = cell.cache.replace("cold", "")
-    return ", ".join(filter(None, [*_record_layouts(cell), units.keyed(cell.axes), warm]))
+    return units.joined(f"{record.name if record else 'collection'} ({number})", axes)
 
 
 def unit_of_work(choice: Choice) -> str:
     """What the time of this choice is the time of."""
-    return "step" if choice.total.layouts else "time step" if len(choice.cells) > 1 else "launch"
+    return "step" if choice.total.is_program else "time step" if len(choice.cells) > 1 else "launch"
 
 
 def baseline_meaning(all_advice: list[Advice]) -> str:
@@ -140,34 +124,22 @@ def baseline_meaning(all_advice: list[Advice]) -> str:
     return "aos for every record type" if only_programs else f"aos, {PATHS['scalar']}"
 
 
-def meanings(all_advice: list[Advice], also: Sequence[Choice] = ()) -> dict[str, str]:
-    """What the terms in these answers stand for, and those in the bars of `also`."""
-    layouts = {"aos": LAYOUTS["aos"]}
-    others = {key for choice in also for key in departures(choice)}
-    for advice in all_advice:
-        if advice.advised:
-            names = [*advice.advised.layouts]
-            names += [effect.rival for effect in advice.effects if effect.record]
-            if not advice.varies_records:
-                names += [effect.runner_up for effect in advice.effects if effect.record]
-            if any(effect.soa_loses for effect in advice.effects):
-                names.append(SOA)
-            if plainer := advice.plainer:
-                names += plainer.layouts
-                others |= set(departures(plainer))
-            layouts |= {_short(name): layout_meaning(name) for name in names}
-            others |= set(departures(advice.advised))
-        if advice.baseline:
-            others |= set(departures(advice.baseline))
-    # The bar of a single record type explains its layout itself.
-    for several in (choice.total.layouts for choice in also if len(choice.total.layouts) > 1):
-        layouts |= {name: layout_meaning(name) for name in several}
-    return {name: meaning for name, meaning in layouts.items() if meaning} | {
-        phrase(dimension, name): meaning
-        for dimension, known in (("route", ROUTES), ("path", PATHS))
-        for name, meaning in known.items()
-        if (dimension, name) in others
-    }
+def key_to(all_advice: list[Advice], texts: Iterable[str]) -> dict[str, str]:
+    """What `aos` means, and each other term that these texts use."""
+    shown = " ".join([AOS, *texts])
+
+    def used(meanings: dict[str, str]) -> dict[str, str]:
+        found = {t: re.search(rf"(?<![\w-]){re.escape(t)}s?(?![\w-])", shown) for t in meanings}
+        places = {term: match.start() for term, match in found.items() if match and meanings[term]}
+        return {term: meanings[term] for term in sorted(places, key=lambda term: places[term])}
+
+    layouts = (name for a in all_advice for choice in a.choices for name in choice.layouts)
+    return (
+        used({short(name): layout_meaning(name) for name in (AOS, *layouts)})
+        | used({_phrase("route", name): meaning for name, meaning in ROUTES.items()})
+        | used({_phrase("path", name): meaning for name, meaning in PATHS.items()})
+        | used({"sector": SECTOR})
+    )
 
 
 def _axis_value(workload: str, key: str, value: str) -> str:
@@ -178,7 +150,10 @@ def _axis_value(workload: str, key: str, value: str) -> str:
     return f"{key} {value}"
 
 
+def axis_values(advice: Advice) -> list[str]:
+    return [_axis_value(advice.workload, key, value) for key, value in advice.axes]
+
+
 def title(advice: Advice) -> str:
     """`gather, random`, `fields, touched 4` or `md, 4 KB`."""
-    values = (_axis_value(advice.workload, key, value) for key, value in advice.axes)
-    return ", ".join([advice.workload, *values])
+    return ", ".join([advice.workload, *axis_values(advice)])

@@ -6,6 +6,8 @@ from ...verdicts.stats import Interval
 
 # A gain whose interval reaches this far above it is only "about" that large.
 ROUGH = 1.1
+# From these a number rounds to 2, to 10 and to 1000.
+NEARLY_2, NEARLY_10, NEARLY_1000 = 1.995, 9.95, 999.5
 
 
 def digits(value: float) -> str:
@@ -13,9 +15,13 @@ def digits(value: float) -> str:
     return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
 
 
+def two_digits(value: float) -> str:
+    return f"{value:.0f}" if value >= NEARLY_10 else f"{value:.1f}".removesuffix(".0")
+
+
 def _scaled(value: float, units: Sequence[str]) -> str:
     for unit in units[:-1]:
-        if value < 999.5:
+        if value < NEARLY_1000:
             return f"{digits(value)} {unit}".strip()
         value /= 1000
     return f"{digits(value)} {units[-1]}"
@@ -39,11 +45,11 @@ def rate(bytes_per_second: float) -> str:
 
 def factor(ratio: float) -> str:
     """With as many digits as a reader can use: 1.69x, 8.2x, 14x."""
-    return f"{ratio:.{2 if ratio < 1.995 else 1 if ratio < 9.95 else 0}f}x"
+    return f"{ratio:.{2 if ratio < NEARLY_2 else 1 if ratio < NEARLY_10 else 0}f}x"
 
 
 def measured_factor(ratio: Interval) -> str:
-    return "~" * (ratio.high > ratio.value * ROUGH) + factor(ratio.value)
+    return f"~{factor(ratio.value)}" if ratio.high > ratio.value * ROUGH else factor(ratio.value)
 
 
 def percent(gap: float) -> str:
@@ -51,7 +57,7 @@ def percent(gap: float) -> str:
 
 
 def gain(ratio: float) -> str:
-    return percent(ratio - 1) if ratio < 1.995 else factor(ratio)
+    return percent(ratio - 1) if ratio < NEARLY_2 else factor(ratio)
 
 
 def times(ratio: Interval) -> str:
@@ -65,6 +71,20 @@ def plural_of(noun: str) -> str:
 
 def plural(number: int, noun: str) -> str:
     return f"{number} {noun if number == 1 else plural_of(noun)}"
+
+
+def joined(*parts: str, by: str = ", ") -> str:
+    """Those that are not empty."""
+    return by.join(filter(None, parts))
+
+
+def some_of(shown: int, total: int, noun: str = "") -> str:
+    """What to add to a title where not everything is shown."""
+    return f" ({joined(f'{shown} of {total}', noun, by=' ')})" if shown < total else ""
+
+
+def first_and_more(first: str, count: int) -> str:
+    return f"{first} and {count - 1} more" if count > 1 else first
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:

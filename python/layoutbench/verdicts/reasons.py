@@ -1,0 +1,131 @@
+"""Why one choice is slower than another: from a trace, the byte model or the compiled kernel."""
+
+from dataclasses import replace
+
+from ..results.records import Cell, Dimension
+from .causes import Fact, Mechanism, Note, Reason
+from .choices import Choice, main_cells
+from .excess import has_excess
+from .stats import is_noticeable
+from .traffic import fits_l2_warm, modelled_reason, traced_reason
+
+# These routes keep the parameters in a constant bank, which serves one address at a time.
+CONSTANT_BANK = frozenset({"argument", "grid_constant", "constant"})
+# Reads of one address by all threads cost at most a fifth more on one route than on another.
+SERIAL_READS = 1.5
+# An occupancy below this share of the other kernel's can explain a gap.
+LOWER_OCCUPANCY = 0.9
+# A launch alone takes 3 to 6 us between two events.
+LAUNCH_BOUND_NS = 10_000
+# Share of the copy rate, in moved bytes, from which memory counts as the bound.
+BANDWIDTH_BOUND = 0.7
+DECLARED_ACCESSES = ("read", "update", "write")
+
+
+def _stack(slow: Cell, fast: Cell) -> Reason | None:
+    more, less = slow.local_bytes or 0, fast.local_bytes or 0
+    return Reason(Mechanism.STACK, more, less) if more > less else None
+
+
+def _occupancy(slow: Cell, fast: Cell) -> Reason | None:
+    if not slow.occupancy or slow.occupancy >= (fast.occupancy or 0) * LOWER_OCCUPANCY:
+        return None
+    if slow.registers and fast.registers and slow.registers > fast.registers:
+        return Reason(Mechanism.REGISTERS, slow.registers, fast.registers)
+    return Reason(Mechanism.OCCUPANCY)
+
+
+def _stride_bytes(cell: Cell) -> int:
+    """The furthest that a field which is declared as used lies from that of the next record."""
+    strides = (
+        at.stride_bytes
+        for record, name in zip(cell.subject.records, cell.layouts, strict=True)
+        if (layout := record.layouts.get(name))
+        for column, at in zip(record.columns, layout.placements, strict=True)
+        if column.access in DECLARED_ACCESSES
+    )
+    return max(strides, default=0)
+
+
+def _stride(slow: Cell, fast: Cell) -> Reason | None:
+    more, less = _stride_bytes(slow), _stride_bytes(fast)
+    return Reason(Mechanism.STRIDE, more, less) if 0 < less < more else None
+
+
+def _differing(slow: Cell, fast: Cell) -> dict[str, tuple[str, str]]:
+    """The two layouts of each record type that has two."""
+    layouts = zip(slow.record_names, slow.layouts, fast.layouts, strict=False)
+    return {name: (one, other) for name, one, other in layouts if one != other}
+
+
+def _of_layouts(slow: Cell, fast: Cell, peers: list[Cell], gain: float) -> Reason | None:
+    if has_excess(slow, _differing(slow, fast)):
+        # The counts are those of the port's extra accesses, which `aos` does not make.
+        return None
+    resources = _stack(slow, fast) or _occupancy(slow, fast)
+    if slow.counts and fast.counts:
+        traced = traced_reason(slow, fast, peers, gain)
+        return traced or resources or Reason(Mechanism.NOT_IN_COUNTS)
+    found = modelled_reason(slow, fast, gain) or resources or _stride(slow, fast)
+    return found or (Reason(Mechanism.NOT_IN_MODEL) if slow.moved_bytes else None)
+
+
+def _of_routes(slow: Cell, fast: Cell) -> Reason:
+    leaves_bank = slow.route in CONSTANT_BANK and fast.route not in CONSTANT_BANK
+    if leaves_bank and slow.time_ns > fast.time_ns * SERIAL_READS:
+        return _stack(slow, fast) or Reason(Mechanism.SERIAL_READS)
+    return _stack(slow, fast) or _occupancy(slow, fast) or Reason(Mechanism.SLOWER_READS)
+
+
+def _layout_names(slow: Cell, fast: Cell) -> tuple[str, str]:
+    """Those of the types that differ. A name is empty if they have several layouts."""
+    pairs = _differing(slow, fast).values()
+    names = [{pair[side] for pair in pairs} for side in (0, 1)]
+    one, other = (min(own) if len(own) == 1 else "" for own in names)
+    return one, other
+
+
+def why_slower(
+    dimension: Dimension,
+    rival: Choice,
+    winner: Choice,
+    peers: list[Cell],
+    baseline: Choice | None = None,
+) -> Reason | None:
+    """None for a small gap, and where the result holds no evidence.
+
+    With `baseline`, the reason is held to the gain over that, which is the one the reader sees.
+    """
+    if not is_noticeable(rival.time_ns / winner.time_ns):
+        return None
+    slow, fast = main_cells(rival, winner)
+    today = baseline.cells[winner.cells.index(fast)] if baseline else slow
+    names = slow.key(dimension), fast.key(dimension)
+    if dimension == "layout":
+        gain = max(today.time_ns, slow.time_ns) / fast.time_ns
+        found, names = _of_layouts(slow, fast, peers, gain), _layout_names(slow, fast)
+    elif dimension == "route":
+        found = _of_routes(slow, fast)
+    else:
+        found = Reason(Mechanism.LOOP, detail=fast.loop if fast.path == "tuned" else "")
+    kernel = fast.kernel if len(winner.cells) > 1 else ""
+    return found and replace(found, slow=names[0], fast=names[1], kernel=kernel)
+
+
+def is_mostly_launch(cell: Cell) -> bool:
+    return cell.run.backend != "host" and cell.time_ns < LAUNCH_BOUND_NS
+
+
+def bound(cell: Cell) -> Note | None:
+    """What limits a kernel, if its row can tell."""
+    if is_mostly_launch(cell):
+        return Note(Fact.BOUND_BY_LAUNCH)
+    if cell.items_per_second:
+        return Note(Fact.BOUND_BY_PAIRS)
+    if fits_l2_warm(cell):
+        return Note(Fact.BOUND_BY_L2)
+    moved_bytes = cell.counts.dram_bytes if cell.counts else cell.moved_bytes
+    if not moved_bytes or not cell.ceiling or "above_pin_rate" in cell.flags:
+        return None
+    share = moved_bytes / cell.time_ns * 1e9 / cell.ceiling
+    return Note(Fact.BOUND_BY_DRAM if share >= BANDWIDTH_BOUND else Fact.NOT_BOUND_BY_DRAM)

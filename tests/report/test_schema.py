@@ -1,0 +1,93 @@
+"""The schema, the writers and docs/result-format.md name the same fields."""
+
+import re
+
+import fastjsonschema
+import pytest
+
+from layoutbench.results.document import SCHEMA, decode
+from programs import ONCE, ROOT
+from tools.publish.published import gpus
+
+STORED = sorted((ROOT / "tests/report/stored").iterdir())
+FROZEN = sorted((ROOT / "tests/compat").glob("*/*.json.xz"))
+PUBLISHED = [path for gpu in gpus() for path in gpu.files()]
+
+
+def resolved(part):
+    """With what it refers to, and what `allOf` adds to it."""
+    if "$ref" in part:
+        return resolved(SCHEMA["definitions"][part["$ref"].rpartition("/")[2]])
+    inherited = (resolved(other)["properties"] for other in part.get("allOf", []))
+    fields = {name: each for own in inherited for name, each in own.items()}
+    return part | {"properties": fields | part.get("properties", {})}
+
+
+def schema_fields(part):
+    part = resolved(part)
+    inner = [part[key] for key in ("items", "additionalProperties") if key in part]
+    return set(part["properties"]).union(
+        *map(schema_fields, [*part["properties"].values(), *inner])
+    )
+
+
+def unknown_fields(value, part):
+    part = resolved(part)
+    if isinstance(value, list):
+        return set().union(*(unknown_fields(each, part["items"]) for each in value))
+    found = set()
+    for name, each in value.items() if isinstance(value, dict) else ():
+        inner = part["properties"].get(name, part.get("additionalProperties"))
+        found |= unknown_fields(each, inner) if inner else {name}
+    return found
+
+
+def assert_meets_the_schema(document):
+    fastjsonschema.validate(SCHEMA, document)
+    assert unknown_fields(document, SCHEMA) == set()
+
+
+def documented_fields():
+    """By section of the file: the names in the first column of each table headed `field`."""
+    found = {}
+    for section in (ROOT / "docs/result-format.md").read_text("utf-8").split("\n## ")[1:]:
+        tables = "".join(re.findall(r"(?m)^\| field \|.*\n((?:\|.*\n)+)", section))
+        names = re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\|([^|]*)", tables)))
+        if names:
+            found[frozenset(re.findall(r"`(\w+)`", section.partition("\n")[0]))] = set(names)
+    return found
+
+
+def test_the_manual_and_the_schema_name_the_same_fields():
+    documented = documented_fields()
+    assert documented.pop(frozenset()) == set(SCHEMA["properties"])
+    assert set().union(*documented) == set(SCHEMA["properties"])
+    for parts, names in documented.items():
+        assert names == set().union(*(schema_fields(SCHEMA["properties"][p]) for p in parts))
+
+
+def test_a_field_that_the_schema_lacks_is_found():
+    document = {"benchmarks": [{"keys": {"any": "key"}, "new": 1}], "workloads": [{"record": "R"}]}
+    assert unknown_fields(document, SCHEMA) == {"new"}
+
+
+@pytest.mark.parametrize(
+    "path", STORED + FROZEN + PUBLISHED, ids=lambda p: str(p.relative_to(ROOT))
+)
+def test_a_stored_result_meets_the_schema(path):
+    assert_meets_the_schema(decode(path))
+
+
+@pytest.mark.parametrize(
+    ("program", "pattern", "marks"),
+    [
+        ("layoutbench", "/(drift|nbody)/", {"moved_bytes", "items_per_second"}),
+        ("steps", "/(sand/.*:few|sieve)/", {"layouts", "skipped"}),
+        ("faults", "^kernel/undeclared_write/", {"error_occurred"}),
+    ],
+)
+def test_what_a_build_writes_meets_the_schema(request, backend, program, pattern, marks):
+    flags = [f"--backend={backend}", f"--benchmark_filter={pattern}", "--n=300", *ONCE]
+    result = request.getfixturevalue(program)(*flags).result
+    assert marks <= {field for row in result["benchmarks"] for field in row}
+    assert_meets_the_schema(result)
