@@ -1,7 +1,7 @@
 include(../cmake/BuildInfo.cmake)
 
 # The folders, from the bottom up. Each includes only those before it.
-set(patterns model describe backend backend/host data check trace measure families search app)
+set(patterns model describe backend backend/host data check traffic measure families search app)
 list(TRANSFORM patterns APPEND "/*.cpp")
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 file(GLOB tracing CONFIGURE_DEPENDS app/trace/*.cpp)

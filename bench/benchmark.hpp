@@ -6,7 +6,6 @@
 #include <layoutbench/bench/describe/workload.hpp>
 #include <layoutbench/kernels/atomic_add.hpp>
 #include <layoutbench/layouts/view_parts.hpp>
-#include <numeric>  // Programs written for release 0.1.0 may rely on getting it.
 
 namespace layoutbench {
 
@@ -22,13 +21,14 @@ struct WholeCross {
   template <class... Kernels>
   using LayoutList = LayoutsOf<Kernels...>;
   using RouteList = AllRoutes;
+  static constexpr UnmatchedTwins unmatched_twins = UnmatchedTwins::refuse;
 };
 
 template <class Cross, class W>
-std::vector<WorkloadInfo> describe_all(const char* name, Tag<W> /*workload*/) {
+std::vector<Subject> describe_all(const char* name, Tag<W> /*workload*/) {
   if constexpr (check_workload<W>()) {
     return {describe_workload<W, Touched<W>, typename Cross::template LayoutList<W>,
-                              typename Cross::RouteList>(name, AllPaths{})};
+                              typename Cross::RouteList>(name, AllPaths{}, Cross::unmatched_twins)};
   } else {
     return {};
   }
@@ -41,8 +41,8 @@ concept Weighted = requires {
 };
 
 template <class Cross, class First, class... Rest>
-std::vector<WorkloadInfo> describe_all(const char* name, Tag<Mix<First, Rest...>> /*mix*/) {
-  std::vector<WorkloadInfo> kernels;
+std::vector<Subject> describe_all(const char* name, Tag<Mix<First, Rest...>> /*mix*/) {
+  std::vector<Subject> kernels;
   constexpr bool weighted = Weighted<First> && (Weighted<Rest> && ...);
   static_assert(weighted,
                 "each kernel of a Mix needs 'static constexpr const char* name' and "
@@ -52,40 +52,40 @@ std::vector<WorkloadInfo> describe_all(const char* name, Tag<Mix<First, Rest...>
                   "the kernels of a Mix must all have the same Record");
     const auto add = [&]<class W>(Tag<W>) {
       using Hot = Join<Touched<First>, Touched<Rest>...>;
-      WorkloadInfo& info = kernels.emplace_back(
+      Subject& kernel = kernels.emplace_back(
           describe_workload<W, Hot, typename Cross::template LayoutList<First, Rest...>,
-                            typename Cross::RouteList>(name, AllPaths{}));
-      info.weight = W::weight;
-      info.axes.insert(info.axes.begin(), Axis{"kernel", {W::name}});
-      info.init = info.init != nullptr ? info.init : kernels[0].init;
+                            typename Cross::RouteList>(name, AllPaths{}, Cross::unmatched_twins));
+      kernel.weight = W::weight;
+      kernel.axes.insert(kernel.axes.begin(), Axis{"kernel", {W::name}});
+      kernel.init = kernel.init != nullptr ? kernel.init : kernels[0].init;
       // Times can be added up only at equal sizes.
-      info.sizes = kernels[0].sizes;
-      kernels[0].max_records = std::min(kernels[0].max_records, info.max_records);
+      kernel.sizes = kernels[0].sizes;
+      kernels[0].max_records = std::min(kernels[0].max_records, kernel.max_records);
     };
     add(Tag<First>{});
     (add(Tag<Rest>{}), ...);
-    for (WorkloadInfo& info : kernels) {
-      info.max_records = kernels[0].max_records;
+    for (Subject& kernel : kernels) {
+      kernel.max_records = kernels[0].max_records;
     }
   }
   return kernels;
 }
 
 template <class W>
-std::vector<WorkloadInfo> workload_factory(const char* name);
+std::vector<Subject> workload_factory(const char* name);
 
 template <class Program>
-std::vector<WorkloadInfo> program_factory(const char* name);
+std::vector<Subject> program_factory(const char* name);
 
 // A search defines these two after the user's file; see describe/search.hpp.
 #ifndef LAYOUTBENCH_DETAIL_SEARCH
 template <class W>
-std::vector<WorkloadInfo> workload_factory(const char* name) {
+std::vector<Subject> workload_factory(const char* name) {
   return describe_all<WholeCross>(name, Tag<W>{});
 }
 
 template <class Program>
-std::vector<WorkloadInfo> program_factory(const char* name) {
+std::vector<Subject> program_factory(const char* name) {
   return describe_program<Program>(name);
 }
 #endif
@@ -103,13 +103,13 @@ struct Literal {
 template <class W, Literal Name>
 bool register_literal() {
   static constexpr auto name = Name;
-  return register_workloads(workload_factory<W>, name.text);
+  return register_subjects(workload_factory<W>, name.text);
 }
 
 template <class Program, Literal Name>
 bool register_program(const char* file) {
   static constexpr auto name = Name;
-  return register_workloads(program_factory<Program>, name.text, file);
+  return register_subjects(program_factory<Program>, name.text, file);
 }
 
 }  // namespace detail
@@ -128,7 +128,7 @@ bool register_program(const char* file) {
           Type, name __VA_OPT__(, ) __VA_ARGS__)
 
 #define LAYOUTBENCH_DETAIL_ADD(Type, name) \
-  ::layoutbench::detail::register_workloads(::layoutbench::detail::workload_factory<Type>, name)
+  ::layoutbench::detail::register_subjects(::layoutbench::detail::workload_factory<Type>, name)
 
 // The preprocessor splits `Glide<float, 3>` at its comma; a list of template arguments joins it
 // again.

@@ -32,7 +32,7 @@ LAYERS = [
     ["bench/backend/*"],
     ["bench/data/*"],
     ["bench/check/*"],
-    ["bench/trace/*"],
+    ["bench/traffic/*"],
     ["bench/measure/*"],
     ["bench/families/*"],
     ["bench/search/*"],
@@ -81,7 +81,7 @@ def test_no_include_runs_back():
     ("path", "line"),
     [
         ("bench/data/problem.cpp", '#include "bench/app/options.hpp"'),
-        ("bench/data/problem.cpp", '#include "../check/guards.hpp"'),
+        ("bench/data/problem.cpp", '#include "../check/tally.hpp"'),
         ("kernels/body/at.hpp", "#include <layoutbench/kernels/loops/direct.hpp>"),
         ("layouts/detail/record/columns.hpp", "#include <layoutbench/layouts/soa.hpp>"),
         ("layouts/soa.hpp", "#include <layoutbench/for_each.hpp>"),

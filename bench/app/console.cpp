@@ -59,7 +59,7 @@ void print_row(const Row& row) {
 
 /// The row that can stand for a group with no time: its first failure, or else a reason to skip
 /// that all share. Null if the rows need a line each.
-const Row* spokesman(const std::vector<Row>& rows) {
+const Row* representative_row(const std::vector<Row>& rows) {
   if (rows.empty() || std::ranges::any_of(rows, &Row::measured)) {
     return nullptr;
   }
@@ -79,7 +79,7 @@ Console::Console(std::string format)
 void Console::recall(const ResultFile& file) {
   restarted_ = true;
   for (const std::string& line : file.rows()) {
-    is_news(row_outline(Json::parse(line)));
+    is_first_report(row_outline(Json::parse(line)));
   }
 }
 
@@ -124,23 +124,23 @@ void Console::clear_progress() {
   }
 }
 
-bool Console::is_news(const Row& row) {
+bool Console::is_first_report(const Row& row) {
   // Indices and values differ from size to size, so the gist ends before the first number.
   const auto number = std::ranges::adjacent_find(row.message, [](char before, unsigned char c) {
     return before == ' ' && std::isdigit(c) != 0;
   });
-  return said_.emplace(row.key.workload, std::string(row.message.begin(), number)).second;
+  return reported_.emplace(row.key.workload, std::string(row.message.begin(), number)).second;
 }
 
 void Console::print(const std::vector<Row>& rows) {
   clear_progress();
-  const Row* const for_all = spokesman(rows);
+  const Row* const for_all = representative_row(rows);
   for (const Row& row : rows) {
-    if (row.outcome == Row::Outcome::failed && is_news(row)) {
+    if (row.outcome == Row::Outcome::failed && is_first_report(row)) {
       fmt::print(stderr, "FAILED {}: {}\n", row.key.name(), row.message);
     }
   }
-  if (for_all != nullptr && for_all->key.runs_users_code() && is_news(*for_all)) {
+  if (for_all != nullptr && for_all->key.runs_users_code() && is_first_report(*for_all)) {
     fmt::print(stderr, "Skipped {}: {}\n", for_all->group.name(), for_all->message);
   }
   if (format_ != "console") {

@@ -13,7 +13,7 @@ class Console {
   explicit Console(std::string format);
 
   static void announce(const DeviceInfo& device);
-  /// Takes the failures in the file as said, by the process that crashed.
+  /// Takes the failures in the file as reported already, by the process that crashed.
   void recall(const ResultFile& file);
 
   /// The groups that `progress` counts.
@@ -28,7 +28,7 @@ class Console {
   using Clock = std::chrono::steady_clock;
 
   /// Whether this is the first of a workload's rows with such a message.
-  bool is_news(const Row& row);
+  bool is_first_report(const Row& row);
   void clear_progress();
 
   std::string format_;
@@ -36,7 +36,7 @@ class Console {
   std::vector<double> effort_before_{0};
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_progress_ = start_;
-  std::set<std::pair<std::string, std::string>> said_;
+  std::set<std::pair<std::string, std::string>> reported_;
   bool terminal_;
   bool progress_shown_ = false;
   /// After a crash, `start_` is not the start of the run.

@@ -7,7 +7,7 @@
 #include "bench/app/calibration.hpp"
 #include "bench/app/console.hpp"
 #include "bench/app/context.hpp"
-#include "bench/app/workload_json.hpp"
+#include "bench/app/subject_json.hpp"
 #include "bench/backend/time_limit.hpp"
 #include "bench/families/catalogue.hpp"
 #include "bench/measure/measure.hpp"
@@ -18,9 +18,8 @@ namespace {
 std::unique_ptr<Backend> open_requested(const Options& options) {
   BackendRequest request = options.backend;
   request.bare = options.plan.profile;
-  // A step may use the default stream, as `thrust::device` does.
   request.joins_default_stream = std::ranges::any_of(
-      all_variants(), [](const Variant& variant) { return variant.info->program != nullptr; });
+      all_scenarios(), [](const Scenario& scenario) { return scenario.subject->uses_any_stream; });
   try {
     return open_backend(request);
   } catch (const Error& error) {
@@ -28,15 +27,15 @@ std::unique_ptr<Backend> open_requested(const Options& options) {
   }
 }
 
-void obstruct(Group& group, const std::string& obstacle) {
+void skip_cells(Group& group, const std::string& obstacle) {
   for (Cell& cell : group.cells) {
     cell.obstacle = obstacle;
   }
 }
 
 /// Fails the cells that the crash is put down to.
-std::vector<Row> casualties(const Crash& crash, const std::vector<Group>& groups,
-                            const ResultFile& file) {
+std::vector<Row> rows_failed_by(const Crash& crash, const std::vector<Group>& groups,
+                                const ResultFile& file) {
   std::vector<Row> rows;
   for (const Group& group : groups) {
     const auto fail = [&](const std::vector<Cell>& cells, bool all) {
@@ -48,7 +47,7 @@ std::vector<Row> casualties(const Crash& crash, const std::vector<Group>& groups
       }
     };
     fail(group.cells, group.key.name() == crash.culprit);
-    fail(group.reserve, false);
+    fail(group.deferred, false);
   }
   if (rows.empty()) {
     throw Error(fmt::format("{}: {}", crash.culprit, crash.message));
@@ -63,11 +62,11 @@ void skip_larger_sizes(const Crash& crash, std::vector<Group>& groups) {
   if (crash.ending != Ending::out_of_time || culprit == groups.end()) {
     return;
   }
-  const std::optional<Variant> endless = culprit->variant;
+  const std::optional<Scenario> endless = culprit->scenario;
   for (Group& group : groups) {
-    if (endless && group.variant && group.variant->info == endless->info &&
-        group.variant->choices == endless->choices && group.count > culprit->count) {
-      obstruct(group, fmt::format("it ran out of time with only {} records", culprit->count));
+    if (endless && group.scenario && group.scenario->subject == endless->subject &&
+        group.scenario->choices == endless->choices && group.count > culprit->count) {
+      skip_cells(group, fmt::format("it ran out of time with only {} records", culprit->count));
     }
   }
 }
@@ -76,15 +75,15 @@ void drop_finished(std::vector<Group>& groups, const ResultFile& file) {
   const auto finished = [&](const Cell& cell) { return file.has(cell.key); };
   for (Group& group : groups) {
     std::erase_if(group.cells, finished);
-    std::erase_if(group.reserve, finished);
+    std::erase_if(group.deferred, finished);
   }
   std::erase_if(groups, [](const Group& group) { return group.cells.empty(); });
 }
 
 /// Nobody needs the transfers and conversions of a workload that is wrong in every cell.
-void spare_if_wrong(Group& group, const ResultFile& file) {
-  if (!group.variant && file.every_kernel_failed(group.key.workload)) {
-    obstruct(group, "no kernel of this workload has passed its check");
+void skip_copies_of_wrong_workload(Group& group, const ResultFile& file) {
+  if (!group.scenario && file.every_kernel_failed(group.key.workload)) {
+    skip_cells(group, "no kernel of this workload has passed its check");
   }
 }
 
@@ -118,7 +117,7 @@ int run_plan(Options options, const char* const* argv, const std::string& journa
     console.print(rows);
   };
   if (crash) {
-    record(casualties(*crash, groups, file));
+    record(rows_failed_by(*crash, groups, file));
     skip_larger_sizes(*crash, groups);
   } else if (!resumes) {
     record(calibrate(file, groups, *backend, plan));
@@ -133,10 +132,10 @@ int run_plan(Options options, const char* const* argv, const std::string& journa
   for (std::size_t g = 0; g < groups.size(); ++g) {
     Group& group = groups[g];
     file.save();
-    spare_if_wrong(group, file);
+    skip_copies_of_wrong_workload(group, file);
     record(measure_group(group, *backend, plan, [&](double share) { console.progress(g, share); }));
-    if (group.variant) {
-      file.describe(workload_json(*group.variant, group.count));
+    if (group.scenario) {
+      file.describe(subject_json(*group.scenario, group.count));
     }
   }
   mark_complete(file);

@@ -22,12 +22,21 @@ void require_free(Index bytes, Index free_bytes, const char* memory) {
 
 double Backend::time_until_done(const Work& work) {
   synchronize();
-  static_cast<void>(take_untimed_seconds());
+  static_cast<void>(timer().take_untimed_seconds());
   const double seconds = host_seconds([&] {
     work();
     synchronize();
   });
-  return seconds - take_untimed_seconds();
+  return seconds - timer().take_untimed_seconds();
+}
+
+bool Backend::alive() {
+  try {
+    synchronize_device();
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
 }
 
 void Backend::require_room(Index bytes) const {

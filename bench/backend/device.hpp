@@ -1,6 +1,8 @@
 #pragma once
 
-#include <layoutbench/bench/model/workload_info.hpp>
+#include <algorithm>
+#include <layoutbench/layouts/shape.hpp>
+#include <string>
 
 namespace layoutbench::detail {
 
@@ -19,11 +21,16 @@ struct BackendKind {
   Index most_pairwise_records;
   /// Whether its times are steady enough that more rounds sharpen a ranking.
   bool steady;
+  /// The smallest difference that its timer shows.
+  double tick_seconds;
+  /// A GPU takes up to this much longer to start one kernel than another, and which one that is
+  /// changes from process to process. Neither a batch nor more rounds average it out.
+  double start_bias_seconds;
 
-  [[nodiscard]] bool runs(const KernelInfo& kernel) const {
-    return (kernel.run_on_host == nullptr) == gpu;
+  /// The smallest difference that a sample can show in each of so many launches.
+  [[nodiscard]] double resolution_seconds(Index launches) const {
+    return std::max(tick_seconds / static_cast<double>(launches), start_bias_seconds);
   }
-  [[nodiscard]] bool runs(const TwinInfo& twin) const { return (twin.kernel != nullptr) == gpu; }
 };
 
 inline constexpr BackendKind cuda_kind{.name = "cuda",
@@ -32,7 +39,9 @@ inline constexpr BackendKind cuda_kind{.name = "cuda",
                                        .batch_bytes = Index{1} << 30U,
                                        .bytes_per_second = 5e11,
                                        .most_pairwise_records = Shape::max_count,
-                                       .steady = true};
+                                       .steady = true,
+                                       .tick_seconds = 0.5e-6,
+                                       .start_bias_seconds = 0.2e-6};
 
 inline constexpr BackendKind host_kind{.name = "host",
                                        .gpu = false,
@@ -40,7 +49,9 @@ inline constexpr BackendKind host_kind{.name = "host",
                                        .batch_bytes = Index{4} << 20U,
                                        .bytes_per_second = 2e9,
                                        .most_pairwise_records = 1024,
-                                       .steady = false};
+                                       .steady = false,
+                                       .tick_seconds = 50e-9,
+                                       .start_bias_seconds = 0};
 
 struct DeviceInfo {
   BackendKind kind;

@@ -54,19 +54,21 @@ void on_crash(int number) {
 
 }  // namespace
 
-Suspect::Suspect(std::string blame) : previous_(std::move(blame)) { restart.blame.swap(previous_); }
-
-Suspect::~Suspect() { restart.blame.swap(previous_); }
-
-Suspect Suspect::cell(const std::string& name) { return Suspect(name + "\n"); }
-
-Suspect Suspect::group(const std::string& name) {
-  restart.group = name;
-  return Suspect(name + "\n");
+CrashScope::CrashScope(std::string blame) : previous_(std::move(blame)) {
+  restart.blame.swap(previous_);
 }
 
-Suspect Suspect::shared_step(const std::string& step) {
-  return Suspect(restart.group + "\n" + step + ": ");
+CrashScope::~CrashScope() { restart.blame.swap(previous_); }
+
+CrashScope CrashScope::cell(const std::string& name) { return CrashScope(name + "\n"); }
+
+CrashScope CrashScope::group(const std::string& name) {
+  restart.group = name;
+  return CrashScope(name + "\n");
+}
+
+CrashScope CrashScope::shared_step(const std::string& step) {
+  return CrashScope(restart.group + "\n" + step + ": ");
 }
 
 SpareStack::SpareStack() : bytes_(std::size_t{64} * 1024) {

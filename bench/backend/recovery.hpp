@@ -11,19 +11,19 @@
 namespace layoutbench::detail {
 
 /// While one lives, a crash is put down to this cell or group.
-class Suspect {
+class CrashScope {
  public:
-  static Suspect cell(const std::string& name);
-  static Suspect group(const std::string& name);
+  static CrashScope cell(const std::string& name);
+  static CrashScope group(const std::string& name);
   /// Blames the enclosing group, for a step that every one of its cells would repeat.
-  static Suspect shared_step(const std::string& step);
+  static CrashScope shared_step(const std::string& step);
 
-  Suspect(const Suspect&) = delete;
-  Suspect& operator=(const Suspect&) = delete;
-  ~Suspect();
+  CrashScope(const CrashScope&) = delete;
+  CrashScope& operator=(const CrashScope&) = delete;
+  ~CrashScope();
 
  private:
-  explicit Suspect(std::string blame);
+  explicit CrashScope(std::string blame);
 
   std::string previous_;
 };

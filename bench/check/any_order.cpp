@@ -13,7 +13,7 @@
 namespace layoutbench::detail {
 namespace {
 
-constexpr Index slice = Index{1} << 18U;
+constexpr Index elements_for_a_thread = Index{1} << 18U;
 constexpr Index buckets = Index{1} << 16U;
 
 std::uint64_t hash_lane(const Lane& lane, const std::byte* element, std::uint64_t before = 0) {
@@ -47,7 +47,7 @@ std::vector<std::uint64_t> bucket_sums(const Elements& elements, Index count,
                                        std::span<const Rule> rules) {
   std::vector<std::uint64_t> sums(buckets);
   std::mutex mutex;
-  for_slices(count, slice, [&](Index first, Index size) {
+  for_slices(count, elements_for_a_thread, [&](Index first, Index size) {
     std::vector<std::uint64_t> part(buckets);
     for (Index i = first; i < first + size; ++i) {
       const std::uint64_t hash = hash_element(rules, elements[i], false);
@@ -62,12 +62,12 @@ std::vector<std::uint64_t> bucket_sums(const Elements& elements, Index count,
 /// The elements of the buckets whose sums differ.
 std::vector<Sorted> by_hash(const Elements& elements, Index count, std::span<const Rule> rules,
                             const std::vector<bool>& differing) {
-  std::vector<std::vector<Sorted>> parts(divide_up(count, slice));
-  for_slices(count, slice, [&](Index first, Index size) {
+  std::vector<std::vector<Sorted>> parts(divide_up(count, elements_for_a_thread));
+  for_slices(count, elements_for_a_thread, [&](Index first, Index size) {
     for (Index i = first; i < first + size; ++i) {
       if (const std::uint64_t hash = hash_element(rules, elements[i], false);
           differing[hash % buckets]) {
-        parts[first / slice].push_back({hash, 0, i});
+        parts[first / elements_for_a_thread].push_back({hash, 0, i});
       }
     }
   });
@@ -86,8 +86,8 @@ struct Leftovers {
   std::vector<Sorted> missing;
 };
 
-Leftovers without_twins(const Elements& got, const Elements& expected, Index count,
-                        std::span<const Rule> rules) {
+Leftovers without_exact_matches(const Elements& got, const Elements& expected, Index count,
+                                std::span<const Rule> rules) {
   const std::vector<std::uint64_t> have = bucket_sums(got, count, rules);
   const std::vector<std::uint64_t> want = bucket_sums(expected, count, rules);
   Leftovers left;
@@ -124,7 +124,7 @@ const Rule* leading_rule(const Elements& elements, std::span<const Sorted> some,
 /// Sorts so that the elements that might match one lie side by side.
 void sort_for_matching(std::vector<Sorted>& some, const Elements& elements,
                        std::span<const Rule> rules, const Rule* lead) {
-  for_slices(some.size(), slice, [&](Index first, Index size) {
+  for_slices(some.size(), elements_for_a_thread, [&](Index first, Index size) {
     for (Sorted& each : std::span(some).subspan(first, size)) {
       each.hash = hash_element(rules, elements[each.index], true);
       const double value = lead == nullptr ? 0 : read_lane(lead->lane, elements[each.index]);
@@ -162,22 +162,22 @@ class Partners {
         got_(got),
         rules_(rules),
         window_(lead == nullptr ? Tolerance{} : lead->tolerance.value_or(Tolerance{})),
-        on_a_line_(std::ranges::count_if(rules, [](auto& r) { return r.tolerance.has_value(); }) <=
-                   1) {}
+        one_inexact_lane_(
+            std::ranges::count_if(rules, [](auto& r) { return r.tolerance.has_value(); }) <= 1) {}
 
   std::optional<Index> take(const Sorted& wanted, const std::byte* expected) {
     const double reach = window_.absolute + window_.relative * std::abs(wanted.value);
     // Along one lane the lowest is the best, or the last ones would find all near them taken.
-    const Sorted from{wanted.hash, on_a_line_ ? wanted.value - reach : wanted.value, 0};
+    const Sorted from{wanted.hash, one_inexact_lane_ ? wanted.value - reach : wanted.value, 0};
     while (above_ != unused_.end() && *above_ < from) {
       ++above_;
     }
     auto best = unused_.end();
     double best_gap = std::numeric_limits<double>::infinity();
     // The first that passes might be the only partner of another, so a few more are tried.
-    const Index tries = on_a_line_ ? 1 : 64;
+    const Index tries = one_inexact_lane_ ? 1 : 64;
     Index passed = 0;
-    const auto goes_on = [&](Place each) {
+    const auto goes_on = [&](Spare each) {
       if (each->hash != wanted.hash || std::abs(each->value - wanted.value) > reach ||
           passed == tries || relative_gap(each->value, wanted.value) >= best_gap) {
         return false;
@@ -189,7 +189,7 @@ class Partners {
       return true;
     };
     bool upwards = true;
-    bool downwards = !on_a_line_;
+    bool downwards = !one_inexact_lane_;
     for (auto up = above_, down = above_; upwards || downwards;) {
       upwards = upwards && up != unused_.end() && goes_on(up);
       downwards = downwards && down != unused_.begin() && goes_on(std::prev(down));
@@ -206,19 +206,19 @@ class Partners {
   }
 
  private:
-  using Place = std::list<Sorted>::iterator;
+  using Spare = std::list<Sorted>::iterator;
 
   std::list<Sorted> unused_;
-  Place above_;
+  Spare above_;
   const Elements& got_;
   std::span<const Rule> rules_;
   Tolerance window_;
-  bool on_a_line_;
+  bool one_inexact_lane_;
 };
 
 /// Whether a lane, taken on its own and in any order, has other values in the two.
-bool holds_others(const Rule& rule, Leftovers& left, const Elements& got,
-                  const Elements& expected) {
+bool has_other_values(const Rule& rule, Leftovers& left, const Elements& got,
+                      const Elements& expected) {
   const Rule* const lead = rule.tolerance ? &rule : nullptr;
   sort_for_matching(left.spare, got, {&rule, 1}, lead);
   sort_for_matching(left.missing, expected, {&rule, 1}, lead);
@@ -231,7 +231,7 @@ bool holds_others(const Rule& rule, Leftovers& left, const Elements& got,
 
 Pairing pair_in_any_order(const Elements& got, const Elements& expected, Index count,
                           std::span<const Rule> rules, Index most_alone) {
-  Leftovers left = without_twins(got, expected, count, rules);
+  Leftovers left = without_exact_matches(got, expected, count, rules);
   const Rule* const lead = leading_rule(expected, left.missing, rules);
   sort_for_matching(left.spare, got, rules, lead);
   sort_for_matching(left.missing, expected, rules, lead);
@@ -247,7 +247,7 @@ Pairing pair_in_any_order(const Elements& got, const Elements& expected, Index c
     }
   }
   for (Index r = 0; r < rules.size() && pairing.alone.count > 0; ++r) {
-    if (holds_others(rules[r], left, got, expected)) {
+    if (has_other_values(rules[r], left, got, expected)) {
       pairing.blamed.push_back(r);
     }
   }

@@ -2,7 +2,6 @@
 
 // Pairs the elements of a collection whose order is free with the reference's.
 
-#include "bench/check/elements.hpp"
 #include "bench/check/tolerance.hpp"
 #include "bench/check/variation.hpp"
 
@@ -24,7 +23,8 @@ struct Pairing {
   std::vector<Index> blamed;
 };
 
-/// Gives up once more than `most_alone` have no partner. Only elements with no twin are sorted.
+/// Gives up once more than `most_alone` have no partner. Only elements with no exact match are
+/// sorted.
 Pairing pair_in_any_order(const Elements& got, const Elements& expected, Index count,
                           std::span<const Rule> rules, Index most_alone);
 

@@ -1,109 +1,123 @@
 #include "bench/check/reference.hpp"
 
-#include "bench/backend/recovery.hpp"
-#include "bench/backend/time_limit.hpp"
+#include <numeric>
+
+#include "bench/backend/host/body_probe.hpp"
+#include "bench/check/declared_fields.hpp"
+#include "bench/data/launcher.hpp"
+#include "bench/model/bodies.hpp"
+#include "bench/model/errors.hpp"
 
 namespace layoutbench::detail {
+namespace {
 
-template <class T>
-T* Reference::send(Bytes& room, std::span<const T> values) {
-  if (values.empty()) {
-    return nullptr;
-  }
-  if (room.size() < values.size_bytes()) {
-    room = Bytes(values.size_bytes(), backend_.memory());
-  }
-  backend_.copy_bytes(room.data(), values.data(), values.size_bytes());
-  return reinterpret_cast<T*>(room.data());
-}
-
-Reference::Reference(Backend& backend, const Problem& problem, const Inputs& inputs)
-    : backend_(backend),
-      problem_(problem),
-      inputs_(inputs),
-      scratch_(problem.outputs(), problem.chunk_records(), backend.memory()) {
-  send(params_, std::span(problem.params(), problem.info().params_bytes));
-}
-
-void Reference::make_room(Index count) {
-  if (scratch_.count() < count) {
-    scratch_ = Batch(problem_.outputs(), count, backend_.memory());
+/// Throws `Skip` if the variant needs a GPU after all.
+void require_host_code(const Problem& problem, Launcher& launcher, const Placed& placed) {
+  const char* const obstacle = host_obstacle([&] {
+    launcher.launch();
+    const Digest digest = digest_of(problem.backend(), problem.collections(), placed.mappings);
+    return std::accumulate(digest.begin(), digest.end(), std::uint64_t{0});
+  });
+  if (obstacle != nullptr) {
+    throw Skip(obstacle);
   }
 }
 
-Batch Reference::run(const Batch& before, const Setting& setting) {
-  const std::span outputs = problem_.outputs();
-  const Index count = before.count();
-  make_room(count);
-  Index reads = 0;
-  // The number of reads is known only after a run, which is repeated if they did not fit.
-  do {
-    if (setting.reads != nullptr && reads_.size() <= reads * sizeof(OtherRead)) {
-      reads_ = Bytes((reads + 1) * sizeof(OtherRead), backend_.memory());
+}  // namespace
+
+Reference::Reference(const Workspace& workspace)
+    : workspace_(workspace), problem_(workspace.problem) {
+  if (problem_.subject().per_record) {
+    runner_ = std::make_unique<RecordRunner>(problem_);
+    require_declared_fields(*runner_);
+  } else {
+    const CrashScope scope = crash_scope();
+    store_results();
+  }
+}
+
+CrashScope Reference::crash_scope() const {
+  return CrashScope::shared_step(runner_ ? on_a_plain_array : "on plain arrays, the step");
+}
+
+void Reference::store_results() {
+  const Subject& subject = problem_.subject();
+  std::string obstacle = "there is no variant in aos to be the reference";
+  for (const Variant& variant : subject.variants) {
+    if (variant.role != Variant::Role::candidate || !variant.obstacle.empty() ||
+        variant.on_gpu != problem_.backend().info().kind.gpu ||
+        variant.layouts != Assignment(subject.records.size())) {
+      continue;
     }
-    for (Index o = 0; o < outputs.size(); ++o) {
-      backend_.copy_bytes(scratch_.element(o, 0), before.element(o, 0),
-                          count * outputs[o].record.bytes);
+    try {
+      BodyList list;
+      stored_ = run(variant, &list);
+      bodies_ = list.bodies;
+      variant_ = &variant;
+      return;
+    } catch (const Skip& skip) {
+      obstacle = skip.what();
     }
-    reads = execute(count, setting);
-  } while (reads * sizeof(OtherRead) > reads_.size());
-
-  if (setting.reads != nullptr && reads > 0) {
-    setting.reads->resize(reads);
-    backend_.copy_bytes(setting.reads->data(), reads_.data(), reads * sizeof(OtherRead));
   }
-  Batch after(outputs, count);
-  for (Index o = 0; o < outputs.size(); ++o) {
-    backend_.copy_bytes(after.element(o, 0), scratch_.element(o, 0),
-                        count * outputs[o].record.bytes);
-  }
-  return after;
+  throw Skip(obstacle);
 }
 
-Digest Reference::digest(Index first, Index count) {
-  const std::span outputs = problem_.outputs();
-  make_room(count);
-  inputs_.copy_to({scratch_.mapping(0, count), true}, first, count);
-  for (Index o = 1; o < outputs.size(); ++o) {
-    backend_.fill(scratch_.element(o, 0), count * outputs[o].record.bytes, poison);
+Placed Reference::run(const Variant& variant, LaunchWatcher* watcher) const {
+  Placed placed = workspace_.place_apart(variant.layouts);
+  Launcher launcher(problem_, variant);
+  launcher.bind(placed.mappings);
+  launcher.upload();
+  if (variant_ == nullptr && !variant.on_gpu && problem_.subject().compiled_by_nvcc) {
+    require_host_code(problem_, launcher, placed);
   }
-  execute(count, {.first = first});
+  launcher.launch_and_wait(watcher);
+  require_guards(problem_, placed.mappings);
+  return placed;
+}
+
+std::vector<std::span<const Collection>> Reference::sets() const {
+  const std::span<const Collection> all = problem_.collections();
+  const Index together = runner_ ? all.size() : 1;
+  std::vector<std::span<const Collection>> found;
+  for (Index c = 0; c < all.size(); c += together) {
+    found.push_back(all.subspan(c, together));
+  }
+  return found;
+}
+
+Index Reference::chunk_length(std::span<const Collection> set) const {
+  constexpr Index stored_chunk_bytes = Index{16} << 20U;
+  return runner_ ? problem_.chunk_records()
+                 : round_up(stored_chunk_bytes / set[0].element().bytes + 1, 256);
+}
+
+Digest Reference::digest(std::span<const Collection> set) const {
+  if (!runner_) {
+    return digest_of(problem_.backend(), set, stored());
+  }
+  Digest sum;
+  for (Index first = 0; first < problem_.count(); first += chunk_length(set)) {
+    add_digest(sum, runner_->digest(first, std::min(chunk_length(set), problem_.count() - first)));
+  }
+  return sum;
+}
+
+Batch Reference::results(const Batch& before, Index first) const {
+  if (!runner_) {
+    return Batch::read(problem_.backend(), before.collections(), stored(), first, before.count());
+  }
+  const CrashScope scope = crash_scope();
+  return runner_->run(before, {.first = first});
+}
+
+Digest digest_of(Backend& backend, std::span<const Collection> set, std::span<const Mapping> data) {
   Digest all;
-  for (Index o = 0; o < outputs.size(); ++o) {
-    std::ranges::copy(backend_.digest(scratch_.mapping(o, count), first), std::back_inserter(all));
+  for (const Collection& collection : set) {
+    if (const Mapping& mapping = data[collection.position]; mapping.count > 0) {
+      std::ranges::copy(backend.inspector().digest(mapping, 0), std::back_inserter(all));
+    }
   }
   return all;
-}
-
-Index Reference::execute(Index count, const Setting& setting) {
-  ReferenceLog log{};
-  const ReferenceCall call{
-      .place = problem_.place(setting.first),
-      .count = count,
-      .indices = send(indices_, setting.indices),
-      .records = scratch_.element(0, 0),
-      .results = problem_.outputs().size() > 1 ? scratch_.element(1, 0) : nullptr,
-      .all = inputs_.plain(),
-      .params = params_.data(),
-      .disguises = send(disguises_, setting.disguises),
-      .log = send(log_, std::span<const ReferenceLog>(&log, 1)),
-      .reads = setting.reads != nullptr ? reinterpret_cast<OtherRead*>(reads_.data()) : nullptr,
-      .read_capacity = reads_.size() / sizeof(OtherRead)};
-  try {
-    const TimeLimit limit;
-    backend_.run_reference(problem_.info(), call);
-    backend_.copy_bytes(&log, call.log, sizeof(log));
-  } catch (const Error& error) {
-    // Here the caller's suspect still stands. Later the blame would fall on each cell in turn.
-    if (!backend_.alive()) {
-      restart_after(std::string("lost the CUDA context: ") + error.what());
-    }
-    throw;
-  }
-  if (log.strays > 0) {
-    throw Error(log.first_stray.message());
-  }
-  return log.reads;
 }
 
 }  // namespace layoutbench::detail

@@ -1,53 +1,55 @@
 #pragma once
 
-#include "bench/data/batch.hpp"
-#include "bench/data/inputs.hpp"
+#include "bench/check/record_runner.hpp"
+#include "bench/data/workspace.hpp"
 
 namespace layoutbench::detail {
 
-/// Runs the body on a plain array, on the backend of the cells. So it has their arithmetic, their
-/// `__device__` functions and their `__constant__` variables, and none of their addressing.
+/// What the collections hold after one launch on plain arrays, on the backend of the cells.
+///
+/// A subject's `per_record` function computes any chunk of that when it is needed. For any other
+/// subject, its first candidate in `aos` runs on all the data, and the results stay on the backend.
 class Reference {
  public:
-  /// Where the records of a batch stand, and what the body sees of the others.
-  struct Setting {
-    Index first = 0;
-    /// If given, the index of each record.
-    std::span<const Index> indices{};
-    /// If given, one for each byte of a record.
-    std::span<const Disguise> disguises{};
-    /// If given, gets the body's reads of other records.
-    std::vector<OtherRead>* reads = nullptr;
-  };
-
-  Reference(Backend& backend, const Problem& problem, const Inputs& inputs);
+  /// Throws `Error` for a mistake in the subject itself, and `Skip` if it cannot run here.
+  explicit Reference(const Workspace& workspace);
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
+  /// Null if the results are stored.
+  [[nodiscard]] RecordRunner* runner() const { return runner_.get(); }
+  /// While this lives, a crash is put down to the reference, and so to every cell of the group.
+  [[nodiscard]] CrashScope crash_scope() const;
 
-  /// What the body makes of a batch. Throws `Error` if it reads out of range.
-  [[nodiscard]] Batch run(const Batch& before, const Setting& setting);
+  /// The collections in the sets that are compared together: a record goes with its result.
+  [[nodiscard]] std::vector<std::span<const Collection>> sets() const;
+  /// The elements of a set that are compared at a time.
+  [[nodiscard]] Index chunk_length(std::span<const Collection> set) const;
+  /// Of the results, collection after collection.
+  [[nodiscard]] Digest digest(std::span<const Collection> set) const;
+  /// The results for a batch of inputs, which starts at the index `first`.
+  [[nodiscard]] Batch results(const Batch& before, Index first) const;
 
-  /// Runs on the inputs from `first` on, and gives the digest of each output in turn.
-  [[nodiscard]] Digest digest(Index first, Index count);
+  // These are for stored results.
+  [[nodiscard]] std::span<const Mapping> stored() const { return stored_.mappings; }
+  /// Runs once more, on other memory.
+  [[nodiscard]] Placed run_again() const { return run(*variant_, nullptr); }
+  /// The type of each body that it launches through `on`, in the order of its first launch.
+  [[nodiscard]] const std::vector<const std::type_info*>& bodies() const { return bodies_; }
 
  private:
-  void make_room(Index count);
-  /// Runs on what `scratch_` holds, and returns the number of reads that were traced.
-  Index execute(Index count, const Setting& setting);
-  /// Copies values to the backend; null for none.
-  template <class T>
-  T* send(Bytes& room, std::span<const T> values);
+  /// Takes the first route that accepts the arguments.
+  void store_results();
+  [[nodiscard]] Placed run(const Variant& variant, LaunchWatcher* watcher) const;
 
-  Backend& backend_;
+  const Workspace& workspace_;
   const Problem& problem_;
-  const Inputs& inputs_;
-  // On the backend.
-  Batch scratch_;
-  Bytes params_;
-  Bytes indices_;
-  Bytes disguises_;
-  Bytes log_;
-  Bytes reads_;
+  std::unique_ptr<RecordRunner> runner_;
+  const Variant* variant_ = nullptr;
+  Placed stored_;
+  std::vector<const std::type_info*> bodies_;
 };
+
+/// Of some collections of `data`, one after the other.
+Digest digest_of(Backend& backend, std::span<const Collection> set, std::span<const Mapping> data);
 
 }  // namespace layoutbench::detail

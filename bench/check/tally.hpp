@@ -1,6 +1,6 @@
 #pragma once
 
-// Compares the elements of a program's collection with the reference's, lane by lane.
+// Compares the elements of a collection with the reference's, lane by lane.
 
 #include <functional>
 #include <layoutbench/bench/setup.hpp>
@@ -10,7 +10,7 @@
 
 namespace layoutbench::detail {
 
-/// One element: before the step, after the reference's, and after the step that is checked.
+/// One element: before the launch, after the reference's, and after the launch that is checked.
 struct Outcome {
   Index index;
   const std::byte* before;
@@ -26,7 +26,7 @@ class Tally {
     /// all bits must match.
     double share = 0;
     double absolute = 0;
-    /// The program's own, which replaces all else.
+    /// The subject's own, which replaces all else.
     std::optional<Tolerance> own{};
   };
 

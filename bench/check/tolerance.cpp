@@ -8,22 +8,22 @@
 namespace layoutbench::detail {
 namespace {
 
-struct Stretch {
+struct Slice {
   const Batch& before;
   const Batch& expected;
-  Index output;
+  Index array;
   Index first;
   Index end;
 };
 
 /// The mean size of the finite values in these lanes.
-double mean_size(const Stretch& stretch, std::span<const Lane> lanes, Kind kind, bool with_inputs) {
+double mean_size(const Slice& slice, std::span<const Lane> lanes, Kind kind, bool with_inputs) {
   double sum = 0;
   double count = 0;
-  for (const Batch* batch : {&stretch.expected, with_inputs ? &stretch.before : nullptr}) {
+  for (const Batch* batch : {&slice.expected, with_inputs ? &slice.before : nullptr}) {
     for (const Lane& lane : lanes) {
-      for (Index i = stretch.first; batch != nullptr && lane.kind == kind && i < stretch.end; ++i) {
-        const double size = std::abs(read_lane(lane, batch->element(stretch.output, i)));
+      for (Index i = slice.first; batch != nullptr && lane.kind == kind && i < slice.end; ++i) {
+        const double size = std::abs(read_lane(lane, batch->element(slice.array, i)));
         sum += std::isfinite(size) ? size : 0;
         count += std::isfinite(size) ? 1 : 0;
       }
@@ -33,11 +33,11 @@ double mean_size(const Stretch& stretch, std::span<const Lane> lanes, Kind kind,
 }
 
 /// A guessed lane that changes, but never by more than the tolerance, is a counter.
-bool creeps(const Stretch& stretch, const Rule& rule) {
+bool creeps(const Slice& slice, const Rule& rule) {
   bool changes = false;
-  for (Index i = stretch.first; i < stretch.end; ++i) {
-    const std::byte* const before = stretch.before.element(stretch.output, i);
-    const std::byte* const expected = stretch.expected.element(stretch.output, i);
+  for (Index i = slice.first; i < slice.end; ++i) {
+    const std::byte* const before = slice.before.element(slice.array, i);
+    const std::byte* const expected = slice.expected.element(slice.array, i);
     if (!rule.passes(before, expected)) {
       return false;
     }
@@ -70,28 +70,29 @@ bool Rule::passes(const std::byte* got, const std::byte* expected) const {
 std::vector<Rule> rules_for(const Batch& before, const Batch& expected, Index first, Index count,
                             std::optional<Tolerance> own) {
   std::vector<Rule> rules;
-  for (Index o = 0; o < expected.outputs().size(); ++o) {
-    const Collection& output = expected.outputs()[o];
-    const Stretch stretch{before, expected, o, first, first + count};
-    for (Index c = 0; c < output.record.columns.size(); ++c) {
-      const Column& column = output.record.columns[c];
-      const bool updated = selects(output.updates, c);
-      if (!updated && !selects(output.writes, c)) {
-        rules.push_back({o, c, {column.offset_bytes, column.bytes, Kind::opaque}, false});
+  for (Index a = 0; a < expected.collections().size(); ++a) {
+    const Collection& collection = expected.collections()[a];
+    const DeclaredFields declared = collection.declared.value_or(DeclaredFields{});
+    const Slice slice{before, expected, a, first, first + count};
+    for (Index c = 0; c < collection.element().columns.size(); ++c) {
+      const Column& column = collection.element().columns[c];
+      const bool updated = selects(declared.updates, c);
+      if (!updated && !selects(declared.writes, c)) {
+        rules.push_back({a, c, {column.offset_bytes, column.bytes, Kind::opaque}, false});
         continue;
       }
       std::map<Kind, double> sizes;
-      for (const Lane& lane : output.lanes[c]) {
-        Rule& rule = rules.emplace_back(Rule{o, c, lane, true});
+      for (const Lane& lane : collection.type->column_lanes[c]) {
+        Rule& rule = rules.emplace_back(Rule{a, c, lane, true});
         if (float_bytes(lane.kind) == 0) {
           continue;
         }
         if (!sizes.contains(lane.kind)) {
-          sizes[lane.kind] = mean_size(stretch, output.lanes[c], lane.kind, updated);
+          sizes[lane.kind] = mean_size(slice, collection.type->column_lanes[c], lane.kind, updated);
         }
         const double share = rounding_share(lane.kind);
         rule.tolerance = own.value_or(Tolerance{share * sizes[lane.kind], share});
-        if (lane.guessed && updated && creeps(stretch, rule)) {
+        if (lane.guessed && updated && creeps(slice, rule)) {
           rule.tolerance.reset();
         }
       }

@@ -11,17 +11,24 @@ double rounding_share(Kind kind);
 
 bool is_close(double got, double expected, const Tolerance& tolerance);
 
-/// One thing to compare in each element of an output.
+/// One thing to compare in each element of a collection.
 struct Rule {
-  Index output;
+  /// Among the collections that are compared together.
+  Index array;
   Index column;
   Lane lane;
-  /// Whether a launch writes it. If not, the lane is the whole column.
+  /// Whether a launch writes it.
   bool stored;
   /// Without one, all bits must match.
   std::optional<Tolerance> tolerance{};
 
   [[nodiscard]] bool passes(const std::byte* got, const std::byte* expected) const;
+};
+
+/// The element, by its index in the collection, that breaks a rule.
+struct Miss {
+  Rule rule;
+  Index element;
 };
 
 /// The rules for `count` records of a batch from `first` on. Unless the workload has its `own`

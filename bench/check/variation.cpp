@@ -3,6 +3,13 @@
 #include <algorithm>
 
 namespace layoutbench::detail {
+namespace {
+
+/// If one run of the reference differs in `fresh` new elements, a variant may in so many. The runs
+/// are few, so a later one may have several times as many.
+constexpr Index max_misses_elsewhere(Index fresh) { return 4 * fresh + 16; }
+
+}  // namespace
 
 void Misses::add(Index element) {
   if (++count <= most_kept) {
@@ -25,9 +32,8 @@ void Variation::learn(const Misses& misses, Index length) {
   }
   const Index known = elements_.size();
   elements_.insert(misses.kept.begin(), misses.kept.end());
-  // The runs are few, so a later one may have several times as many.
   if (const Index fresh = elements_.size() - known; ++runs_ > 1 && fresh > 0) {
-    strays_ = std::max(strays_, 4 * fresh + 16);
+    most_elsewhere_ = std::max(most_elsewhere_, max_misses_elsewhere(fresh));
   }
 }
 
@@ -35,7 +41,7 @@ std::optional<Index> Variation::unexcused(const Misses& misses) const {
   const auto is_fresh = [&](Index element) { return !elements_.contains(element); };
   const Index fresh =
       std::ranges::count_if(misses.kept, is_fresh) + misses.count - misses.kept.size();
-  if (whole_ || fresh <= strays_) {
+  if (whole_ || fresh <= most_elsewhere_) {
     return std::nullopt;
   }
   const auto first = std::ranges::find_if(misses.kept, is_fresh);

@@ -35,7 +35,7 @@ class Variation {
 
   [[nodiscard]] bool is_whole() const { return whole_; }
   /// How many elements may differ, unless the whole field may.
-  [[nodiscard]] Index most_misses() const { return elements_.size() + strays_; }
+  [[nodiscard]] Index most_misses() const { return elements_.size() + most_elsewhere_; }
   /// An element that differs though the reference is steady there.
   [[nodiscard]] std::optional<Index> unexcused(const Misses& misses) const;
 
@@ -43,7 +43,7 @@ class Variation {
   bool whole_ = false;
   std::set<Index> elements_;
   /// Where each run differs in other elements, as when rounding flips an index: how many may.
-  Index strays_ = 0;
+  Index most_elsewhere_ = 0;
   Index runs_ = 0;
 };
 

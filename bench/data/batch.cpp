@@ -2,35 +2,51 @@
 
 namespace layoutbench::detail {
 
-Batch::Batch(std::span<const Collection> outputs, Index count, const Memory& memory)
-    : outputs_(outputs), count_(count) {
-  for (const Collection& output : outputs) {
-    arrays_.emplace_back(count * output.record.bytes, memory);
+Batch::Batch(std::span<const Collection> collections, Index count, const Memory& memory)
+    : collections_(collections), count_(count) {
+  for (const Collection& collection : collections) {
+    arrays_.emplace_back(count * collection.element().bytes, memory);
   }
 }
 
-Batch Batch::of_inputs(const Problem& problem, Index first, Index count) {
-  Batch batch(problem.outputs(), count);
-  problem.generate(first, count, batch.element(0, 0));
-  for (const Bytes& results : std::span(batch.arrays_).subspan(1)) {
-    std::fill_n(results.data(), results.size(), poison);
+Batch Batch::of_inputs(const Problem& problem, std::span<const Collection> collections, Index first,
+                       Index count) {
+  Batch batch(collections, count);
+  for (Index a = 0; a < collections.size(); ++a) {
+    problem.inputs(collections[a].position).read(first, count, batch.element(a, 0));
   }
   return batch;
 }
 
+Batch Batch::read(Backend& backend, std::span<const Collection> collections,
+                  std::span<const Mapping> data, Index first, Index count) {
+  Batch batch(collections, count);
+  for (Index a = 0; a < collections.size(); ++a) {
+    const Mapping& from = data[collections[a].position];
+    if (from.is_plain()) {
+      backend.copy_bytes(batch.element(a, 0), from.regions[0].base + first * from.record.bytes,
+                         count * from.record.bytes);
+    } else {
+      backend.copy({from, true, first}, {batch.mapping(a, count), false}, count);
+    }
+  }
+  backend.synchronize();
+  return batch;
+}
+
 Batch Batch::clone() const {
-  Batch same(outputs_, count_);
-  for (Index o = 0; o < arrays_.size(); ++o) {
-    std::memcpy(same.element(o, 0), element(o, 0), arrays_[o].size());
+  Batch same(collections_, count_);
+  for (Index a = 0; a < arrays_.size(); ++a) {
+    std::memcpy(same.element(a, 0), element(a, 0), arrays_[a].size());
   }
   return same;
 }
 
 Batch Batch::pick(std::span<const Index> positions) const {
-  Batch some(outputs_, positions.size());
-  for (Index o = 0; o < arrays_.size(); ++o) {
+  Batch some(collections_, positions.size());
+  for (Index a = 0; a < arrays_.size(); ++a) {
     for (Index k = 0; k < positions.size(); ++k) {
-      std::memcpy(some.element(o, k), element(o, positions[k]), outputs_[o].record.bytes);
+      std::memcpy(some.element(a, k), element(a, positions[k]), collections_[a].element().bytes);
     }
   }
   return some;

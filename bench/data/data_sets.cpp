@@ -23,34 +23,30 @@ Index footprint_bytes(Mapping mapping) { return lay_out(mapping, nullptr); }
 
 }  // namespace
 
-DataSets::DataSets(Backend& backend, const Memory& memory, const Problem& problem,
-                   const Inputs& inputs)
-    : backend_(backend),
-      memory_(memory),
-      problem_(problem),
-      inputs_(inputs),
-      random_(problem.seed(), problem.count()) {}
+DataSets::DataSets(const Problem& problem, const Memory& memory)
+    : problem_(problem), backend_(problem.backend()), memory_(memory) {}
 
-const Mapping& DataSets::locate(DataSet wanted, std::optional<DataSet> keep) {
+const Mapping& DataSets::locate(DataSet wanted, const Needed& keep) {
   if (const auto found = on_device_.find(wanted); found != on_device_.end()) {
     return found->second.mapping();
   }
-  Mapping mapping = wanted.layout->map(problem_.shape());
+  Mapping mapping = problem_.map(wanted.collection, wanted.layout);
   const Index needed = footprint_bytes(mapping) + spare_bytes;
-  if (needed > backend_.free_bytes()) {
+  // Every layout needs the plain arrays, so those neither take turns nor make others do so.
+  if (wanted.layout != nullptr && needed > backend_.free_bytes()) {
     take_turns_ = true;
     std::erase_if(on_device_, [&](const auto& entry) {
-      return entry.first.layout != nullptr && entry.first != keep;
+      return entry.first.layout != nullptr && std::ranges::count(keep, entry.first) == 0;
     });
     backend_.require_room(needed);
   }
-  forget(wanted);
+  mark_stale(wanted);
   return on_device_.emplace(wanted, Storage(std::move(mapping), memory_)).first->second.mapping();
 }
 
 Mapping DataSets::on_host(const LayoutInfo& layout, const Memory& kind) {
   Bytes& bytes = on_host_[&kind];
-  Mapping mapping = layout.map(problem_.shape());
+  Mapping mapping = problem_.map(0, &layout);
   if (const Index needed = footprint_bytes(mapping); needed > bytes.size()) {
     backend_.synchronize();
     bytes = {};
@@ -62,28 +58,24 @@ Mapping DataSets::on_host(const LayoutInfo& layout, const Memory& kind) {
   return mapping;
 }
 
-const Mapping* DataSets::results(int instance) {
-  const Collection& last = problem_.outputs().back();
-  if (last.role != Collection::Role::results) {
-    return nullptr;
-  }
-  const DataSet wanted{nullptr, instance};
-  if (!on_device_.contains(wanted)) {
-    on_device_.emplace(
-        wanted, Storage(struct_mapping(last.record, last.count, last.record.bytes), memory_));
-  }
-  return &on_device_[wanted].mapping();
-}
-
-const Mapping& DataSets::borrow(DataSet wanted, std::optional<DataSet> keep) {
+const Mapping& DataSets::borrow(DataSet wanted, const Needed& keep) {
   const Mapping& mapping = locate(wanted, keep);
   if (fresh_.erase(wanted) == 0) {
-    inputs_.copy_to({mapping, true}, 0, mapping.count);
+    problem_.inputs(wanted.collection).copy_to({mapping, true}, 0, mapping.count);
   }
   return mapping;
 }
 
-void DataSets::spoil(End data) {
+const Mapping& DataSets::refill(DataSet wanted, const Needed& keep) {
+  poison_all({locate(wanted, keep), true});
+  mark_stale(wanted);
+  return borrow(wanted, keep);
+}
+
+void DataSets::poison_all(End data) {
+  if (data.mapping.count == 0) {
+    return;
+  }
   backend_.synchronize();
   for (const Region& region : data.mapping.regions) {
     const Index bytes = region.rows * region.pitch_bytes;
@@ -97,8 +89,11 @@ void DataSets::spoil(End data) {
   }
 }
 
-void DataSets::rearrange() {
-  if (take_turns_ || !inputs_.kept()) {
+void DataSets::rearrange(Random& random) {
+  const auto is_regenerated = [&](const Collection& collection) {
+    return problem_.inputs(collection.position).regenerates();
+  };
+  if (take_turns_ || std::ranges::any_of(problem_.collections(), is_regenerated)) {
     return;
   }
   std::vector<std::pair<DataSet, Mapping>> order;
@@ -114,9 +109,9 @@ void DataSets::rearrange() {
     slab_.emplace(backend_, bytes);
   }
   slab_->clear();
-  std::shuffle(order.begin(), order.end(), random_);
+  std::shuffle(order.begin(), order.end(), random);
   for (auto& [data_set, mapping] : order) {
-    slab_->leave_gap(random_);
+    slab_->leave_gap(random);
     on_device_[data_set] = Storage(std::move(mapping), *slab_);
   }
 }

@@ -3,60 +3,59 @@
 #include <map>
 #include <set>
 
-#include "bench/data/inputs.hpp"
+#include "bench/data/problem.hpp"
 #include "bench/data/slab.hpp"
 
 namespace layoutbench::detail {
 
-/// Names the records in a layout, or with no layout the results. A control has instance 1.
+/// Names one collection in one layout. A plain array has no layout, and a control has instance 1.
 struct DataSet {
   const LayoutInfo* layout;
   int instance = 0;
+  Index collection = 0;
 
   auto operator<=>(const DataSet&) const = default;
 };
 
-/// Where the data of a group lies. Every layout has its own allocation while they all fit;
-/// otherwise they take turns, and each is filled again when its turn comes.
+/// Data sets that stay allocated. Each has memory of its own while they all fit; otherwise they
+/// take turns, and each is filled again when its turn comes.
 class DataSets {
  public:
-  DataSets(Backend& backend, const Memory& memory, const Problem& problem, const Inputs& inputs);
+  /// Data sets that must stay where they are.
+  using Needed = std::vector<DataSet>;
+
+  DataSets(const Problem& problem, const Memory& memory);
 
   [[nodiscard]] bool take_turns() const { return take_turns_; }
 
-  /// The data set on the device, with whatever it holds. It lasts until another is asked for,
-  /// unless that call keeps it.
-  [[nodiscard]] const Mapping& locate(DataSet wanted, std::optional<DataSet> keep = {});
-  /// The layout in host memory of this kind. All layouts lie over the same bytes.
-  [[nodiscard]] Mapping on_host(const LayoutInfo& layout, const Memory& kind);
-  /// Where a body's return values go; null if it has none.
-  [[nodiscard]] const Mapping* results(int instance);
-
-  /// Locates a data set for the caller to change. It holds what the body reads of the inputs.
-  [[nodiscard]] const Mapping& borrow(DataSet wanted, std::optional<DataSet> keep = {});
-  /// Says that a data set holds that again, which spares the next `borrow` a copy.
+  /// The data set on the device, with whatever it holds. To make room, the next call may free it.
+  [[nodiscard]] const Mapping& locate(DataSet wanted, const Needed& keep = {});
+  /// The data set with its inputs, for the caller to change.
+  [[nodiscard]] const Mapping& borrow(DataSet wanted, const Needed& keep = {});
+  /// As `borrow`, and with poison wherever an earlier cell may have written.
+  const Mapping& refill(DataSet wanted, const Needed& keep = {});
+  /// Marks a data set as holding its inputs again, which spares the next `borrow` a copy.
   void give_back(DataSet restored) { fresh_.insert(restored); }
-  /// Says that it may not.
-  void forget(DataSet changed) { fresh_.erase(changed); }
+  /// Marks a data set as changed, so that `borrow` refills it.
+  void mark_stale(DataSet changed) { fresh_.erase(changed); }
+  /// Fills every byte with poison. A data set on the device must be marked stale too.
+  void poison_all(End data);
 
-  /// Poisons every byte. A data set must be forgotten too.
-  void spoil(End data);
+  /// The first collection in host memory of this kind. All layouts lie over the same bytes.
+  [[nodiscard]] Mapping on_host(const LayoutInfo& layout, const Memory& kind);
 
-  /// Moves all data sets to random addresses. Some are faster than others, by several percent for a
-  /// short kernel; if each layout kept its own, that would pass for a difference between layouts.
-  /// It does nothing unless the inputs are kept and all data sets fit.
-  void rearrange();
+  /// Moves all data sets to random addresses. It does nothing unless the inputs are kept on the
+  /// backend and all data sets fit.
+  void rearrange(Random& random);
 
  private:
+  const Problem& problem_;
   Backend& backend_;
   const Memory& memory_;
-  const Problem& problem_;
-  const Inputs& inputs_;
   std::optional<Slab> slab_;
   std::map<DataSet, Storage> on_device_;
   std::set<DataSet> fresh_;
   std::map<const Memory*, Bytes> on_host_;
-  Random random_;
   bool take_turns_ = false;
 };
 

@@ -4,44 +4,78 @@
 
 namespace layoutbench::detail {
 
-Inputs::Inputs(Backend& backend, const Problem& problem) : backend_(backend), problem_(problem) {
-  // This leaves room for a data set in every layout beside it.
-  constexpr Index most_share = 12;
-  const Collection& records = problem.records();
-  if (problem.info().reads_others() || records.bytes() < backend.free_bytes() / most_share) {
-    Storage plain(struct_mapping(records.record, records.count, records.record.bytes),
-                  backend.memory());
-    copy_to({plain.mapping(), true}, 0, records.count);
+Inputs::Inputs(Backend& backend, const RecordInfo& record, Index count)
+    : backend_(backend), record_(record), count_(count) {}
+
+Inputs::Inputs(Backend& backend, const RecordInfo& record, const FilledArray& array)
+    : Inputs(backend, record, array.count) {
+  kept_ = Storage(struct_mapping(record, count_, record.bytes), backend.memory());
+  if (count_ > 0) {
+    backend.copy_bytes(kept().regions[0].base, array.elements, kept().bytes());
+  }
+}
+
+Inputs::Inputs(Backend& backend, const RecordInfo& record, Index count, Generate generate,
+               Index chunk_records, bool keep)
+    : Inputs(backend, record, count) {
+  generate_ = std::move(generate);
+  chunk_records_ = chunk_records;
+  if (keep) {
+    Storage plain(struct_mapping(record, count, record.bytes), backend.memory());
+    copy_to({plain.mapping(), true}, 0, count);
     kept_ = std::move(plain);
     chunk_ = {};
   }
 }
 
 void Inputs::copy_to(End to, Index first, Index count) const {
-  if (kept()) {
-    backend_.copy({kept_.mapping(), true, first}, to, count);
+  if (kept().count > 0) {
+    backend_.copy({kept(), true, first}, to, count);
     backend_.synchronize();
     return;
   }
-  generate(first, count, [&](const Mapping& chunk, Index start) {
+  each_chunk(first, count, [&](const Mapping& chunk, Index start) {
     const Index target = to.first + start - first;
     if (to.on_device) {
       backend_.copy({chunk, false}, {to.mapping, true, target}, chunk.count);
       backend_.synchronize();
       return;
     }
+    constexpr Index records_for_a_thread = 16384;
     const Selection all = all_columns(chunk.record);
-    for_slices(chunk.count, 16384, [&](Index slice, Index size) {
+    for_slices(chunk.count, records_for_a_thread, [&](Index slice, Index size) {
       copy_on_host({chunk, slice}, {to.mapping, target + slice}, size, all);
     });
   });
 }
 
+void Inputs::queue_copy_to(const Mapping& to) const {
+  if (kept().count > 0) {
+    backend_.copy({kept(), true}, {to, true}, count_);
+  } else {
+    copy_to({to, true}, 0, count_);
+  }
+}
+
+void Inputs::read(Index first, Index count, std::byte* records) const {
+  if (generate_) {
+    generate_(first, count, records);
+  } else if (kept().count > 0) {
+    backend_.copy_bytes(records, kept().regions[0].base + first * record_.bytes,
+                        count * record_.bytes);
+  } else {
+    std::fill_n(records, count * record_.bytes, poison);
+  }
+}
+
 const Digest& Inputs::digest() const {
-  // It comes from the host's own values, so that it does not rest on any copy.
   if (digest_.empty()) {
     Digest sum;
-    generate(0, problem_.count(), [&](const Mapping& chunk, Index first) {
+    if (!generate_ && kept().count > 0) {
+      sum = backend_.inspector().digest(kept(), 0);
+    }
+    // That of generated records comes from the host's own values, so it rests on no copy.
+    each_chunk(0, count_, [&](const Mapping& chunk, Index first) {
       add_digest(sum, digest_on_host(chunk, first));
     });
     digest_ = std::move(sum);
@@ -49,17 +83,18 @@ const Digest& Inputs::digest() const {
   return digest_;
 }
 
-void Inputs::generate(Index first, Index count,
-                      const std::function<void(const Mapping&, Index)>& use) const {
-  const RecordInfo& record = problem_.records().record;
-  const Index most = problem_.chunk_records();
-  if (chunk_.size() == 0) {
-    chunk_ = Bytes(most * record.bytes, HostMemory{});
+void Inputs::each_chunk(Index first, Index count,
+                        const std::function<void(const Mapping&, Index)>& use) const {
+  if (!generate_) {
+    return;
   }
-  for (Index start = first; start < first + count; start += most) {
-    const Index size = std::min(most, first + count - start);
-    problem_.generate(start, size, chunk_.data());
-    use(plain_mapping(record, size, chunk_.data()), start);
+  if (chunk_.size() == 0) {
+    chunk_ = Bytes(chunk_records_ * record_.bytes, HostMemory{});
+  }
+  for (Index start = first; start < first + count; start += chunk_records_) {
+    const Index size = std::min(chunk_records_, first + count - start);
+    generate_(start, size, chunk_.data());
+    use(plain_mapping(record_, size, chunk_.data()), start);
   }
 }
 

@@ -12,7 +12,7 @@ SideArrays::SideArrays(Backend& backend, const Setup& setup, std::span<std::byte
           "of one");
     }
     const Bytes& copy = copies.emplace_back(std::max<Index>(array.bytes, 1), backend.memory());
-    sizes.push_back(array.bytes);
+    bytes += array.bytes;
     if (array.bytes > 0) {
       backend.copy_bytes(copy.data(), array.elements.get(), array.bytes);
     }

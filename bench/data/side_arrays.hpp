@@ -13,8 +13,8 @@ struct SideArrays {
   SideArrays(Backend& backend, const Setup& setup, std::span<std::byte> owner);
 
   std::vector<Bytes> copies;
-  /// The bytes of each array. The copy of an empty one still takes a byte.
-  std::vector<Index> sizes;
+  /// Of all arrays together.
+  Index bytes = 0;
 };
 
 }  // namespace layoutbench::detail

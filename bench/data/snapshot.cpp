@@ -77,22 +77,40 @@ std::vector<Strand> strands_of(const Mapping& mapping, const Selection& columns,
   return strands;
 }
 
-Snapshot::Snapshot(Backend& backend, const Problem& problem)
-    : backend_(backend), problem_(problem) {
-  const Collection& records = problem.records();
-  if (!records.updates.empty()) {
-    // A column gives at most two strands, and each starts on a whole vector.
-    const Index bytes = problem.visited() * records.record.bytes_of(records.updates) +
-                        2 * records.updates.size() * vector_bytes;
-    backend.require_room(bytes + records.bytes());
-    packed_ = Bytes(bytes, backend.memory());
+Snapshot::Snapshot(const Problem& problem, std::function<bool(Index)> changes)
+    : problem_(problem), changes_(std::move(changes)), packed_(problem.collections().size()) {
+  for (const Collection& collection : problem.collections()) {
+    if (collection.declared && !collection.declared->updates.empty()) {
+      const Selection& updates = collection.declared->updates;
+      // A column gives at most two strands, and each starts on a whole vector.
+      const Index bytes = problem.visited() * collection.element().bytes_of(updates) +
+                          2 * updates.size() * vector_bytes;
+      problem.backend().require_room(bytes + problem.count() * collection.element().bytes);
+      packed_[collection.position] = Bytes(bytes, problem.backend().memory());
+    }
   }
 }
 
-void Snapshot::take(const Mapping& data) {
-  strands_ = strands_of(data, problem_.records().updates, problem_.shape(),
-                        problem_.visited_width(), packed_.data());
-  backend_.move_strands(strands_, Packing::pack);
+void Snapshot::take(std::span<const Mapping> collections) {
+  strands_.clear();
+  copied_whole_.clear();
+  for (Index c = 0; c < collections.size(); ++c) {
+    if (const std::optional<DeclaredFields>& declared = problem_.collections()[c].declared) {
+      std::ranges::copy(strands_of(collections[c], declared->updates, problem_.shape(),
+                                   problem_.visited_width(), packed_[c].data()),
+                        std::back_inserter(strands_));
+    } else if (changes_(c)) {
+      copied_whole_.emplace_back(c, collections[c]);
+    }
+  }
+  problem_.backend().move_strands(strands_, Packing::pack);
+}
+
+void Snapshot::restore() const {
+  problem_.backend().move_strands(strands_, Packing::unpack);
+  for (const auto& [collection, mapping] : copied_whole_) {
+    problem_.inputs(collection).queue_copy_to(mapping);
+  }
 }
 
 }  // namespace layoutbench::detail

@@ -9,24 +9,30 @@ namespace layoutbench::detail {
 std::vector<Strand> strands_of(const Mapping& mapping, const Selection& columns, Shape shape,
                                Index width, std::byte* packed);
 
-/// Keeps the values that a launch updates, so that the next launch can start from them too. A body
-/// may do less on data that it has already seen, as one that converges does. Putting the values
-/// back touches only bytes that the launch touches, so warm data stays warm.
+/// Puts back what a launch changes of its inputs, so that the next launch starts from them too. A
+/// kernel may do less on data that it has already seen, as one that converges does.
+///
+/// Where fields are declared, only the updated columns are saved and put back. That touches only
+/// bytes that the launch touches, so warm data stays warm. Any other collection is copied whole.
 class Snapshot {
  public:
-  Snapshot(Backend& backend, const Problem& problem);
+  /// `changes(c)` says whether a launch changes a collection that declares no fields.
+  Snapshot(const Problem& problem, std::function<bool(Index)> changes);
 
-  /// Whether a launch changes nothing that it reads.
-  [[nodiscard]] bool empty() const { return packed_.size() == 0; }
-  void take(const Mapping& data);
-  /// Queues a copy of the values back to where they were taken.
-  void restore() const { backend_.move_strands(strands_, Packing::unpack); }
+  /// Takes data that holds the inputs.
+  void take(std::span<const Mapping> collections);
+  /// Whether there is nothing to put back in the data last taken.
+  [[nodiscard]] bool empty() const { return strands_.empty() && copied_whole_.empty(); }
+  /// Queues the copies.
+  void restore() const;
 
  private:
-  Backend& backend_;
   const Problem& problem_;
-  Bytes packed_;
+  std::function<bool(Index)> changes_;
+  /// For each collection, room for its updated columns.
+  std::vector<Bytes> packed_;
   std::vector<Strand> strands_;
+  std::vector<std::pair<Index, Mapping>> copied_whole_;
 };
 
 }  // namespace layoutbench::detail

@@ -3,12 +3,18 @@
 // The combinations of layouts for which a program's step is compiled. All of them would be 8^k
 // for k record types, and nvcc takes a tenth of a second for each kernel.
 
-#include <layoutbench/bench/model/program_info.hpp>
+#include <array>
+#include <layoutbench/layouts/detail/basics.hpp>
 
 namespace layoutbench::detail {
 
+inline constexpr Index most_record_types = 6;
+
+/// An `Assignment` that can be a constant.
+using CompiledLayouts = std::array<std::uint8_t, most_record_types>;
+
 struct Compiled {
-  Assignment layouts;
+  CompiledLayouts layouts;
   /// Whether it is compiled for every route, or only for `argument`.
   bool all_routes;
 };
@@ -31,7 +37,7 @@ constexpr void each_compiled(const std::array<Index, Types>& counts, Index soa, 
   } else {
     constexpr Index all = (Index{1} << Types) - 1;
     for (Index in_soa = 0; in_soa <= all; ++in_soa) {
-      Assignment base{};
+      CompiledLayouts base{};
       for (Index t = 0; t < Types; ++t) {
         base[t] = static_cast<std::uint8_t>((in_soa >> t & 1U) * soa);
       }
@@ -40,7 +46,7 @@ constexpr void each_compiled(const std::array<Index, Types>& counts, Index soa, 
         const bool others_agree = in_soa == 0 || (in_soa | Index{1} << t) == all;
         for (Index layout = 0; layout < counts[t]; ++layout) {
           if (base[t] == 0 && !is_main(layout) && (Types <= 4 || others_agree)) {
-            Assignment varied = base;
+            CompiledLayouts varied = base;
             varied[t] = static_cast<std::uint8_t>(layout);
             add(Compiled{varied, false});
           }

@@ -2,27 +2,20 @@
 
 namespace layoutbench::detail {
 
-LayoutInfo describe_layout(const Naming& naming, Mapping (*map)(Shape),
-                           const std::string& record_type) {
-  LayoutInfo layout;
-  layout.name = naming.name();
-  layout.type = naming.spelling(record_type);
-  layout.scheme = naming.scheme;
-  layout.map = map;
-  return layout;
-}
-
-void name_record(WorkloadInfo& info, const char* name, const std::type_info& type,
-                 std::span<const MemberInfo> members) {
-  info.record_name = name;
-  info.record_type = type_spelling(type);
+std::shared_ptr<RecordType> describe_type(const std::type_info& type, const RecordInfo& record,
+                                          std::vector<Lane> lanes, const char* name,
+                                          std::span<const MemberInfo> members) {
+  auto made = std::make_shared<RecordType>(name, type_spelling(type), record, std::move(lanes));
   for (const MemberInfo& member : members) {
-    info.member_names.emplace_back(member.name);
+    made->member_names.emplace_back(member.name);
   }
+  return made;
 }
 
-LayoutInfo& add_layout(WorkloadInfo& info, const Naming& naming, Mapping (*map)(Shape)) {
-  return info.layouts.emplace_back(describe_layout(naming, map, info.record_type));
+Index add_layout(RecordType& type, const Naming& naming, void (*require_all_listed)()) {
+  type.add_layout(naming.scheme, naming.preset, naming.takes_fields).require_all_listed =
+      require_all_listed;
+  return type.layouts.size() - 1;
 }
 
 }  // namespace layoutbench::detail

@@ -4,7 +4,7 @@
 
 #include <layoutbench/bench/describe/lanes.hpp>
 #include <layoutbench/bench/describe/layouts.hpp>
-#include <layoutbench/bench/model/workload_info.hpp>
+#include <layoutbench/bench/model/record_type.hpp>
 
 namespace layoutbench::detail {
 
@@ -24,37 +24,30 @@ __attribute__((cold, noinline)) void append_column_names(const std::string& pref
   }
 }
 
-LayoutInfo describe_layout(const Naming& naming, Mapping (*map)(Shape),
-                           const std::string& record_type);
+/// A type with no layouts yet. The element of a plain array has no `name` and no `members`.
+std::shared_ptr<RecordType> describe_type(const std::type_info& type, const RecordInfo& record,
+                                          std::vector<Lane> lanes, const char* name = "",
+                                          std::span<const MemberInfo> members = {});
+
+/// Returns the layout's position.
+Index add_layout(RecordType& type, const Naming& naming, void (*require_all_listed)());
 
 template <class Record, class Layout>
-LayoutInfo describe_layout(const std::string& record_type) {
-  return describe_layout(naming_of<Layout, Record>, Layout::template map<Record>, record_type);
+Index add_layout(RecordType& type) {
+  static_assert(LayoutOf<Layout, Record>);
+  return add_layout(type, naming_of<Layout, Record>, require_all_listed<Record>);
 }
 
-/// Fills in the names of a record and of its members.
-void name_record(WorkloadInfo& info, const char* name, const std::type_info& type,
-                 std::span<const MemberInfo> members);
-
-LayoutInfo& add_layout(WorkloadInfo& info, const Naming& naming, Mapping (*map)(Shape));
-
-/// Fills in the record and every layout, and calls `more(Tag<Layout>, LayoutInfo&)` for each.
 /// Such code runs once, and as `cold` it takes the compiler less time.
-template <class Record, class More, class... Layouts>
-__attribute__((cold)) WorkloadInfo describe_data(const char* name, More more,
-                                                 TypeList<Layouts...> /*layouts*/) {
-  WorkloadInfo info;
-  info.name = name;
-  info.record = record_info<Record>();
-  info.lanes = lanes_of<Record>();
-  name_record(info, description<Record>.name, typeid(Record), description<Record>.members);
-  append_column_names<Record>("", info.column_names);
-  const auto add = [&]<class Layout>(Tag<Layout> tag) {
-    static_assert(LayoutOf<Layout, Record>);
-    more(tag, add_layout(info, naming_of<Layout, Record>, Layout::template map<Record>));
-  };
-  (add(Tag<Layouts>{}), ...);
-  return info;
+template <class Record, class... Layouts>
+__attribute__((cold)) std::shared_ptr<RecordType> describe_record(
+    TypeList<Layouts...> /*layouts*/) {
+  std::shared_ptr<RecordType> type =
+      describe_type(typeid(Record), record_info<Record>(), lanes_of<Record>(),
+                    description<Record>.name, description<Record>.members);
+  append_column_names<Record>("", type->column_names);
+  (add_layout<Record, Layouts>(*type), ...);
+  return type;
 }
 
 }  // namespace layoutbench::detail

@@ -49,122 +49,115 @@ struct ProgramDescriber<Program, Collections<Entries...>, TypeList<Records...>> 
   }
 
   template <class Entry>
-  static CollectionInfo describe_collection() {
+  static void add_collection(Subject& subject) {
     using Element = ElementOf<Entry>;
-    CollectionInfo info{type_spelling(typeid(Element)),
-                        {sizeof(Element), whole_element<Element>},
-                        lanes_of<Element>(),
-                        std::nullopt,
-                        Declared<Entry>::unordered};
+    std::shared_ptr<RecordType> type;
     if constexpr (Described<Element>) {
-      info.element = record_info<Element>();
-      info.record = position_in<Element>(RecordList{});
+      type = subject.records[position_in<Element>(RecordList{})];
+    } else {
+      type = describe_type(typeid(Element), {sizeof(Element), whole_element<Element>},
+                           lanes_of<Element>());
     }
-    return info;
+    subject.add_collection(type).unordered = Declared<Entry>::unordered;
   }
 
   template <class... Elements>
-  static std::vector<Filled> fill_vectors(
-      Program& program, Setup& setup, const std::shared_ptr<std::vector<Elements>>&... vectors) {
-    program.fill(setup, *vectors...);
-    return {Filled{vectors, vectors->data(), vectors->size()}...};
+  static Filled fill_vectors(Setup& setup,
+                             const std::shared_ptr<std::vector<Elements>>&... vectors) {
+    const auto program = std::make_shared<Program>();
+    program->fill(setup, *vectors...);
+    return {program, {FilledArray{vectors, vectors->data(), vectors->size()}...}};
   }
 
-  static std::vector<Filled> fill(void* program, Setup& setup) {
-    return fill_vectors(*static_cast<Program*>(program), setup,
-                        std::make_shared<std::vector<ElementOf<Entries>>>()...);
+  static Filled fill(Setup& setup) {
+    return fill_vectors(setup, std::make_shared<std::vector<ElementOf<Entries>>>()...);
   }
 
   template <bool EveryRoute, class... Views, class... Routes>
-  static void add_steps(ProgramInfo& info, const Assignment& layouts, TypeList<Views...> /*views*/,
-                        TypeList<Routes...> /*routes*/) {
+  static void add_steps(Subject& subject, std::initializer_list<Index> layouts,
+                        TypeList<Views...> /*views*/, TypeList<Routes...> /*routes*/) {
     if constexpr (step_takes<AnyOn>) {
       if constexpr (with_host_code) {
-        info.add_step(layouts, "argument", false,
-                      run_step<Program, Watched<OnHost, HostStream>, Views...>);
+        add_step(subject, layouts, main_route, false,
+                 run_step<Program, Watched<OnHost, HostStream>, Views...>);
       }
-      (add_route<Routes, EveryRoute, Views...>(info, layouts), ...);
+      (add_route<Routes, EveryRoute, Views...>(subject, layouts), ...);
     } else {
-      info.add_step(layouts, "argument", file_is_cuda, run_step<Program, Stream, Views...>);
+      add_step(subject, layouts, main_route, file_is_cuda, run_step<Program, Stream, Views...>);
     }
   }
 
   template <class Route, bool EveryRoute, class... Views>
-  static void add_route([[maybe_unused]] ProgramInfo& info,
-                        [[maybe_unused]] const Assignment& layouts) {
+  static void add_route([[maybe_unused]] Subject& subject,
+                        [[maybe_unused]] std::initializer_list<Index> layouts) {
     if constexpr (EveryRoute || std::is_same_v<Route, Argument>) {
-      info.add_step(layouts, Route::info.name, true,
-                    run_step<Program, Watched<On<Route>>, Views...>);
+      add_step(subject, layouts, Route::info.name, true,
+               run_step<Program, Watched<On<Route>>, Views...>);
     }
   }
 
   template <bool EveryRoute, Index... Positions>
-  static void add_assignment(ProgramInfo& info) {
+  static void add_assignment(Subject& subject) {
     using Chosen = TypeList<typename LayoutAt<Program, Records, Positions>::Type...>;
     add_steps<EveryRoute>(
-        info, {Positions...},
+        subject, {Positions...},
         TypeList<typename Passed<ElementOf<Entries>, RecordList, Chosen>::Type...>{}, AllRoutes{});
   }
 
   template <class All, std::size_t Which, std::size_t... Type>
-  static void add_compiled(ProgramInfo& info, std::index_sequence<Type...> /*types*/) {
-    add_assignment<All::list[Which].all_routes, All::list[Which].layouts[Type]...>(info);
+  static void add_compiled(Subject& subject, std::index_sequence<Type...> /*types*/) {
+    add_assignment<All::list[Which].all_routes, All::list[Which].layouts[Type]...>(subject);
   }
 
   template <class All, std::size_t... Which>
-  static void add_all(ProgramInfo& info, std::index_sequence<Which...> /*each*/) {
-    (add_compiled<All, Which>(info, std::index_sequence_for<Records...>{}), ...);
+  static void add_all(Subject& subject, std::index_sequence<Which...> /*each*/) {
+    (add_compiled<All, Which>(subject, std::index_sequence_for<Records...>{}), ...);
   }
 
   /// Compiles the step once more, and never runs it. See `CopyCheck`.
   template <class... Views>
   static void check_copies(TypeList<Views...> /*views*/) {
     using Last = std::conditional_t<step_takes<AnyOn>, Watched<On<>>, Stream>;
-    [[maybe_unused]] const auto never_called = [](const StepCall& call) {
+    [[maybe_unused]] const auto never_called = [](const LaunchCall& call) {
       run_step<Program, Last, Views...>(call);
     };
   }
 
-  static void add_twins([[maybe_unused]] ProgramInfo& info) {
+  static void add_twins([[maybe_unused]] Subject& subject,
+                        [[maybe_unused]] const std::string& type) {
     if constexpr (requires { &Program::twins; }) {
       for (const StepTwin<Program>& twin : Program::twins()) {
-        info.add_twin(twin.layout, file_is_cuda,
-                      [twin](const void* program, std::span<const TwinData> data, Stream stream) {
-                        twin.step(*static_cast<const Program*>(program), data, stream);
-                      });
+        add_step_twin(subject, type, twin.layout, [twin](const LaunchCall& call) {
+          twin.step(*static_cast<const Program*>(call.parameters), call.twin_data, call.stream);
+        });
       }
     }
   }
 
-  /// `add_code(ProgramInfo&)` adds the steps.
+  /// `add_code(Subject&)` adds the steps.
   template <class AddCode>
-  static WorkloadInfo describe_with(const char* name, AddCode add_code) {
-    const auto info = std::make_shared<ProgramInfo>();
-    info->type = type_spelling(typeid(Program));
-    info->takes_on = step_takes<AnyOn>;
-    info->compiled_by_nvcc = file_is_cuda;
-    const auto no_code = [](auto /*layout*/, LayoutInfo& /*info*/) {};
-    info->records = {describe_data<Records>(name, no_code, RecordLayouts<Program, Records>{})...};
-    info->collections = {describe_collection<Entries>()...};
-    info->object_bytes = sizeof(Program);
-    info->make = []() -> std::shared_ptr<void> { return std::make_shared<Program>(); };
-    info->fill = fill;
-    add_code(*info);
-    add_twins(*info);
-
-    WorkloadInfo first = info->records[0];
-    describe_selection<Program>(first);
-    first.program = info;
-    return first;
+  static Subject describe_with(const char* name, AddCode add_code) {
+    const ProgramSource source{type_spelling(typeid(Program)), step_takes<AnyOn>};
+    Subject subject = program_subject(name, source, file_is_cuda);
+    subject.records = {describe_record<Records>(RecordLayouts<Program, Records>{})...};
+    (add_collection<Entries>(subject), ...);
+    subject.parameter_bytes = sizeof(Program);
+    subject.fill = fill;
+    add_code(subject);
+    add_missing_step(subject, source.takes_on);
+    add_twins(subject, source.type);
+    describe_selection<Program>(subject);
+    return subject;
   }
 
-  static WorkloadInfo describe(const char* name) {
+  static Subject describe(const char* name) {
     using Checking = TypeList<std::conditional_t<true, CopyCheck, Records>...>;
     check_copies(TypeList<typename Passed<ElementOf<Entries>, RecordList, Checking>::Type...>{});
     using All = CompiledFor<position_in<Soa>(AllLayouts{}),
                             length_of(RecordLayouts<Program, Records>{})...>;
-    return describe_with(
-        name, [](ProgramInfo& info) { add_all<All>(info, std::make_index_sequence<All::size>{}); });
+    return describe_with(name, [](Subject& subject) {
+      add_all<All>(subject, std::make_index_sequence<All::size>{});
+    });
   }
 };
 
@@ -177,7 +170,7 @@ template <class Program>
 using DescriberOf = decltype(describer_for<Program>(typename Program::Collections{}));
 
 template <class Program>
-std::vector<WorkloadInfo> describe_program(const char* name) {
+std::vector<Subject> describe_program(const char* name) {
   constexpr bool declares = requires { typename Program::Collections; };
   static_assert(declares, "a program needs 'using Collections = layoutbench::Collections<T...>;'");
   if constexpr (declares) {

@@ -3,8 +3,8 @@
 // The body on a plain array. It shares no addressing, loop or field list with the kernels under
 // test, so a mistake in any of those shows as a mismatch.
 
-#include <layoutbench/bench/model/workload_info.hpp>
-#include <layoutbench/kernels/body/at.hpp>
+#include <layoutbench/bench/model/record_function.hpp>
+#include <layoutbench/kernels/paths/kernel.hpp>
 #ifdef __CUDACC__
 #include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
 #endif
@@ -24,15 +24,14 @@ class PlainAt : public Place {
   using Record = RecordOf<W>;
 
  public:
-  LAYOUTBENCH_HD PlainAt(const Place& place, const ReferenceCall& call)
-      : Place(place), call_(call) {}
+  LAYOUTBENCH_HD PlainAt(const Place& place, const RecordCall& call) : Place(place), call_(call) {}
 
   [[nodiscard]] LAYOUTBENCH_HD Record load(Index j) const {
     return read<Record, alignof(Record)>({j, 0, 0}, 0);
   }
 
   [[nodiscard]] LAYOUTBENCH_HD Record load(Index at_row, Index at_column) const {
-    require_below(Stray::Of::column, at_column, width);
+    require_below(BadIndex::Of::column, at_column, width);
     return load(at_row * width + at_column);
   }
 
@@ -40,7 +39,7 @@ class PlainAt : public Place {
   [[nodiscard]] LAYOUTBENCH_HD auto get(Index j, Index k = 0) const {
     using Wanted = Element<W, Member>;
     using T = typename Wanted::Type;
-    require_below(Stray::Of::element, k, Wanted::count);
+    require_below(BadIndex::Of::element, k, Wanted::count);
     const auto* const first = reinterpret_cast<const Record*>(call_.all);
     const Index offset_bytes = reinterpret_cast<const std::byte*>(&(first->*Member)) - call_.all;
     const auto first_column = static_cast<std::uint32_t>(Wanted::first + k * Wanted::step);
@@ -56,48 +55,48 @@ class PlainAt : public Place {
  private:
   template <class T, Index Alignment>
   [[nodiscard]] LAYOUTBENCH_HD T read(const OtherRead& wanted, Index offset_bytes) const {
-    require_below(Stray::Of::record, wanted.index, count);
+    require_below(BadIndex::Of::record, wanted.index, count);
     if (call_.reads != nullptr) {
       if (const Index slot = next_ticket(call_.log->reads); slot < call_.read_capacity) {
         call_.reads[slot] = wanted;
       }
     }
     const std::byte* const source = call_.all + wanted.index * sizeof(Record) + offset_bytes;
-    if (call_.disguises == nullptr) {
+    if (call_.masks == nullptr) {
       Local<T> value;
       load_bytes<sizeof(T), widest_word(Alignment)>(value.bytes, source);
       return *value;
     }
-    Local<T> disguised;
+    Local<T> masked;
     LAYOUTBENCH_DETAIL_NO_UNROLL
     for (Index b = 0; b < sizeof(T); ++b) {
-      const Disguise& disguise = call_.disguises[offset_bytes + b];
-      disguised.bytes[b] = (static_cast<std::uint8_t>(source[b]) & disguise.keep) ^ disguise.flip;
+      const ByteMask& mask = call_.masks[offset_bytes + b];
+      masked.bytes[b] = (static_cast<std::uint8_t>(source[b]) & mask.keep) ^ mask.flip;
     }
-    return *disguised;
+    return *masked;
   }
 
-  LAYOUTBENCH_HD void require_below(Stray::Of what, Index value, Index bound) const {
+  LAYOUTBENCH_HD void require_below(BadIndex::Of what, Index value, Index bound) const {
     if (value < bound) {
       return;
     }
-    const Stray stray{index, what, value, bound};
+    const BadIndex bad{index, what, value, bound};
 #ifdef __CUDA_ARCH__
-    if (next_ticket(call_.log->strays) == 0) {
-      call_.log->first_stray = stray;
+    if (next_ticket(call_.log->bad_indices) == 0) {
+      call_.log->first_bad_index = bad;
     }
     // This ends the thread alone, where a trap would lose the context and the log with it.
     asm volatile("exit;" ::: "memory");
 #else
-    throw Error(stray.message());
+    throw Error(bad.message());
 #endif
   }
 
-  const ReferenceCall& call_;
+  const RecordCall& call_;
 };
 
 template <class W>
-LAYOUTBENCH_HD void reference_record(const ReferenceCall& call, Index i) {
+LAYOUTBENCH_HD void reference_record(const RecordCall& call, Index i) {
   Place place = call.place;
   place.index = call.indices != nullptr ? call.indices[i] : place.index + i;
   place.row = OnGrid<W> ? place.index / place.width : 0;
@@ -129,7 +128,7 @@ LAYOUTBENCH_HD void reference_record(const ReferenceCall& call, Index i) {
 namespace layoutbench_kernels {
 
 template <class W>
-__global__ void reference_kernel(const layoutbench::detail::ReferenceCall call) {
+__global__ void reference_kernel(const layoutbench::detail::RecordCall call) {
   const auto i = layoutbench::Index{blockIdx.x} * blockDim.x + threadIdx.x;
   if (i < call.count) {
     layoutbench::detail::reference_record<W>(call, i);
@@ -142,7 +141,7 @@ __global__ void reference_kernel(const layoutbench::detail::ReferenceCall call) 
 namespace layoutbench::detail {
 
 template <class W>
-void reference_on_host(const ReferenceCall& call, Index first, Index count) {
+void reference_on_host(const RecordCall& call, Index first, Index count) {
   for (Index i = first; i < first + count; ++i) {
     reference_record<W>(call, i);
   }
@@ -150,7 +149,7 @@ void reference_on_host(const ReferenceCall& call, Index first, Index count) {
 
 #ifdef __CUDACC__
 template <class W>
-void reference_on_device(const ReferenceCall& call, Stream stream) {
+void reference_on_device(const RecordCall& call, Stream stream) {
   constexpr unsigned threads = 128;
   launch(layoutbench_kernels::reference_kernel<W>, divide_up(call.count, threads), threads, stream,
          call);
@@ -158,15 +157,23 @@ void reference_on_device(const ReferenceCall& call, Stream stream) {
 #endif
 
 template <class W>
-void describe_reference([[maybe_unused]] WorkloadInfo& info) {
+RecordFunction describe_function() {
+  RecordFunction function{.pairwise = Pairwise<W>,
+                          .reads_around = ReadsAround<W>,
+                          .copies_arrays = CopiesArrays<W>,
+                          .grid_columns = visited_columns<W>()};
   if constexpr (DeviceOnly<W>) {
     static_cast<void>(W::device_only);  // nvcc takes a member that only a concept reads for unused
   } else {
-    info.reference_on_host = reference_on_host<W>;
+    function.on_host = reference_on_host<W>;
   }
 #ifdef __CUDACC__
-  info.reference_on_device = reference_on_device<W>;
+  function.on_device = reference_on_device<W>;
 #endif
+  if constexpr (requires { W::useful_bytes; }) {
+    function.useful_bytes = W::useful_bytes;
+  }
+  return function;
 }
 
 }  // namespace layoutbench::detail

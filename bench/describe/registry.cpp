@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <deque>
 #include <set>
 
 #include "bench/model/errors.hpp"
@@ -13,7 +12,7 @@ namespace layoutbench::detail {
 namespace {
 
 struct Registration {
-  std::vector<WorkloadInfo> (*factory)(const char*);
+  std::vector<Subject> (*factory)(const char*);
   const char* name;
   const char* file;
 };
@@ -33,32 +32,33 @@ void require_word(const std::string& workload, const std::string& word) {
   }
 }
 
-void validate(const WorkloadInfo& info) {
+void validate(const Subject& subject) {
   static const std::set<std::string> taken = {"layout",  "route",  "path",     "cache",    "n",
                                               "control", "part",   "launches", "from",     "to",
                                               "host",    "method", "bytes",    "direction"};
-  require_word(info.name, info.name);
-  for (const Axis& axis : info.axes) {
-    require_word(info.name, axis.key);
-    if (info.program && (axis.key == "kernel" || axis.key == "collection" || axis.key == "twin")) {
+  require_word(subject.name, subject.name);
+  for (const Axis& axis : subject.axes) {
+    require_word(subject.name, axis.key);
+    if (std::holds_alternative<ProgramSource>(subject.source) &&
+        (axis.key == "kernel" || axis.key == "collection" || axis.key == "twin")) {
       throw UsageError(fmt::format("program '{}': the key '{}' is taken; give the axis another",
-                                   info.name, axis.key));
+                                   subject.name, axis.key));
     }
     if (taken.contains(axis.key) || axis.values.empty()) {
       throw UsageError(fmt::format("workload '{}': axis '{}' needs values, and a key other than {}",
-                                   info.name, axis.key, fmt::join(taken, ", ")));
+                                   subject.name, axis.key, fmt::join(taken, ", ")));
     }
     for (const std::string& value : axis.values) {
-      require_word(info.name, value);
+      require_word(subject.name, value);
     }
   }
-  if (info.weight && !(*info.weight > 0)) {
-    throw UsageError(fmt::format("workload '{}': each weight must be above 0", info.name));
+  if (subject.weight && !(*subject.weight > 0)) {
+    throw UsageError(fmt::format("workload '{}': each weight must be above 0", subject.name));
   }
-  for (const Index size : info.sizes) {
+  for (const Index size : subject.sizes) {
     if (size == 0 || size > Shape::max_count) {
       throw UsageError(
-          fmt::format("workload '{}': size {} is not from 1 to 2^40", info.name, size));
+          fmt::format("workload '{}': size {} is not from 1 to 2^40", subject.name, size));
     }
   }
 }
@@ -77,63 +77,59 @@ std::vector<Choices> all_choices(const std::vector<Axis>& axes) {
   return all;
 }
 
-std::vector<Variant> make_variants() {
-  static std::deque<WorkloadInfo> infos;
-  std::vector<Variant> variants;
+/// Bodies may share a name if their axes tell them apart, as the kernels of a mix do.
+bool may_share_name(const Subject& a, const Subject& b) {
+  return std::holds_alternative<BodySource>(a.source) &&
+         std::holds_alternative<BodySource>(b.source);
+}
+
+std::vector<Scenario> make_scenarios() {
+  std::vector<Scenario> scenarios;
   std::set<std::string> names;
   std::set<std::string> names_with_keys;
   for (const Registration& registration : registrations()) {
-    for (WorkloadInfo& made : registration.factory(registration.name)) {
+    for (Subject& made : registration.factory(registration.name)) {
       made.file = registration.file;
-      const WorkloadInfo& info = infos.emplace_back(std::move(made));
-      validate(info);
-      const auto clashes = [&](const WorkloadInfo& other) {
-        return &other != &info && other.name == info.name && (other.program || info.program);
+      validate(made);
+      const auto clashes = [&](const Scenario& other) {
+        return other.subject->name == made.name && !may_share_name(*other.subject, made);
       };
-      if (std::ranges::any_of(infos, clashes)) {
-        throw UsageError(fmt::format("the name '{}' is given twice; rename one", info.name));
+      if (std::ranges::any_of(scenarios, clashes)) {
+        throw UsageError(fmt::format("the name '{}' is given twice; rename one", made.name));
       }
-      for (Choices& choices : all_choices(info.axes)) {
-        variants.push_back({&info, std::move(choices), names.insert(info.name).second});
-        const std::string name = Key{info.name, "", variants.back().choices}.name();
+      const auto subject = std::make_shared<const Subject>(std::move(made));
+      for (Choices& choices : all_choices(subject->axes)) {
+        scenarios.push_back({subject, std::move(choices), names.insert(subject->name).second});
+        const std::string name = Key{subject->name, "", scenarios.back().choices}.name();
         if (!names_with_keys.insert(name).second) {
           throw UsageError(fmt::format("two workloads are named '{}'; rename one", name));
         }
       }
     }
   }
-  return variants;
+  return scenarios;
 }
 
 }  // namespace
 
-bool register_workloads(std::vector<WorkloadInfo> (*factory)(const char*), const char* name,
-                        const char* file) {
+bool register_subjects(std::vector<Subject> (*factory)(const char*), const char* name,
+                       const char* file) {
   registrations().push_back({factory, name, file});
   return true;
 }
 
-const std::vector<Variant>& all_variants() {
-  static const std::vector<Variant> variants = make_variants();
-  return variants;
+const std::vector<Scenario>& all_scenarios() {
+  static const std::vector<Scenario> scenarios = make_scenarios();
+  return scenarios;
 }
 
-Shape Variant::shape(Index count) const {
-  if (info->width == nullptr) {
+Shape Scenario::shape(Index count) const {
+  if (subject->width == nullptr) {
     return count;
   }
-  const Index width = std::min(count, info->width(Setup(count, choices, 0)));
+  const Index width = std::min(count, subject->width(Setup(count, choices, 0)));
   const Index most = std::max<Index>(width, 1);
   return Shape::grid(width, std::min(count + width / 2, Shape::max_count) / most);
-}
-
-const LayoutInfo& find_layout(const WorkloadInfo& info, std::string_view name) {
-  const auto found = std::find_if(info.layouts.begin(), info.layouts.end(),
-                                  [&](const LayoutInfo& layout) { return layout.name == name; });
-  if (found == info.layouts.end()) {
-    throw UsageError(fmt::format("workload '{}': there is no layout '{}'", info.name, name));
-  }
-  return *found;
 }
 
 }  // namespace layoutbench::detail

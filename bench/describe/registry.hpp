@@ -1,12 +1,12 @@
 #pragma once
 
-#include <layoutbench/bench/model/workload_info.hpp>
+#include <layoutbench/bench/model/subject.hpp>
 
 namespace layoutbench::detail {
 
-/// A workload with a value for each of its axes.
-struct Variant {
-  const WorkloadInfo* info;
+/// A subject with a value for each of its axes.
+struct Scenario {
+  std::shared_ptr<const Subject> subject;
   Choices choices{};
   /// The first of its name: the one that gets the size sweeps, the transfers and the conversions.
   bool primary = true;
@@ -15,9 +15,12 @@ struct Variant {
   [[nodiscard]] Shape shape(Index count) const;
 };
 
-/// Every variant of the program's workloads, in the order in which they were added.
-const std::vector<Variant>& all_variants();
+/// For a subject without axes.
+inline Scenario scenario_of(Subject subject) {
+  return {std::make_shared<const Subject>(std::move(subject))};
+}
 
-const LayoutInfo& find_layout(const WorkloadInfo& info, std::string_view name);
+/// Every scenario of the registered subjects, in the order in which they were added.
+const std::vector<Scenario>& all_scenarios();
 
 }  // namespace layoutbench::detail

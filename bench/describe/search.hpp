@@ -20,20 +20,20 @@ namespace layoutbench::detail {
 
 /// Layouts for the workloads that have this kernel; or for this program, a list of one layout for
 /// each record type. The checks need `aos` and `soa` among them.
-template <class Subject, class... Candidates>
+template <class Owner, class... Candidates>
 struct Trying {};
 
-/// The candidates of the first entry that is for one of `Subjects`.
-template <class Subjects, class... Entries>
+/// The candidates of the first entry that is for one of `Owners`.
+template <class Owners, class... Entries>
 struct CandidatesOf {
   using List = TypeList<>;
 };
 
-template <class... Subjects, class Subject, class... Candidates, class... Rest>
-struct CandidatesOf<TypeList<Subjects...>, Trying<Subject, Candidates...>, Rest...>
-    : std::conditional_t<(std::is_same_v<Subject, Subjects> || ...),
+template <class... Owners, class Owner, class... Candidates, class... Rest>
+struct CandidatesOf<TypeList<Owners...>, Trying<Owner, Candidates...>, Rest...>
+    : std::conditional_t<(std::is_same_v<Owner, Owners> || ...),
                          CandidatesOf<void, TypeList<Candidates...>>,
-                         CandidatesOf<TypeList<Subjects...>, Rest...>> {};
+                         CandidatesOf<TypeList<Owners...>, Rest...>> {};
 
 template <class Found>
 struct CandidatesOf<void, Found> {
@@ -42,16 +42,9 @@ struct CandidatesOf<void, Found> {
 
 /// The position of a layout among those of a record type, to which it is added if it is new.
 template <class Record, class Layout>
-std::uint8_t offer_layout(WorkloadInfo& record) {
-  const LayoutInfo offered = describe_layout<Record, Layout>(record.record_type);
-  Index position = 0;
-  while (position < record.layouts.size() && record.layouts[position].name != offered.name) {
-    ++position;
-  }
-  if (position == record.layouts.size()) {
-    record.layouts.push_back(offered);
-  }
-  return static_cast<std::uint8_t>(position);
+Index offer_layout(RecordType& type) {
+  const std::optional<Index> known = type.position_of(naming_of<Layout, Record>.name());
+  return known ? *known : add_layout<Record, Layout>(type);
 }
 
 template <class Describer, class Routes>
@@ -64,39 +57,41 @@ struct ProgramCandidates<ProgramDescriber<Program, Collections<Entries...>, Type
   using Describer = ProgramDescriber<Program, Collections<Entries...>, RecordList>;
 
   template <class... Each>
-  static void add(ProgramInfo& info, TypeList<Each...> /*layouts*/) {
+  static void add(Subject& subject, TypeList<Each...> /*layouts*/) {
     Describer::template add_steps<true>(
-        info, {offer_layout<Records, Each>(info.records[position_in<Records>(RecordList{})])...},
+        subject,
+        {offer_layout<Records, Each>(*subject.records[position_in<Records>(RecordList{})])...},
         TypeList<typename Passed<ElementOf<Entries>, RecordList, TypeList<Each...>>::Type...>{},
         Routes{});
   }
 
   template <class... Candidates>
-  static WorkloadInfo describe(const char* name) {
+  static Subject describe(const char* name) {
     return Describer::describe_with(name,
-                                    [](ProgramInfo& info) { (add(info, Candidates{}), ...); });
+                                    [](Subject& subject) { (add(subject, Candidates{}), ...); });
   }
 };
 
 template <class Routes, class... Entries>
 struct Search {
-  template <class... Subjects>
-  using LayoutList = typename CandidatesOf<TypeList<Subjects...>, Entries...>::List;
+  template <class... Owners>
+  using LayoutList = typename CandidatesOf<TypeList<Owners...>, Entries...>::List;
   using RouteList = Routes;
+  static constexpr UnmatchedTwins unmatched_twins = UnmatchedTwins::leave_out;
 
   template <class W>
-  static std::vector<WorkloadInfo> workload(const char* name, Tag<W> tag) {
+  static std::vector<Subject> workload(const char* name, Tag<W> tag) {
     return describe_if_tried<LayoutList<W>>(name, tag);
   }
 
   template <class... Kernels>
-  static std::vector<WorkloadInfo> workload(const char* name, Tag<Mix<Kernels...>> tag) {
+  static std::vector<Subject> workload(const char* name, Tag<Mix<Kernels...>> tag) {
     return describe_if_tried<LayoutList<Kernels...>>(name, tag);
   }
 
   template <class Program, class... Candidates>
-  static std::vector<WorkloadInfo> program([[maybe_unused]] const char* name,
-                                           TypeList<Candidates...> /*candidates*/) {
+  static std::vector<Subject> program([[maybe_unused]] const char* name,
+                                      TypeList<Candidates...> /*candidates*/) {
     if constexpr (sizeof...(Candidates) == 0) {
       return {};
     } else {
@@ -107,19 +102,12 @@ struct Search {
 
  private:
   template <class Tried, class W>
-  static std::vector<WorkloadInfo> describe_if_tried([[maybe_unused]] const char* name,
-                                                     [[maybe_unused]] Tag<W> tag) {
+  static std::vector<Subject> describe_if_tried([[maybe_unused]] const char* name,
+                                                [[maybe_unused]] Tag<W> tag) {
     if constexpr (length_of(Tried{}) == 0) {
       return {};
     } else {
-      std::vector<WorkloadInfo> kernels = describe_all<Search>(name, tag);
-      for (WorkloadInfo& kernel : kernels) {
-        std::erase_if(kernel.twins, [&](const TwinInfo& twin) {
-          return std::ranges::find(kernel.layouts, twin.layout, &LayoutInfo::name) ==
-                 kernel.layouts.end();
-        });
-      }
-      return kernels;
+      return describe_all<Search>(name, tag);
     }
   }
 };
@@ -130,11 +118,11 @@ struct Search {
   using layoutbench_search = ::layoutbench::detail::Search<__VA_ARGS__>;                          \
   namespace layoutbench::detail {                                                                 \
   template <class Workload>                                                                       \
-  std::vector<WorkloadInfo> workload_factory(const char* name) {                                  \
+  std::vector<Subject> workload_factory(const char* name) {                                       \
     return layoutbench_search::workload(name, Tag<Workload>{});                                   \
   }                                                                                               \
   template <class Program>                                                                        \
-  std::vector<WorkloadInfo> program_factory(const char* name) {                                   \
+  std::vector<Subject> program_factory(const char* name) {                                        \
     return layoutbench_search::program<Program>(name, layoutbench_search::LayoutList<Program>{}); \
   }                                                                                               \
   }

@@ -3,7 +3,7 @@
 // Calls a program's `step` with the views of one assignment, and with its last argument.
 
 #include <layoutbench/bench/describe/program_types.hpp>
-#include <layoutbench/bench/model/program_info.hpp>
+#include <layoutbench/bench/model/variant.hpp>
 #include <layoutbench/kernels/on.hpp>
 
 namespace layoutbench::detail {
@@ -26,18 +26,18 @@ using HostStream = Stream;
 #endif
 
 /// The `on` of a benchmark: the one that ships, with a watcher.
-template <class Launcher, class StreamType = Stream>
+template <class Shipped, class StreamType = Stream>
 struct Watched {
   StreamType stream;
-  Launcher launcher;
+  Shipped shipped;
   LaunchWatcher* watcher;
 
-  static Watched in(const StepCall& call) { return {call.stream, {call.stream}, call.watcher}; }
+  static Watched in(const LaunchCall& call) { return {call.stream, {call.stream}, call.watcher}; }
 
   template <class Body, class... Arguments>
   void for_each(Index count, const Body& body, const Arguments&... arguments) const {
     before(typeid(Body));
-    launcher.for_each(count, body, arguments...);
+    shipped.for_each(count, body, arguments...);
     after();
   }
 
@@ -51,7 +51,7 @@ struct Watched {
   void launch(Extent blocks, Extent threads, Index shared_bytes, const Body& body,
               const Arguments&... arguments) const {
     before(typeid(Body));
-    launcher.launch(blocks, threads, shared_bytes, body, arguments...);
+    shipped.launch(blocks, threads, shared_bytes, body, arguments...);
     after();
   }
 
@@ -70,14 +70,15 @@ struct Watched {
 };
 
 template <class Program, class Last, class... Views, std::size_t... Position>
-void call_step(const StepCall& call, const Last& last, std::index_sequence<Position...> /*each*/) {
-  static_cast<const Program*>(call.program)
+void call_step(const LaunchCall& call, const Last& last,
+               std::index_sequence<Position...> /*each*/) {
+  static_cast<const Program*>(call.parameters)
       ->step(pass_collection(call.collections[Position], Tag<Views>{})..., last);
 }
 
 /// `Last` is `Stream`, or a `Watched`.
 template <class Program, class Last, class... Views>
-void run_step(const StepCall& call) {
+void run_step(const LaunchCall& call) {
   constexpr std::index_sequence_for<Views...> each;
   if constexpr (std::is_same_v<Last, Stream>) {
     call_step<Program, Last, Views...>(call, call.stream, each);

@@ -54,16 +54,16 @@ Index Catalogue::large_bytes() const {
                   4 * device_.l2_bytes);
 }
 
-std::vector<Size> Catalogue::sizes(const Variant& variant, Index bytes) const {
-  const WorkloadInfo& info = *variant.info;
+std::vector<Size> Catalogue::sizes(const Scenario& scenario, Index bytes) const {
+  const Subject& subject = *scenario.subject;
   std::vector<Size> sizes;
   const auto add = [&](Index count, Size::Kind kind) {
-    count = variant.shape(count).count();
+    count = scenario.shape(count).count();
     if (sizes.empty() || count > sizes.back().count) {
       sizes.push_back({count, kind});
     }
   };
-  std::vector<Index> given = plan_.sizes.empty() ? info.sizes : plan_.sizes;
+  std::vector<Index> given = plan_.sizes.empty() ? subject.sizes : plan_.sizes;
   std::sort(given.begin(), given.end());
   for (const Index count : given) {
     add(count, Size::Kind::compared);
@@ -71,9 +71,9 @@ std::vector<Size> Catalogue::sizes(const Variant& variant, Index bytes) const {
   if (!given.empty()) {
     return sizes;
   }
-  const Index cap = info.pairwise ? device_.kind.most_pairwise_records : info.max_records;
-  const Index large =
-      std::min({round_up(divide_up(bytes, info.record.bytes), 8192), cap, info.max_records});
+  const Index cap = subject.pairwise() ? device_.kind.most_pairwise_records : subject.max_records;
+  const Index large = std::min(
+      {round_up(divide_up(bytes, subject.record_bytes()), 8192), cap, subject.max_records});
   for (Index count = 1024; 2 * count <= large; count *= 4) {
     add(count, Size::Kind::swept);
   }
@@ -85,17 +85,18 @@ void Catalogue::add(Group group) {
   const bool compares = !plan_.profile;
   for (Cell& cell : std::exchange(group.cells, {})) {
     const bool held = cell.reach >= plan_.preset.reach;
-    const bool in_reserve = cell.stands_by && cell.obstacle.empty() && compares;
-    if ((held || in_reserve) && filter_.matches(cell.key.benchmark_name())) {
-      (held ? group.cells : group.reserve).push_back(std::move(cell));
+    const bool deferred = cell.deferrable && cell.obstacle.empty() && compares;
+    if ((held || deferred) && filter_.matches(cell.key.benchmark_name())) {
+      (held ? group.cells : group.deferred).push_back(std::move(cell));
     }
   }
   if (compares) {
     add_control(group);
   }
   if (group.follow_up) {
-    group.follow_up = [all = group.follow_up, text = plan_.filter](Backend& backend, auto pilots) {
-      std::vector<Cell> cells = all(backend, pilots);
+    group.follow_up = [all = group.follow_up, text = plan_.filter](Backend& backend,
+                                                                   auto estimates) {
+      std::vector<Cell> cells = all(backend, estimates);
       Filter filter(text);
       std::erase_if(cells, [&](const Cell& c) { return !filter.matches(c.key.benchmark_name()); });
       return cells;
@@ -140,25 +141,15 @@ bool register_family(void (*add_groups)(Catalogue&), Needs needs) {
 }
 
 std::vector<Group> select_groups(const Plan& plan, const DeviceInfo& device) {
-  if (all_variants().empty()) {
+  if (all_scenarios().empty()) {
     throw UsageError(
         "there is no workload; end the file with LAYOUTBENCH_PROGRAM(Type, \"name\"); or with "
         "LAYOUTBENCH_WORKLOAD(Type, \"name\");");
   }
   Catalogue catalogue(plan, device);
   catalogue.add(ceiling_group(catalogue));
-  for (const Variant& variant : all_variants()) {
-    if (variant.info->program) {
-      add_program_groups(catalogue, variant);
-      continue;
-    }
-    add_kernel_groups(catalogue, variant);
-    if (variant.primary) {
-      add_convert_groups(catalogue, variant, reach_if(!variant.info->brief, Reach::quick));
-    }
-    if (device.kind.gpu) {
-      add_bus_groups(catalogue, variant);
-    }
+  for (const Scenario& scenario : all_scenarios()) {
+    add_scenario_groups(catalogue, scenario);
   }
   for (const Family& family : families()) {
     if (family.needs == Needs::nothing || device.kind.gpu) {

@@ -33,9 +33,9 @@ class Catalogue {
   [[nodiscard]] Index large_bytes() const;
   [[nodiscard]] Index transfer_bytes() const { return plan_.preset.transfer_bytes; }
   /// The sizes of a workload whose large size is about `bytes`, in rising order.
-  [[nodiscard]] std::vector<Size> sizes(const Variant& variant, Index bytes) const;
+  [[nodiscard]] std::vector<Size> sizes(const Scenario& scenario, Index bytes) const;
 
-  /// Keeps the cells that the plan selects, and adds a control and a reserve to them.
+  /// Keeps the cells that the plan selects, and adds a control. Other cells may be deferred.
   void add(Group group);
 
   /// This shard's groups. Throws `UsageError`, with names that come near, if nothing matched.

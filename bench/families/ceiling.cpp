@@ -19,7 +19,7 @@ class PassTrial final : public Trial {
   void check() override {
     backend_.fill(buffer_.data(), buffer_.size(), reads_ ? pattern : poison);
     // A read must find words planted at both ends; a write must leave nothing else to find.
-    static_cast<void>(backend_.take_count());
+    static_cast<void>(backend_.inspector().take_count());
     if (reads_) {
       backend_.fill(buffer_.data(), 1, poison);
       backend_.fill(buffer_.data() + buffer_.size() - 1, 1, poison);
@@ -27,25 +27,26 @@ class PassTrial final : public Trial {
       write();
     }
     read();
-    if (backend_.take_count() != (reads_ ? 2 : 0)) {
+    if (backend_.inspector().take_count() != (reads_ ? 2 : 0)) {
       throw Error("wrong result: the pass did not reach the whole buffer");
     }
   }
 
   double sample() override {
-    const double seconds = backend_.time([&] { reads_ ? read() : write(); }, Cache::cold, {});
-    static_cast<void>(backend_.take_count());
+    const double seconds =
+        backend_.timer().time([&] { reads_ ? read() : write(); }, Cache::cold, {});
+    static_cast<void>(backend_.inspector().take_count());
     return seconds;
   }
 
   Facts facts() override {
     return {.useful_bytes = static_cast<double>(buffer_.size()),
             .from_dram = true,
-            .resolution_seconds = backend_.resolution_seconds(1)};
+            .resolution_seconds = backend_.info().kind.resolution_seconds(1)};
   }
 
  private:
-  void read() { backend_.scan(buffer_.data(), buffer_.size(), vector_bytes, pattern); }
+  void read() { backend_.inspector().scan(buffer_.data(), buffer_.size(), vector_bytes, pattern); }
   void write() { backend_.fill(buffer_.data(), buffer_.size(), pattern); }
 
   Backend& backend_;
@@ -79,8 +80,8 @@ Group ceiling_group(Catalogue& catalogue) {
   const auto add = [&](const char* what, MakeTrial make) {
     group.cells.push_back({{"ceiling", what, {bytes_part(bytes)}}, Reach::quick, std::move(make)});
   };
-  const LayoutInfo& plain = find_layout(*plain_words().info, "aos");
-  add("device_copy", move_trial(share_arena(plain_words(), bytes / sizeof(double), 0),
+  const LayoutInfo& plain = layout_named(plain_words(), "aos");
+  add("device_copy", move_trial(share_workspace(plain_words(), bytes / sizeof(double), 0),
                                 {{{&plain}}, {{&plain, 1}}}));
   add("read", [=](Backend& backend) { return std::make_unique<PassTrial>(backend, bytes, true); });
   add("write",
@@ -102,10 +103,12 @@ Index measure_fetch_bytes(Backend& backend) {
   }
   const Bytes buffer(bytes, backend.memory());
   const auto seconds_at = [&](Index stride_bytes) {
-    const auto pass = [&] { backend.scan(buffer.data(), bytes, stride_bytes, std::byte{0}); };
+    const auto pass = [&] {
+      backend.inspector().scan(buffer.data(), bytes, stride_bytes, std::byte{0});
+    };
     pass();
     std::vector<double> samples(5);
-    std::ranges::generate(samples, [&] { return backend.time(pass, Cache::cold, {}); });
+    std::ranges::generate(samples, [&] { return backend.timer().time(pass, Cache::cold, {}); });
     return median(samples);
   };
   // Skipping whole fetches would halve the time, if DRAM did not lose some speed on them. Skipping

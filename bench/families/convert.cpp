@@ -6,8 +6,8 @@ namespace layoutbench::detail {
 namespace {
 
 Move naive_move(Move move, NaiveCopy copy) {
-  move.make_mover = [copy](Arena& arena) -> Mover {
-    return [copy, stream = arena.backend.stream()](End from, End to) {
+  move.make_mover = [copy](Workspace& workspace) -> Mover {
+    return [copy, stream = workspace.backend.stream()](End from, End to) {
       copy(from.mapping, to.mapping, stream);
     };
   };
@@ -16,23 +16,23 @@ Move naive_move(Move move, NaiveCopy copy) {
 
 }  // namespace
 
-Cargo workload_cargo(const Catalogue& catalogue, const Variant& variant, Index count) {
-  return {*variant.info,
+Payload generated_payload(const Catalogue& catalogue, const Scenario& scenario, Index count) {
+  return {*scenario.subject,
           {count_part(count)},
-          count * variant.info->record.bytes,
-          share_arena(variant, count, catalogue.plan().seed)};
+          count * scenario.subject->record_bytes(),
+          share_workspace(scenario, count, catalogue.plan().seed)};
 }
 
-Group convert_group(const Catalogue& catalogue, const Cargo& cargo, Reach reach) {
-  const LayoutInfo& aos = find_layout(cargo.info, "aos");
-  Group group{.key = {"convert", cargo.info.name, cargo.parts},
-              .effort = device_effort(catalogue, cargo.bytes)};
+Group convert_group(const Catalogue& catalogue, const Payload& payload, Reach reach) {
+  const LayoutInfo& aos = payload.type().layout("aos");
+  Group group{.key = {"convert", payload.subject.name, payload.parts},
+              .effort = device_effort(catalogue, payload.bytes)};
   const auto add = [&](const char* method, const Move& move) {
     group.cells.push_back(
-        {conversion_key(group, move, method), Reach::quick, move_trial(cargo.arena, move)});
+        {conversion_key(group, move, method), Reach::quick, move_trial(payload.workspace, move)});
   };
   add("memcpy", {{{&aos}}, {{&aos, 1}}});
-  for (const LayoutInfo& layout : cargo.info.layouts) {
+  for (const LayoutInfo& layout : payload.type().layouts) {
     if (&layout == &aos) {
       continue;
     }
@@ -46,7 +46,7 @@ Group convert_group(const Catalogue& catalogue, const Cargo& cargo, Reach reach)
     }
   }
   if (catalogue.device().kind.gpu) {
-    add_conversion_baselines(group, cargo);
+    add_conversion_baselines(group, payload);
   }
   for (Cell& cell : group.cells) {
     cell.reach = std::min(cell.reach, reach);
@@ -54,9 +54,9 @@ Group convert_group(const Catalogue& catalogue, const Cargo& cargo, Reach reach)
   return group;
 }
 
-void add_convert_groups(Catalogue& catalogue, const Variant& variant, Reach reach) {
-  for (const Size size : catalogue.sizes(variant, catalogue.large_bytes())) {
-    catalogue.add(convert_group(catalogue, workload_cargo(catalogue, variant, size.count),
+void add_convert_groups(Catalogue& catalogue, const Scenario& scenario, Reach reach) {
+  for (const Size size : catalogue.sizes(scenario, catalogue.large_bytes())) {
+    catalogue.add(convert_group(catalogue, generated_payload(catalogue, scenario, size.count),
                                 reach_if(size.compared(), reach)));
   }
 }

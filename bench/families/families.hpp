@@ -7,41 +7,53 @@
 
 namespace layoutbench::detail {
 
-/// The records that a group of conversions or transfers moves: a workload's, or one collection of a
-/// program.
-struct Cargo {
-  const WorkloadInfo& info;
+/// The records that a group of conversions or transfers moves.
+struct Payload {
+  /// They are its first collection. The workspace keeps it alive.
+  const Subject& subject;
   /// The end of the keys of the group and its cells.
   Key::Parts parts;
   /// About so many, for the progress line.
   Index bytes;
-  SharedArena arena;
+  SharedWorkspace workspace;
+
+  [[nodiscard]] const RecordType& type() const { return *subject.collections[0].type; }
 };
 
-Cargo workload_cargo(const Catalogue& catalogue, const Variant& variant, Index count);
+Payload generated_payload(const Catalogue& catalogue, const Scenario& scenario, Index count);
 
 Group ceiling_group(Catalogue& catalogue);
-void add_kernel_groups(Catalogue& catalogue, const Variant& variant);
-/// The family `program`, and the conversions and transfers of each collection.
-void add_program_groups(Catalogue& catalogue, const Variant& variant);
+/// The launches of a scenario at each size, and the conversions and transfers of its records.
+void add_scenario_groups(Catalogue& catalogue, const Scenario& scenario);
+std::vector<Size> launch_sizes(const Catalogue& catalogue, const Scenario& scenario);
+/// A cell for each variant, cold and warm. The workspace is the scenario's at that size.
+Group variant_group(const Catalogue& catalogue, const Scenario& scenario, Size size,
+                    const SharedWorkspace& workspace);
+/// The variants with a `kernel` that this backend runs in one layout and on one path.
+std::vector<const Variant*> kernels_in(const Subject& subject, const LayoutInfo& layout,
+                                       const DeviceInfo& device, std::string_view path);
 /// Conversions on the device, between `aos` and every other layout.
-Group convert_group(const Catalogue& catalogue, const Cargo& cargo, Reach reach);
-void add_convert_groups(Catalogue& catalogue, const Variant& variant, Reach reach);
+Group convert_group(const Catalogue& catalogue, const Payload& payload, Reach reach);
+void add_convert_groups(Catalogue& catalogue, const Scenario& scenario, Reach reach);
 
 // These need CUDA.
 void add_bus_ceilings(Catalogue& catalogue, Group& group);
 /// The families `transfer` and `step`, and conversions across the bus.
-void add_bus_groups(Catalogue& catalogue, const Variant& variant);
-void add_collection_bus_groups(Catalogue& catalogue, const Cargo& cargo);
-void add_conversion_baselines(Group& group, const Cargo& cargo);
+void add_bus_groups(Catalogue& catalogue, const Scenario& scenario);
+void add_collection_bus_groups(Catalogue& catalogue, const Payload& payload);
+void add_conversion_baselines(Group& group, const Payload& payload);
 
 /// What one miss fetches from DRAM: the largest stride at which a pass over a buffer still takes as
 /// long as one that touches every sector.
 Index measure_fetch_bytes(Backend& backend);
 
 /// Records that are one `double`, or one 16-bit word: plain bytes for a copy to move.
-const Variant& plain_words();
-const Variant& plain_halfwords();
+const Scenario& plain_words();
+const Scenario& plain_halfwords();
+
+inline const LayoutInfo& layout_named(const Scenario& scenario, std::string_view name) {
+  return scenario.subject->records[0]->layout(name);
+}
 
 /// A guess at the seconds for so many bytes on the device, for the progress line.
 inline double device_effort(const Catalogue& catalogue, Index bytes) {

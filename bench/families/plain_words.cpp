@@ -16,29 +16,26 @@ struct Word16 {
 LAYOUTBENCH_RECORD(Word16, value);
 
 template <class Record>
-WorkloadInfo describe_words() {
-  return describe_data<Record>(
-      "words", [](auto, LayoutInfo&) {}, TypeList<Aos, Pitched>{});
+Subject describe_words() {
+  return records_alone("words", describe_record<Record>(TypeList<Aos, Pitched>{}));
 }
 
 }  // namespace
 
-const Variant& plain_words() {
-  static const WorkloadInfo info = describe_words<Word64>();
-  static const Variant variant{&info};
-  return variant;
+const Scenario& plain_words() {
+  static const Scenario scenario = scenario_of(describe_words<Word64>());
+  return scenario;
 }
 
-const Variant& plain_halfwords() {
-  static const WorkloadInfo info = [] {
-    WorkloadInfo words = describe_words<Word16>();
+const Scenario& plain_halfwords() {
+  static const Scenario scenario = [] {
+    Subject words = describe_words<Word16>();
     words.width = [](const Setup& setup) -> Index {
       return std::stoul(setup.choice("width")) / sizeof(Word16);
     };
-    return words;
+    return scenario_of(words);
   }();
-  static const Variant variant{&info};
-  return variant;
+  return scenario;
 }
 
 }  // namespace layoutbench::detail

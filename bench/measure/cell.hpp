@@ -16,7 +16,7 @@ class Trial {
   Trial& operator=(const Trial&) = delete;
   virtual ~Trial() = default;
 
-  /// Spoils whatever the work has to write, does it once, ungated, and compares the outcome.
+  /// Poisons whatever the work has to write, does it once, ungated, and compares the outcome.
   virtual void check() = 0;
   [[nodiscard]] virtual Facts facts() = 0;
 
@@ -42,15 +42,18 @@ struct Cell {
   std::string obstacle{};
   /// The same cell on allocations of its own, if it can serve as the group's control.
   MakeTrial make_control{};
-  /// Whether a preset that leaves it out keeps it in reserve.
-  bool stands_by = false;
+  /// Whether a preset that leaves it out takes it after all, if it looks promising.
+  bool deferrable = false;
+  /// Set if it times the whole of one of a subject's candidates, cold.
+  const Variant* candidate = nullptr;
 };
 
-/// A first, rough time of a cell. It chooses among the reserve, and enters no result.
-struct Pilot {
+/// A first, rough time of a cell. It chooses among the deferred cells, and enters no result.
+struct Estimate {
   Key key;
   double seconds;
   double resolution_seconds;
+  const Variant* candidate = nullptr;
 };
 
 /// Cells that will be compared, and are therefore measured in the same rounds.
@@ -61,19 +64,19 @@ struct Group {
   double effort = 0;
   bool crosses_bus = false;
   /// Whether it gets more rounds while its times are too unsteady for a sharp ranking.
-  bool sharpened = false;
+  bool extends_rounds = false;
   std::vector<Cell> cells{};
 
-  /// Cells that join the others if `calls_up` says that one of them might be the fastest.
-  std::vector<Cell> reserve{};
-  std::function<bool(const Key& cell, std::span<const Pilot> pilots)> calls_up{};
+  /// Cells that join the others if `is_promising` says that one of them might be the fastest.
+  std::vector<Cell> deferred{};
+  std::function<bool(const Cell& cell, std::span<const Estimate> estimates)> is_promising{};
   /// More cells, which are known only once the others have run.
-  std::function<std::vector<Cell>(Backend&, std::span<const Pilot> pilots)> follow_up{};
+  std::function<std::vector<Cell>(Backend&, std::span<const Estimate> estimates)> follow_up{};
   /// Runs before each round but the first.
   std::function<void(Backend&)> between_rounds{};
 
-  /// For a group of kernels or steps, what the result's `workloads` or `programs` should describe.
-  std::optional<Variant> variant{};
+  /// For a group of launches, what the result's `workloads` or `programs` should describe.
+  std::optional<Scenario> scenario{};
   Index count = 0;
 };
 

@@ -99,7 +99,7 @@ void Entry::attempt(Backend& backend, const Work& step) {
   if (!row.measured()) {
     return;
   }
-  const Suspect suspect = Suspect::cell(name);
+  const CrashScope crash_scope = CrashScope::cell(name);
   try {
     step();
     return;

@@ -48,34 +48,34 @@ class GroupRun {
       entry.row.facts = entry.trial->facts();
     });
     if (!schedule_.once()) {
-      entry.attempt(backend_, [&] { fly_pilot(entry); });
+      entry.attempt(backend_, [&] { estimate_time(entry, cell.candidate); });
     } else if (entry.row.measured()) {
       run_round({&entry}, backend_, true);
     }
   }
 
-  /// A cell that is called up may turn out fast, and so call up others.
-  void call_up_reserve() {
+  /// A cell that joins may turn out fast, and so make others promising.
+  void enter_promising_cells() {
     std::vector<const Cell*> waiting;
-    waiting.reserve(group_.reserve.size());
-    for (const Cell& cell : group_.reserve) {
+    waiting.reserve(group_.deferred.size());
+    for (const Cell& cell : group_.deferred) {
       waiting.push_back(&cell);
     }
     while (true) {
-      const auto called = std::stable_partition(waiting.begin(), waiting.end(), [&](auto* cell) {
-        return !group_.calls_up(cell->key, pilots_);
+      const auto joining = std::stable_partition(waiting.begin(), waiting.end(), [&](auto* cell) {
+        return !group_.is_promising(*cell, estimates_);
       });
-      if (called == waiting.end()) {
+      if (joining == waiting.end()) {
         return;
       }
-      std::for_each(called, waiting.end(), [&](const Cell* cell) { enter(*cell); });
-      waiting.erase(called, waiting.end());
+      std::for_each(joining, waiting.end(), [&](const Cell* cell) { enter(*cell); });
+      waiting.erase(joining, waiting.end());
     }
   }
 
   void follow_up() {
     if (group_.follow_up) {
-      for (const Cell& cell : group_.follow_up(backend_, pilots_)) {
+      for (const Cell& cell : group_.follow_up(backend_, estimates_)) {
         enter(cell);
       }
     }
@@ -85,7 +85,7 @@ class GroupRun {
     const auto unsteady = [](const Entry& entry) { return is_unsteady(entry.row); };
     return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.row.measured(); }) &&
            schedule_.wants_round(rounds_, seconds_,
-                                 group_.sharpened && std::ranges::any_of(entries_, unsteady));
+                                 group_.extends_rounds && std::ranges::any_of(entries_, unsteady));
   }
 
   /// Returns the rounds so far.
@@ -125,16 +125,17 @@ class GroupRun {
   }
 
  private:
-  /// Samples that only set the length of the cell's turns and choose among the reserve.
-  void fly_pilot(Entry& entry) {
-    std::vector<double> samples(group_.reserve.empty() ? 1 : 3);
+  /// Samples that only set the length of the cell's turns and choose among the deferred cells.
+  void estimate_time(Entry& entry, const Variant* candidate) {
+    std::vector<double> samples(group_.deferred.empty() ? 1 : 3);
     entry.trial->start_turn();
     const double wall_seconds = host_seconds(
         [&] { std::ranges::generate(samples, [&] { return entry.trial->sample(); }); });
     entry.trial->end_turn();
     entry.samples_per_round = schedule_.samples_per_round(
         median(samples), wall_seconds / static_cast<double>(samples.size()));
-    pilots_.push_back({entry.row.key, median(samples), entry.row.facts.resolution_seconds});
+    estimates_.push_back(
+        {entry.row.key, median(samples), entry.row.facts.resolution_seconds, candidate});
   }
 
   /// Where data sets take turns in memory, the cells of one stay together, in their shuffled order.
@@ -161,7 +162,7 @@ class GroupRun {
   Schedule schedule_;
   Random random_;
   std::deque<Entry> entries_;
-  std::vector<Pilot> pilots_;
+  std::vector<Estimate> estimates_;
   Index rounds_ = 0;
   double seconds_ = 0;
 };
@@ -170,7 +171,7 @@ class GroupRun {
 
 std::vector<Row> measure_group(const Group& group, Backend& backend, const Plan& plan,
                                const std::function<void(double)>& progress) {
-  const Suspect suspect = Suspect::group(group.key.name());
+  const CrashScope crash_scope = CrashScope::group(group.key.name());
   backend.start_group();
   GroupRun run(group, backend, plan);
   // The checks count as one round.
@@ -183,7 +184,7 @@ std::vector<Row> measure_group(const Group& group, Backend& backend, const Plan&
     run.enter(group.cells[c]);
     report(static_cast<double>(c + 1) / static_cast<double>(group.cells.size()));
   }
-  run.call_up_reserve();
+  run.enter_promising_cells();
   run.follow_up();
   while (run.wants_round()) {
     report(static_cast<double>(run.run_next_round() + 1));

@@ -16,9 +16,9 @@ Index filled_bytes(const Mapping& mapping) {
 
 class MoveTrial final : public Trial {
  public:
-  MoveTrial(std::shared_ptr<Arena> arena, Move move)
-      : arena_(std::move(arena)), backend_(arena_->backend), move_(std::move(move)) {
-    mover_ = move_.make_mover ? move_.make_mover(*arena_) : [this](End from, End to) {
+  MoveTrial(std::shared_ptr<Workspace> workspace, Move move)
+      : workspace_(std::move(workspace)), backend_(workspace_->backend), move_(std::move(move)) {
+    mover_ = move_.make_mover ? move_.make_mover(*workspace_) : [this](End from, End to) {
       backend_.copy(from, to, from.mapping.count);
     };
   }
@@ -26,34 +26,35 @@ class MoveTrial final : public Trial {
   void check() override {
     start_turn();
     if (move_.from.host == nullptr) {
-      static_cast<void>(arena_->refill(move_.from.data));
+      workspace_->data.refill(move_.from.data);
     } else {
       // A copy within one layout takes the padding along, where the guards must find poison.
-      arena_->data.spoil(from());
-      arena_->inputs.copy_to(from(), 0, from_.count);
+      workspace_->data.poison_all(from());
+      workspace_->problem.inputs(0).copy_to(from(), 0, from_.count);
     }
-    arena_->data.spoil(to());
+    workspace_->data.poison_all(to());
     if (move_.make_checked_mover) {
-      move_.make_checked_mover (*arena_)(from(), to());
+      move_.make_checked_mover (*workspace_)(from(), to());
     } else {
       mover_(from(), to());
     }
-    require_inputs(backend_, arena_->problem, arena_->inputs, to());
+    require_inputs(workspace_->problem, to());
   }
 
   /// A copy takes as long whatever its source holds.
   void start_turn() override {
     from_ = locate(move_.from, {});
-    to_ = locate(move_.to, move_.from.data);
+    to_ = locate(move_.to, {move_.from.data});
     if (move_.to.host == nullptr) {
-      arena_->data.forget(move_.to.data);
+      workspace_->data.mark_stale(move_.to.data);
     }
   }
 
   double sample() override {
     const auto move = [&] { mover_(from(), to()); };
     const NvtxRange range("transfer", Phase::transfer);
-    return crosses_bus() ? backend_.time_until_done(move) : backend_.time(move, Cache::cold, {});
+    return crosses_bus() ? backend_.time_until_done(move)
+                         : backend_.timer().time(move, Cache::cold, {});
   }
 
   Facts facts() override {
@@ -61,14 +62,14 @@ class MoveTrial final : public Trial {
     const Index on_bus = (move_.from.host != nullptr ? from_ : to_).bytes();
     return {.useful_bytes = static_cast<double>(crosses_bus() ? plain_bytes : 2 * plain_bytes),
             .from_dram = !crosses_bus(),
-            .resolution_seconds =
-                crosses_bus() ? host_clock_resolution_seconds : backend_.resolution_seconds(1),
+            .resolution_seconds = crosses_bus() ? host_clock_resolution_seconds
+                                                : backend_.info().kind.resolution_seconds(1),
             .fields = {
                 {"moved_bytes", crosses_bus() ? on_bus : filled_bytes(from_) + filled_bytes(to_)}}};
   }
 
   [[nodiscard]] std::string resident() const override {
-    return arena_->data.take_turns()
+    return workspace_->data.take_turns()
                ? std::max(move_.from.data.layout->name, move_.to.data.layout->name)
                : "";
   }
@@ -80,12 +81,12 @@ class MoveTrial final : public Trial {
   [[nodiscard]] End from() const { return {from_, move_.from.host == nullptr}; }
   [[nodiscard]] End to() const { return {to_, move_.to.host == nullptr}; }
 
-  Mapping locate(const Site& site, std::optional<DataSet> keep) {
-    return site.host != nullptr ? arena_->data.on_host(*site.data.layout, *site.host)
-                                : arena_->data.locate(site.data, keep);
+  Mapping locate(const Site& site, const DataSets::Needed& keep) {
+    return site.host != nullptr ? workspace_->data.on_host(*site.data.layout, *site.host)
+                                : workspace_->data.locate(site.data, keep);
   }
 
-  std::shared_ptr<Arena> arena_;
+  std::shared_ptr<Workspace> workspace_;
   Backend& backend_;
   Move move_;
   Mover mover_;
@@ -95,8 +96,9 @@ class MoveTrial final : public Trial {
 
 }  // namespace
 
-MakeTrial move_trial(const SharedArena& arena, const Move& move) {
-  return [=](Backend& backend) { return std::make_unique<MoveTrial>(arena.get(backend), move); };
+MakeTrial move_trial(const SharedWorkspace& workspace, const Move& move) {
+  return
+      [=](Backend& backend) { return std::make_unique<MoveTrial>(workspace.get(backend), move); };
 }
 
 }  // namespace layoutbench::detail

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bench/measure/arena.hpp"
 #include "bench/measure/cell.hpp"
+#include "bench/measure/harness.hpp"
 
 namespace layoutbench::detail {
 
@@ -20,11 +20,11 @@ struct Move {
   Site from;
   Site to;
   /// Makes the mover and whatever it needs. Without it, the library's copy moves the records.
-  std::function<Mover(Arena&)> make_mover{};
+  std::function<Mover(Workspace&)> make_mover{};
   /// A move that leaves nothing behind to compare is checked with this one, which does.
-  std::function<Mover(Arena&)> make_checked_mover{};
+  std::function<Mover(Workspace&)> make_checked_mover{};
 };
 
-MakeTrial move_trial(const SharedArena& arena, const Move& move);
+MakeTrial move_trial(const SharedWorkspace& workspace, const Move& move);
 
 }  // namespace layoutbench::detail

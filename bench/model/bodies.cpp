@@ -1,5 +1,6 @@
 #include "bench/model/bodies.hpp"
 
+#include <layoutbench/bench/model/record_type.hpp>
 #include <map>
 
 namespace layoutbench::detail {

@@ -2,7 +2,7 @@
 
 // The bodies that a step launches through `on`.
 
-#include <layoutbench/bench/model/program_info.hpp>
+#include <layoutbench/bench/model/variant.hpp>
 
 namespace layoutbench::detail {
 

@@ -1,36 +1,56 @@
 #pragma once
 
-#include <layoutbench/bench/model/workload_info.hpp>
+#include <algorithm>
+#include <layoutbench/bench/model/record_type.hpp>
+#include <layoutbench/layouts/detail/record/selection.hpp>
 
 namespace layoutbench::detail {
 
-/// An array that a launch works on: the records, the values that the body returns, or a side array.
-struct Collection {
-  enum class Role { records, results, side_array };
-
-  Role role;
-  RecordInfo record;
-  Index count;
-  /// For messages: `Body.x`, or `the result`.
-  std::vector<std::string> column_names{};
-  /// The lanes of each column. Their offsets count from the start of the record.
-  std::vector<std::vector<Lane>> lanes{};
+/// The columns that a launch is known to use.
+struct DeclaredFields {
   Selection reads{};
   Selection updates{};
   Selection writes{};
 
-  [[nodiscard]] Index bytes() const { return count * record.bytes; }
-  [[nodiscard]] Selection loaded() const { return merged(reads, updates); }
-  [[nodiscard]] Selection stored() const { return merged(updates, writes); }
-
-  static Selection merged(const Selection& a, const Selection& b);
+  [[nodiscard]] Selection loaded() const;
+  [[nodiscard]] Selection stored() const;
 };
 
-std::vector<std::vector<Lane>> lanes_by_column(const RecordInfo& record,
-                                               const std::vector<Lane>& lanes);
+/// Where the inputs of a collection come from.
+enum class InputKind {
+  /// The subject's `fill` makes all of them at once, and decides how many there are.
+  filled,
+  /// Each record follows from the seed and its index, so any chunk can be made again. Such a
+  /// collection may be larger than the host's memory.
+  generated,
+  /// A launch only writes the collection, an element for each generated record.
+  none
+};
 
-/// The records of a workload, and then its results if it has any.
-std::vector<Collection> collections_of(const WorkloadInfo& info, Index count);
+/// An array that a launch works on.
+struct Collection {
+  /// Among the subject's collections.
+  Index position;
+  std::shared_ptr<RecordType> type;
+  /// The position of `type` in the subject's `records`. A plain array, which is the same in every
+  /// layout, has none.
+  std::optional<Index> record;
+  InputKind inputs;
+  /// Whether its elements may come in any order, as in a queue that threads append to.
+  bool unordered = false;
+  /// For the collections of a subject with a `per_record` function. With these, only the updated
+  /// columns are restored between launches. Without them, the reference shows what a launch
+  /// changes, and the whole collection is restored.
+  std::optional<DeclaredFields> declared{};
+  /// For messages: `collection 2 (Cell)`, and for each column `Cell.x (collection 2)`.
+  std::string label{};
+  std::vector<std::string> column_labels{};
+
+  [[nodiscard]] const RecordInfo& element() const { return type->record; }
+};
+
+/// The columns of both, which must have none in common.
+Selection merged(const Selection& a, const Selection& b);
 
 inline bool selects(const Selection& selected, Index column) {
   return std::ranges::binary_search(selected, column);

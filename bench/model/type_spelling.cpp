@@ -1,7 +1,7 @@
 #include <cxxabi.h>
 
 #include <cstdlib>
-#include <layoutbench/bench/model/workload_info.hpp>
+#include <layoutbench/bench/model/record_type.hpp>
 
 namespace layoutbench::detail {
 

@@ -4,27 +4,26 @@
 #include <chrono>
 #include <deque>
 #include <fstream>
-#include <layoutbench/bench/model/program_info.hpp>
 #include <layoutbench/layouts/detail/address/naming.hpp>
 #include <nlohmann/json.hpp>
 
 #include "bench/describe/registry.hpp"
 #include "bench/model/errors.hpp"
 #include "bench/search/proposal.hpp"
-#include "bench/trace/placement.hpp"
-#include "bench/trace/replay.hpp"
+#include "bench/traffic/placement.hpp"
+#include "bench/traffic/replay.hpp"
 
 namespace layoutbench::detail {
 namespace {
 
 using RankJson = nlohmann::ordered_json;
 
-const Variant& variant_to_rank(const RankJson& request) {
+const Scenario& scenario_to_rank(const RankJson& request) {
   const std::string name = request.at("workload");
   const std::string record_type = request.at("record_type");
-  for (const Variant& variant : all_variants()) {
-    if (variant.info->name == name && variant.info->record_type == record_type) {
-      return variant;
+  for (const Scenario& scenario : all_scenarios()) {
+    if (scenario.subject->name == name && scenario.subject->records[0]->spelling == record_type) {
+      return scenario;
     }
   }
   throw UsageError("--rank: this program has no workload '" + name + "' on " + record_type);
@@ -60,9 +59,9 @@ RankJson layout_json(const std::string& name, const std::string& type,
 }
 
 /// A listed layout takes the place of a proposal that keeps the same members together.
-RankJson describe_proposal(const WorkloadInfo& record, const RankJson& asked) {
+RankJson describe_proposal(const RecordType& record, const RankJson& asked) {
   if (asked.contains("name")) {
-    const LayoutInfo& listed = find_layout(record, asked.at("name").get<std::string>());
+    const LayoutInfo& listed = record.layout(asked.at("name").get<std::string>());
     return layout_json(listed.name, listed.type, listed_proposal(listed));
   }
   const Proposal proposal = simplest_form(record.record, read_proposal(asked));
@@ -77,12 +76,12 @@ RankJson describe_proposal(const WorkloadInfo& record, const RankJson& asked) {
   }
   const RunTimeScheme scheme = scheme_from(record.record, proposal);
   const Naming naming{scheme.info(), members};
-  return layout_json(naming.name(), naming.spelling(record.record_type), proposal);
+  return layout_json(naming.name(), naming.spelling(record.spelling), proposal);
 }
 
 RankJson descriptions_of(const RankJson& request) {
-  const WorkloadInfo& info = *variant_to_rank(request).info;
-  const WorkloadInfo& record = info.program ? info.program->records.at(request.at("record")) : info;
+  const Subject& subject = *scenario_to_rank(request).subject;
+  const RecordType& record = *subject.records.at(request.value("record", 0));
   RankJson layouts = RankJson::array();
   for (const RankJson& asked : request.at("describe")) {
     layouts.push_back(describe_proposal(record, asked));
@@ -90,16 +89,16 @@ RankJson descriptions_of(const RankJson& request) {
   return layouts;
 }
 
-Placement place_proposal(const WorkloadInfo& record, const RankJson& layout, Shape shape) {
+Placement place_proposal(const RecordType& record, const RankJson& layout, Shape shape) {
   if (layout.contains("name")) {
-    return placement_of(find_layout(record, layout.at("name").get<std::string>()).scheme, shape);
+    return placement_of(record.layout(layout.at("name").get<std::string>()).scheme, shape);
   }
   return placement_of(scheme_from(record.record, read_proposal(layout)).info(), shape);
 }
 
-std::vector<Placement> place_candidate(const Variant& variant, const RankJson& layouts,
+std::vector<Placement> place_candidate(const Scenario& scenario, const RankJson& layouts,
                                        const Trace& trace) {
-  return placements_of(variant, trace, [&](Index type, const WorkloadInfo& record, Shape shape) {
+  return placements_of(scenario, trace, [&](Index type, const RecordType& record, Shape shape) {
     return place_proposal(record, layouts.at(type), shape);
   });
 }
@@ -117,7 +116,7 @@ struct WeightedTrace {
 RankJson costs_of(const RankJson& request) {
   const auto end = std::chrono::steady_clock::now() +
                    std::chrono::duration<double>(request.at("seconds").get<double>());
-  const Variant& variant = variant_to_rank(request);
+  const Scenario& scenario = scenario_to_rank(request);
   std::deque<WeightedTrace> traces;
   for (const RankJson& entry : request.at("traces")) {
     traces.emplace_back(entry);
@@ -129,8 +128,8 @@ RankJson costs_of(const RankJson& request) {
     }
     double seconds = 0;
     for (WeightedTrace& each : traces) {
-      seconds +=
-          each.weight * each.replay.cost_seconds(place_candidate(variant, candidate, each.trace));
+      seconds += each.weight *
+                 each.replay.total(place_candidate(scenario, candidate, each.trace)).cost_seconds;
     }
     costs.push_back(1e9 * seconds);
   }

@@ -19,7 +19,7 @@ using ArgumentRoutes = TypeList<>;
 
 template <class W, class Layouts = AllLayouts, class Paths = AllPaths, class Routes = OneRoute>
 bool add(const char* name) {
-  const auto factory = []([[maybe_unused]] const char* given) -> std::vector<WorkloadInfo> {
+  const auto factory = []([[maybe_unused]] const char* given) -> std::vector<Subject> {
     static_assert(check_workload<W>());
 #ifdef __clang_analyzer__
     return {};  // clang-tidy would read the same library templates once more for each workload
@@ -27,7 +27,7 @@ bool add(const char* name) {
     return {describe_workload<W, Touched<W>, Layouts, Routes>(given, Paths{})};
 #endif
   };
-  return register_workloads(factory, name);
+  return register_subjects(factory, name);
 }
 
 /// In `aos` and `soa`, on the scalar path.

@@ -1,10 +1,9 @@
 #include "bench/app/trace/trace_json.hpp"
 
 #include <cmath>
-#include <layoutbench/bench/model/program_info.hpp>
 #include <nlohmann/json.hpp>
 
-#include "bench/trace/replay.hpp"
+#include "bench/traffic/replay.hpp"
 
 namespace layoutbench::detail {
 namespace {
@@ -97,24 +96,22 @@ Json on_structs_json(const Trace& trace, const std::string& kernel) {
   return all;
 }
 
-/// By the `layout` of a row, that of each record type.
-std::map<std::string, std::vector<std::string>> compiled_layouts(const WorkloadInfo& info) {
-  std::map<std::string, std::vector<std::string>> all;
-  if (info.program) {
-    for (const StepCode& code : info.program->steps) {
-      all[info.program->name_of(code.layouts)] = info.program->layout_names(code.layouts);
+/// By the `layout` of a row.
+std::map<std::string, Assignment> candidate_layouts(const Subject& subject) {
+  std::map<std::string, Assignment> all;
+  for (const Variant& variant : subject.variants) {
+    if (variant.role == Variant::Role::candidate) {
+      all[subject.name_of(variant.layouts)] = variant.layouts;
     }
-    return all;
-  }
-  for (const LayoutInfo& layout : info.layouts) {
-    all[layout.name] = {layout.name};
   }
   return all;
 }
 
 }  // namespace
 
-Json trace_json(const Trace& trace, const Variant& variant, const std::set<std::string>& layouts) {
+Json trace_json(const Trace& trace, const Scenario& scenario,
+                const std::set<std::string>& layouts) {
+  const Subject& subject = *scenario.subject;
   Replay replay(trace);
   std::vector<KernelSums> kernels;
   std::vector<Index> kernel_of;
@@ -131,14 +128,14 @@ Json trace_json(const Trace& trace, const Variant& variant, const std::set<std::
     }
   }
   Json json{{"used_bytes", 0}, {"kernels", Json::array()}, {"layouts", Json::object()}};
-  for (const auto& [name, by_type] : compiled_layouts(*variant.info)) {
+  for (const auto& [name, by_type] : candidate_layouts(subject)) {
     if (!layouts.contains(name)) {
       continue;
     }
-    const auto place = [&names = by_type](Index type, const WorkloadInfo& record, Shape shape) {
-      return placement_of(find_layout(record, names[type]).scheme, shape);
+    const auto place = [&positions = by_type](Index type, const RecordType& record, Shape shape) {
+      return placement_of(record.layouts[positions[type]].scheme, shape);
     };
-    const std::vector<Counts> counts = replay.counts(placements_of(variant, trace, place));
+    const std::vector<Counts> counts = replay.counts(placements_of(scenario, trace, place));
     Counts sum;
     for (Index l = 0; l < counts.size(); ++l) {
       kernels[kernel_of[l]].layouts[name].add(counts[l]);
@@ -146,11 +143,10 @@ Json trace_json(const Trace& trace, const Variant& variant, const std::set<std::
     }
     json["layouts"][name] = counts_json(sum);
   }
-  const ProgramInfo* const program = variant.info->program.get();
   Index used_bytes = 0;
   for (const KernelSums& kernel : kernels) {
-    Json entry = kernel_json(kernel, program == nullptr ? 1 : program->collections.size());
-    if (program != nullptr) {
+    Json entry = kernel_json(kernel, subject.input_collections().size());
+    if (subject.uses_views) {
       entry["on_structs"] = on_structs_json(trace, kernel.name);
     }
     used_bytes += entry["used_bytes"].get<Index>();

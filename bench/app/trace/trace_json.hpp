@@ -4,11 +4,11 @@
 
 #include "bench/app/row_json.hpp"
 #include "bench/describe/registry.hpp"
-#include "bench/trace/trace.hpp"
+#include "bench/traffic/trace.hpp"
 
 namespace layoutbench::detail {
 
 /// An entry of a result's `traces` but for its names, with the counts in these layouts.
-Json trace_json(const Trace& trace, const Variant& variant, const std::set<std::string>& layouts);
+Json trace_json(const Trace& trace, const Scenario& scenario, const std::set<std::string>& layouts);
 
 }  // namespace layoutbench::detail

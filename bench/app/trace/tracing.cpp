@@ -6,7 +6,7 @@
 
 #include "bench/app/calibration.hpp"
 #include "bench/app/context.hpp"
-#include "bench/app/trace/record_variant.hpp"
+#include "bench/app/trace/record_trace.hpp"
 #include "bench/app/trace/trace_json.hpp"
 #include "bench/families/catalogue.hpp"
 #include "bench/model/errors.hpp"
@@ -18,7 +18,7 @@ constexpr const char* trace_note = "trace_note";
 
 struct Untraced {
   Key group;
-  Variant variant;
+  Scenario scenario;
   Index count;
   std::set<std::string> layouts;
   double longest_time;
@@ -50,13 +50,13 @@ std::vector<Untraced> untraced_groups(const ResultFile& file, const Plan& plan) 
   std::vector<Untraced> groups;
   for (const Group& group : select_groups(plan, device)) {
     const std::string name = group.key.name();
-    if (group.variant && layouts.contains(name) && !failed.contains(name) &&
+    if (group.scenario && layouts.contains(name) && !failed.contains(name) &&
         !file.has_trace(group.key)) {
-      const Variant& variant = *group.variant;
-      for (const Size size : catalogue.sizes(variant, catalogue.large_bytes())) {
+      const Scenario& scenario = *group.scenario;
+      for (const Size size : catalogue.sizes(scenario, catalogue.large_bytes())) {
         if (size.compared() && size.count == group.count &&
-            (!variant.info->pairwise || size.count <= most_traced_pairwise_records)) {
-          groups.push_back({group.key, variant, group.count, layouts[name], times[name]});
+            (!scenario.subject->pairwise() || size.count <= most_traced_pairwise_records)) {
+          groups.push_back({group.key, scenario, group.count, layouts[name], times[name]});
         }
       }
     }
@@ -84,7 +84,7 @@ void store_trace(ResultFile& file, const Untraced& group, const Trace& trace) {
   Json json{{"group", group.group.name()},
             {"workload", group.group.workload},
             {"file", (folder.filename() / name).string()}};
-  json.update(trace_json(trace, group.variant, group.layouts));
+  json.update(trace_json(trace, group.scenario, group.layouts));
   file.add_trace(json);
   file.save();
 }
@@ -109,8 +109,7 @@ std::string trace_groups(ResultFile& file, const std::vector<Untraced>& groups,
   std::string note;
   for (const Untraced& group : groups) {
     try {
-      store_trace(file, group,
-                  record_variant(recorder, *backend, group.variant, group.count, seed));
+      store_trace(file, group, record_trace(recorder, *backend, group.scenario, group.count, seed));
     } catch (const Error& error) {
       note = note.empty() ? fmt::format("{}: {}", group.group.name(), error.what()) : note;
       if (!backend->alive()) {

@@ -1,27 +1,78 @@
 #include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 
+#include "bench/backend/cuda/event_timer.hpp"
 #include "bench/backend/cuda/inspect.hpp"
 #include "bench/backend/cuda/library_copy.hpp"
 #include "bench/backend/cuda/monitor.hpp"
 #include "bench/backend/cuda/open_gpu.hpp"
 #include "bench/backend/cuda/shared_library.hpp"
 #include "bench/backend/cuda/strands.hpp"
-#include "bench/backend/cuda/timer.hpp"
-#include "bench/model/errors.hpp"
 
 namespace layoutbench::detail {
 namespace {
 
+class CudaInspector final : public Inspector {
+ public:
+  CudaInspector(Backend& backend, Stream stream) : backend_(backend), stream_(stream) {}
+
+  void scan(const std::byte* start, Index bytes, Index stride_bytes, std::byte value) override {
+    queue_scan(start, bytes, stride_bytes, value, counters(count_), stream_);
+  }
+
+  void scan(const Stripes& stripes, std::byte value) override {
+    queue_scan(stripes, value, counters(count_), stream_);
+  }
+
+  [[nodiscard]] Index take_count() override { return take(count_, 1)[0]; }
+
+  [[nodiscard]] Digest digest(const Mapping& mapping, Index first) override {
+    return column_sums(mapping, first, nullptr);
+  }
+
+  [[nodiscard]] std::uint64_t order_free_digest(const Mapping& mapping) override {
+    const Bytes chain(mapping.count * sizeof(Counter), backend_.memory());
+    return column_sums(mapping, 0, counters(chain)).back();
+  }
+
+ private:
+  static Counter* counters(const Bytes& bytes) { return reinterpret_cast<Counter*>(bytes.data()); }
+
+  Digest column_sums(const Mapping& mapping, Index first, Counter* chain) {
+    if (sums_.size() < mapping.slots.size() * sizeof(Counter)) {
+      sums_ = Bytes(mapping.slots.size() * sizeof(Counter), backend_.memory());
+    }
+    queue_digest(mapping, first, chain, counters(sums_), stream_);
+    return take(sums_, mapping.slots.size());
+  }
+
+  /// Reads counters, and sets them back to zero.
+  Digest take(const Bytes& bytes, Index count) {
+    Digest values(count);
+    LAYOUTBENCH_DETAIL_CUDA(cudaMemcpyAsync(values.data(), bytes.data(), count * sizeof(Counter),
+                                            cudaMemcpyDeviceToHost, stream_));
+    backend_.fill(bytes.data(), count * sizeof(Counter), std::byte{0});
+    backend_.synchronize();
+    return values;
+  }
+
+  Backend& backend_;
+  Stream stream_;
+  Bytes count_{sizeof(Counter), DeviceMemory{}};
+  Bytes sums_;
+};
+
 class CudaBackend final : public Backend {
  public:
-  CudaBackend(DeviceInfo info, const BackendRequest& request)
-      : info_(std::move(info)),
+  CudaBackend(DeviceInfo device, const BackendRequest& request)
+      : Backend(std::move(device)),
         stream_(
             make_stream(request.joins_default_stream ? cudaStreamDefault : cudaStreamNonBlocking)),
-        timer_(stream_.get(), info_.l2_bytes, request.bare),
-        monitor_(request.device) {}
+        timer_(stream_.get(), info().l2_bytes, request.bare),
+        monitor_(request.device),
+        inspector_(*this, stream_.get()) {}
 
-  [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+  [[nodiscard]] Timer& timer() override { return timer_; }
+  [[nodiscard]] Inspector& inspector() override { return inspector_; }
   [[nodiscard]] const Memory& memory() const override { return memory_; }
   [[nodiscard]] Index free_bytes() const override { return free_device_bytes(); }
   [[nodiscard]] Stream stream() const override { return stream_.get(); }
@@ -54,8 +105,6 @@ class CudaBackend final : public Backend {
 
   void synchronize_device() override { LAYOUTBENCH_DETAIL_CUDA(cudaDeviceSynchronize()); }
 
-  [[nodiscard]] bool alive() override { return cudaDeviceSynchronize() == cudaSuccess; }
-
   void copy(End from, End to, Index count) override { library_copy(from, to, count, stream()); }
 
   void copy_bytes(void* to, const void* from, Index bytes) override {
@@ -76,51 +125,7 @@ class CudaBackend final : public Backend {
                   stream());
   }
 
-  void run_reference(const WorkloadInfo& info, const ReferenceCall& call) override {
-    if (info.reference_on_device == nullptr) {
-      throw Skip("the workload was not compiled by nvcc");
-    }
-    info.reference_on_device(call, stream());
-  }
-
-  void scan(const std::byte* start, Index bytes, Index stride_bytes, std::byte value) override {
-    queue_scan(start, bytes, stride_bytes, value, counters(count_), stream());
-  }
-
-  void scan(const Stripes& stripes, std::byte value) override {
-    queue_scan(stripes, value, counters(count_), stream());
-  }
-
-  [[nodiscard]] Index take_count() override { return take(count_, 1)[0]; }
-
-  [[nodiscard]] std::vector<std::uint64_t> digest(const Mapping& mapping, Index first) override {
-    return column_sums(mapping, first, nullptr);
-  }
-
-  [[nodiscard]] std::uint64_t order_free_digest(const Mapping& mapping) override {
-    const Bytes chain(mapping.count * sizeof(Counter), memory_);
-    return column_sums(mapping, 0, counters(chain)).back();
-  }
-
   void start_group() override { timer_.trust_gate(); }
-
-  [[nodiscard]] double time(const Work& work, Cache cache, const Work& prepare) override {
-    return timer_.time(work, cache, prepare);
-  }
-
-  [[nodiscard]] double time_marked(const Work& work, Cache cache, const Work& prepare) override {
-    return timer_.time_marked(work, cache, prepare);
-  }
-
-  void mark() override { timer_.mark(); }
-
-  [[nodiscard]] double resolution_seconds(Index launches) const override {
-    constexpr double event_seconds = 0.5e-6;
-    // A GPU takes up to this much longer to start one kernel than another, and which one that is
-    // changes from process to process. Neither a batch nor more rounds average it out.
-    constexpr double start_bias_seconds = 0.2e-6;
-    return std::max(event_seconds / static_cast<double>(launches), start_bias_seconds);
-  }
 
   [[nodiscard]] std::vector<std::string> disturbances() override {
     std::vector<std::string> flags = monitor_.flags();
@@ -144,36 +149,12 @@ class CudaBackend final : public Backend {
   }
 
  private:
-  [[nodiscard]] double take_untimed_seconds() override { return timer_.take_untimed_seconds(); }
-
-  static Counter* counters(const Bytes& bytes) { return reinterpret_cast<Counter*>(bytes.data()); }
-
-  std::vector<std::uint64_t> column_sums(const Mapping& mapping, Index first, Counter* chain) {
-    if (sums_.size() < mapping.slots.size() * sizeof(Counter)) {
-      sums_ = Bytes(mapping.slots.size() * sizeof(Counter), memory_);
-    }
-    queue_digest(mapping, first, chain, counters(sums_), stream());
-    return take(sums_, mapping.slots.size());
-  }
-
-  /// Reads counters, and sets them back to zero.
-  std::vector<std::uint64_t> take(const Bytes& bytes, Index count) {
-    std::vector<std::uint64_t> values(count);
-    LAYOUTBENCH_DETAIL_CUDA(cudaMemcpyAsync(values.data(), bytes.data(), count * sizeof(Counter),
-                                            cudaMemcpyDeviceToHost, stream()));
-    fill(bytes.data(), count * sizeof(Counter), std::byte{0});
-    synchronize();
-    return values;
-  }
-
-  DeviceInfo info_;
   DeviceMemory memory_;
   OwnedStream stream_;
   OwnedEvent boundary_ = make_event();
-  Timer timer_;
+  EventTimer timer_;
   Monitor monitor_;
-  Bytes count_{sizeof(Counter), memory_};
-  Bytes sums_;
+  CudaInspector inspector_;
 };
 
 }  // namespace

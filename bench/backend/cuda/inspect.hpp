@@ -8,7 +8,7 @@ namespace layoutbench::detail {
 
 using Counter = unsigned long long;
 
-/// See `Backend::scan`.
+/// See `Inspector::scan`.
 void queue_scan(const std::byte* start, Index bytes, Index stride_bytes, std::byte value,
                 Counter* count, Stream stream);
 void queue_scan(const Stripes& stripes, std::byte value, Counter* count, Stream stream);

@@ -5,14 +5,9 @@
 #include <chrono>
 #include <fstream>
 #include <layoutbench/layouts/detail/memory/bytes.hpp>
-#include <map>
 
 #include "bench/backend/backend.hpp"
-#include "bench/backend/digest.hpp"
-#include "bench/backend/host/body_probe.hpp"
-#include "bench/backend/parallel.hpp"
 #include "bench/backend/time_limit.hpp"
-#include "bench/model/errors.hpp"
 
 namespace layoutbench::detail {
 namespace {
@@ -43,57 +38,66 @@ void move_strand(const Strand& strand, Packing packing) {
   }
 }
 
-class HostBackend final : public Backend {
+DeviceInfo describe_host(std::string note) {
+  // Some virtual machines report no L2.
+  constexpr long least_l2_bytes = 256L * 1024;
+  return {.kind = host_kind,
+          .note = std::move(note),
+          .name = processor_name(),
+          .memory_bytes = static_cast<Index>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)),
+          .l2_bytes = static_cast<Index>(std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), least_l2_bytes))};
+}
+
+class HostTimer final : public Timer {
  public:
-  HostBackend(std::string note, bool bare) : bare_(bare) {
-    info_.note = std::move(note);
-    info_.name = processor_name();
-    info_.memory_bytes = static_cast<Index>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-    // Some virtual machines report none.
-    info_.l2_bytes = static_cast<Index>(std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), 256L * 1024));
-    flush_ = Bytes(2 * info_.l2_bytes, memory_);
+  HostTimer(Index l2_bytes, bool bare) : flush_(2 * l2_bytes, HostMemory{}), bare_(bare) {}
+
+  [[nodiscard]] double time(const Work& work, Cache cache, const Work& prepare) override {
+    const TimeLimit limit(runs_in_a_sample);
+    if (prepare) {
+      prepare();
+    }
+    if (cache == Cache::cold && !bare_) {
+      std::memset(flush_.data(), 1, flush_.size());
+    }
+    static_cast<void>(take_untimed_seconds());
+    const double seconds = host_seconds(work);
+    return seconds - take_untimed_seconds();
   }
 
-  [[nodiscard]] const DeviceInfo& info() const override { return info_; }
-  [[nodiscard]] const Memory& memory() const override { return memory_; }
-  [[nodiscard]] Index free_bytes() const override { return available_host_bytes(); }
-  [[nodiscard]] Stream stream() const override { return nullptr; }
-  void synchronize() override {}
-  void enclose(const Work& work) override { work(); }
-  void synchronize_device() override {}
-  [[nodiscard]] bool alive() override { return true; }
-
-  void copy(End from, End to, Index count) override {
-    copy_on_host({from.mapping, from.first}, {to.mapping, to.first}, count,
-                 all_columns(from.mapping.record));
+  [[nodiscard]] double time_marked(const Work& work, Cache cache, const Work& prepare) override {
+    double seconds = 0;
+    const auto work_and_note = [&] {
+      work();
+      seconds = untimed_seconds_;
+    };
+    static_cast<void>(time(work_and_note, cache, prepare));
+    return seconds;
   }
 
-  void copy_bytes(void* to, const void* from, Index bytes) override {
-    std::memcpy(to, from, bytes);
-  }
-
-  void move_strands(std::span<const Strand> strands, Packing packing) override {
-    for (const Strand& strand : strands) {
-      move_strand(strand, packing);
+  void mark() override {
+    const auto now = std::chrono::steady_clock::now();
+    if (const auto start = std::exchange(open_mark_, std::nullopt)) {
+      untimed_seconds_ += std::chrono::duration<double>(now - *start).count();
+    } else {
+      open_mark_ = now;
     }
   }
 
-  void fill(std::byte* start, Index bytes, std::byte value) override {
-    std::memset(start, static_cast<int>(value), bytes);
+  [[nodiscard]] double take_untimed_seconds() override {
+    open_mark_.reset();
+    return std::exchange(untimed_seconds_, 0);
   }
 
-  void launch(const KernelInfo& kernel, Channel& channel, Index blocks) override {
-    kernel.run_on_host(channel.frame(), blocks);
-  }
+ private:
+  Bytes flush_;
+  bool bare_;
+  double untimed_seconds_ = 0;
+  std::optional<std::chrono::steady_clock::time_point> open_mark_;
+};
 
-  void run_reference(const WorkloadInfo& info, const ReferenceCall& call) override {
-    if (const char* const obstacle = obstacle_of(info, call)) {
-      throw Skip(obstacle);
-    }
-    for_slices(call.count, info.pairwise ? 16 : 4096,
-               [&](Index first, Index count) { info.reference_on_host(call, first, count); });
-  }
-
+class HostInspector final : public Inspector {
+ public:
   void scan(const std::byte* start, Index bytes, Index stride_bytes, std::byte value) override {
     const std::uint64_t expected = 0x0101010101010101U * static_cast<std::uint64_t>(value);
     Index count = 0;
@@ -122,75 +126,47 @@ class HostBackend final : public Backend {
     return order_free_digest_on_host(mapping);
   }
 
-  [[nodiscard]] double time(const Work& work, Cache cache, const Work& prepare) override {
-    const TimeLimit limit(runs_in_a_sample);
-    if (prepare) {
-      prepare();
+ private:
+  Index count_ = 0;
+};
+
+class HostBackend final : public Backend {
+ public:
+  HostBackend(std::string note, bool bare)
+      : Backend(describe_host(std::move(note))), timer_(info().l2_bytes, bare) {}
+
+  [[nodiscard]] const Memory& memory() const override { return memory_; }
+  [[nodiscard]] Index free_bytes() const override { return available_host_bytes(); }
+  [[nodiscard]] Timer& timer() override { return timer_; }
+  [[nodiscard]] Inspector& inspector() override { return inspector_; }
+
+  void copy(End from, End to, Index count) override {
+    copy_on_host({from.mapping, from.first}, {to.mapping, to.first}, count,
+                 all_columns(from.mapping.record));
+  }
+
+  void copy_bytes(void* to, const void* from, Index bytes) override {
+    std::memcpy(to, from, bytes);
+  }
+
+  void move_strands(std::span<const Strand> strands, Packing packing) override {
+    for (const Strand& strand : strands) {
+      move_strand(strand, packing);
     }
-    if (cache == Cache::cold && !bare_) {
-      fill(flush_.data(), flush_.size(), std::byte{1});
-    }
-    return time_until_done(work);
   }
 
-  [[nodiscard]] double time_marked(const Work& work, Cache cache, const Work& prepare) override {
-    double seconds = 0;
-    const auto work_and_note = [&] {
-      work();
-      seconds = untimed_seconds_;
-    };
-    static_cast<void>(time(work_and_note, cache, prepare));
-    return seconds;
+  void fill(std::byte* start, Index bytes, std::byte value) override {
+    std::memset(start, static_cast<int>(value), bytes);
   }
 
-  void mark() override {
-    const auto now = std::chrono::steady_clock::now();
-    if (const auto start = std::exchange(open_mark_, std::nullopt)) {
-      untimed_seconds_ += std::chrono::duration<double>(now - *start).count();
-    } else {
-      open_mark_ = now;
-    }
-  }
-
-  [[nodiscard]] double resolution_seconds(Index launches) const override {
-    return 50e-9 / static_cast<double>(launches);
-  }
-  [[nodiscard]] std::vector<std::string> disturbances() override { return {}; }
-
-  [[nodiscard]] std::optional<Resources> resources(const void* /*kernel*/,
-                                                   unsigned /*threads*/) const override {
-    return std::nullopt;
+  void launch(const KernelInfo& kernel, Channel& channel, Index blocks) override {
+    kernel.run_on_host(channel.frame(), blocks);
   }
 
  private:
-  [[nodiscard]] double take_untimed_seconds() override {
-    open_mark_.reset();
-    return std::exchange(untimed_seconds_, 0);
-  }
-
-  /// A body that nvcc compiled is tried on the first records that it gets.
-  const char* obstacle_of(const WorkloadInfo& info, const ReferenceCall& call) {
-    const auto run = [&] {
-      info.reference_on_host(call, 0, call.count);
-      return hash_value<std::uint8_t>(call.records, call.count * info.record.bytes, 0) +
-             hash_value<std::uint8_t>(call.results, call.count * info.result.bytes, 0);
-    };
-    if (!obstacles_.contains(&info)) {
-      obstacles_[&info] = info.reference_on_host == nullptr     ? device_code_obstacle
-                          : info.reference_on_device != nullptr ? host_obstacle(run)
-                                                                : nullptr;
-    }
-    return obstacles_[&info];
-  }
-
-  DeviceInfo info_{host_kind};
   HostMemory memory_;
-  Bytes flush_;
-  bool bare_;
-  std::map<const WorkloadInfo*, const char*> obstacles_;
-  double untimed_seconds_ = 0;
-  std::optional<std::chrono::steady_clock::time_point> open_mark_;
-  Index count_ = 0;
+  HostTimer timer_;
+  HostInspector inspector_;
 };
 
 }  // namespace

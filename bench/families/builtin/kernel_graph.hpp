@@ -2,14 +2,15 @@
 
 #include <layoutbench/layouts/detail/memory/cuda_handles.hpp>
 
-#include "bench/measure/launcher.hpp"
+#include "bench/data/launcher.hpp"
 
 namespace layoutbench::detail {
 
 /// A graph of one kernel.
 class KernelGraph {
  public:
-  KernelGraph(const KernelInfo& kernel, const Launcher& launcher) {
+  explicit KernelGraph(const Launcher& launcher) {
+    const KernelInfo& kernel = launcher.kernel();
     params_.func = const_cast<void*>(kernel.code.function);
     params_.gridDim = dim3(static_cast<unsigned>(launcher.blocks()));
     params_.blockDim = dim3(kernel.geometry.threads);

@@ -1,9 +1,8 @@
 // The family `launch`: what a route costs the host to launch and update, and the device to start.
 
-#include "bench/backend/cuda/timer.hpp"
+#include "bench/backend/cuda/event_timer.hpp"
 #include "bench/families/builtin/kernel_graph.hpp"
 #include "bench/families/builtin/launch_kernels.hpp"
-#include "bench/families/cross.hpp"
 #include "bench/families/families.hpp"
 
 namespace layoutbench::detail {
@@ -32,24 +31,23 @@ constexpr Cost gates[] = {{"on", false, true, Clock::events, 1},
 
 class LaunchTrial final : public Trial {
  public:
-  LaunchTrial(std::shared_ptr<KernelRig> rig, const KernelInfo& kernel, const Cost& cost,
-              bool graph)
-      : rig_(std::move(rig)),
-        arena_(*rig_->arena),
-        backend_(arena_.backend),
-        layout_(arena_.problem.info().layouts[0]),
-        kernel_(kernel),
+  LaunchTrial(std::shared_ptr<Harness> harness, const Variant& kernel, const Cost& cost, bool graph)
+      : harness_(std::move(harness)),
+        workspace_(*harness_->workspace),
+        backend_(workspace_.backend),
+        layout_(workspace_.problem.subject().records[0]->layouts[0]),
         cost_(cost),
-        data_(arena_.data.locate({&layout_})),
-        launcher_(arena_, layout_, kernel),
-        params_(layout_.frame.params_bytes) {
-    std::memcpy(params_.data(), arena_.problem.params(), params_.size());
+        data_(workspace_.data.locate({&layout_})),
+        launcher_(workspace_.problem, kernel),
+        kernel_(launcher_.kernel()),
+        params_(kernel_.frame.params_bytes) {
+    std::memcpy(params_.data(), workspace_.problem.parameters(), params_.size());
     // The route and the graph start with wrong parameters, so only an update can pass the check.
-    launcher_.spoil();
-    launcher_.bind(data_);
+    launcher_.upload_poison();
+    launcher_.bind({&data_, 1});
     std::fill_n(frame_params(), params_.size(), poison);
     if (graph) {
-      graph_.emplace(kernel, launcher_);
+      graph_.emplace(launcher_);
     }
     if (cost.clock == Clock::ungated_events) {
       ungated_.emplace(backend_.stream(), backend_.info().l2_bytes, true);
@@ -57,10 +55,12 @@ class LaunchTrial final : public Trial {
   }
 
   void check() override {
-    static_cast<void>(arena_.refill({&layout_}));
-    update();
-    launch();
-    rig_->verifier.verify(data_, nullptr);
+    harness_->verifier.verify([&] {
+      workspace_.data.refill({&layout_});
+      update();
+      launch();
+      return Placed{{data_}};
+    });
   }
 
   void start_turn() override { update(); }
@@ -79,20 +79,20 @@ class LaunchTrial final : public Trial {
     backend_.synchronize();
     const double seconds = cost_.clock == Clock::host ? host_seconds(repeat)
                            : ungated_                 ? ungated_->time(repeat, Cache::warm, {})
-                                                      : backend_.time(repeat, Cache::warm, {});
+                                      : backend_.timer().time(repeat, Cache::warm, {});
     return seconds / static_cast<double>(cost_.batch);
   }
 
   Facts facts() override {
     const double resolution = cost_.clock == Clock::host
                                   ? host_clock_resolution_seconds / static_cast<double>(cost_.batch)
-                                  : backend_.resolution_seconds(cost_.batch);
+                                  : backend_.info().kind.resolution_seconds(cost_.batch);
     return {.resolution_seconds = resolution,
             .fields = {{"stream_safe", kernel_.route.stream_safe}}};
   }
 
  private:
-  std::byte* frame_params() { return launcher_.channel().frame() + layout_.frame.params_offset; }
+  std::byte* frame_params() { return launcher_.channel().frame() + kernel_.frame.params_offset; }
 
   void update() {
     std::memcpy(frame_params(), params_.data(), params_.size());
@@ -104,47 +104,52 @@ class LaunchTrial final : public Trial {
 
   void launch() { graph_ ? graph_->launch(backend_.stream()) : launcher_.launch(); }
 
-  std::shared_ptr<KernelRig> rig_;
-  Arena& arena_;
+  std::shared_ptr<Harness> harness_;
+  Workspace& workspace_;
   Backend& backend_;
   const LayoutInfo& layout_;
-  const KernelInfo& kernel_;
   const Cost& cost_;
   const Mapping& data_;
   Launcher launcher_;
+  const KernelInfo& kernel_;
   std::vector<std::byte> params_;
   std::optional<KernelGraph> graph_;
-  std::optional<Timer> ungated_;
+  std::optional<EventTimer> ungated_;
 };
 
-void add_size(Catalogue& catalogue, const WorkloadInfo& info) {
-  const LayoutInfo& layout = info.layouts[0];
-  Group group{.key = {"launch", "params", {bytes_part(info.params_bytes)}}};
-  const SharedRig rig = share_rig(share_arena({&info}, warp_threads, catalogue.plan().seed));
-  for (const KernelInfo* kernel : kernels_for(layout, catalogue.device())) {
+std::vector<const Variant*> kernels_of(const Catalogue& catalogue, const Scenario& scenario) {
+  return kernels_in(*scenario.subject, layout_named(scenario, "soa"), catalogue.device(), "scalar");
+}
+
+void add_size(Catalogue& catalogue, const Scenario& scenario) {
+  Group group{.key = {"launch", "params", {bytes_part(scenario.subject->parameter_bytes)}}};
+  const SharedHarness harness =
+      share_harness(share_workspace(scenario, warp_threads, catalogue.plan().seed));
+  for (const Variant* kernel : kernels_of(catalogue, scenario)) {
     for (const Cost& cost : costs) {
       for (const bool graph : {false, true}) {
         const auto make = [=, &cost](Backend& backend) {
-          return std::make_unique<LaunchTrial>(rig.get(backend), *kernel, cost, graph);
+          return std::make_unique<LaunchTrial>(harness.get(backend), *kernel, cost, graph);
         };
-        const Key key = cell_key(group, {{"route", kernel->route.name},
+        const Key key = cell_key(group, {{"route", kernel->route},
                                          {"cost", cost.name},
                                          {"update", cost.updates ? "every" : "once"},
                                          {"via", graph ? "graph" : "stream"}});
-        group.cells.push_back({key, Reach::quick, make, obstacle_of(layout, *kernel)});
+        group.cells.push_back({key, Reach::quick, make, kernel->obstacle});
       }
     }
   }
   catalogue.add(std::move(group));
 }
 
-void add_alone(Catalogue& catalogue, const WorkloadInfo& info) {
+void add_alone(Catalogue& catalogue, const Scenario& scenario) {
   Group group{.key = {"launch", "alone"}};
-  const SharedRig rig = share_rig(share_arena({&info}, warp_threads, catalogue.plan().seed));
-  const KernelInfo* const kernel = kernels_for(info.layouts[0], catalogue.device()).front();
+  const SharedHarness harness =
+      share_harness(share_workspace(scenario, warp_threads, catalogue.plan().seed));
+  const Variant* const kernel = kernels_of(catalogue, scenario).front();
   for (const Cost& gate : gates) {
     const auto make = [=, &gate](Backend& backend) {
-      return std::make_unique<LaunchTrial>(rig.get(backend), *kernel, gate, false);
+      return std::make_unique<LaunchTrial>(harness.get(backend), *kernel, gate, false);
     };
     group.cells.push_back({cell_key(group, {{"gate", gate.name}}), Reach::quick, make});
   }
@@ -152,8 +157,8 @@ void add_alone(Catalogue& catalogue, const WorkloadInfo& info) {
 }
 
 void add_groups(Catalogue& catalogue) {
-  for (const WorkloadInfo& info : launch_workloads()) {
-    add_size(catalogue, info);
+  for (const Scenario& scenario : launch_workloads()) {
+    add_size(catalogue, scenario);
   }
   add_alone(catalogue, launch_workloads().front());
 }

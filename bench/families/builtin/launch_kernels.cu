@@ -31,15 +31,15 @@ struct Touch {
 };
 
 template <Index... Bytes>
-std::vector<WorkloadInfo> describe_sizes() {
-  return {
-      describe_workload<Touch<Bytes>, Fields<>, TypeList<Soa>>("params", TypeList<Scalar>{})...};
+std::vector<Scenario> describe_sizes() {
+  return {scenario_of(
+      describe_workload<Touch<Bytes>, Fields<>, TypeList<Soa>>("params", TypeList<Scalar>{}))...};
 }
 
 }  // namespace
 
-const std::vector<WorkloadInfo>& launch_workloads() {
-  static const std::vector<WorkloadInfo> all = describe_sizes<16, 256, 4096, 16384, 61440>();
+const std::vector<Scenario>& launch_workloads() {
+  static const std::vector<Scenario> all = describe_sizes<16, 256, 4096, 16384, 61440>();
   return all;
 }
 

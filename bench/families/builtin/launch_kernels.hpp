@@ -1,10 +1,10 @@
 #pragma once
 
-#include <layoutbench/bench/model/workload_info.hpp>
+#include "bench/describe/registry.hpp"
 
 namespace layoutbench::detail {
 
 /// Workloads of almost no work, with parameters of rising size, in one layout and by every route.
-const std::vector<WorkloadInfo>& launch_workloads();
+const std::vector<Scenario>& launch_workloads();
 
 }  // namespace layoutbench::detail

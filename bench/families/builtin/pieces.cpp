@@ -77,9 +77,9 @@ void send_allocating(Pieces& pieces, Stream stream) {
   LAYOUTBENCH_DETAIL_CUDA(cudaStreamSynchronize(stream));
 }
 
-std::function<Mover(Arena&)> in_pieces(Send send, Index count) {
-  return [=](Arena& arena) -> Mover {
-    return [=, stream = arena.backend.stream()](End from, End to) {
+std::function<Mover(Workspace&)> in_pieces(Send send, Index count) {
+  return [=](Workspace& workspace) -> Mover {
+    return [=, stream = workspace.backend.stream()](End from, End to) {
       Pieces pieces(from, to, count);
       send(pieces, stream);
     };
@@ -90,17 +90,17 @@ void add_pieces_group(Catalogue& catalogue, Index count, Index bytes) {
   Group group = bus_group(
       {"transfer", "pieces", {{"pieces", std::to_string(count)}, bytes_part(bytes)}}, bytes);
   group.effort += 3e-6 * static_cast<double>(count);
-  const SharedArena arena =
-      share_arena(plain_words(), bytes / sizeof(double), catalogue.plan().seed);
-  const LayoutInfo& plain = find_layout(*plain_words().info, "aos");
+  const SharedWorkspace workspace =
+      share_workspace(plain_words(), bytes / sizeof(double), catalogue.plan().seed);
+  const LayoutInfo& plain = layout_named(plain_words(), "aos");
   const auto add = [&](const char* method, Send send, Index pieces, Send checked = nullptr,
                        const char* obstacle = "") {
     Move move{{{&plain}, &pinned_memory()}, {{&plain}}, in_pieces(send, pieces)};
     if (checked != nullptr) {
       move.make_checked_mover = in_pieces(checked, pieces);
     }
-    group.cells.push_back(
-        {cell_key(group, {{"method", method}}), Reach::quick, move_trial(arena, move), obstacle});
+    group.cells.push_back({cell_key(group, {{"method", method}}), Reach::quick,
+                           move_trial(workspace, move), obstacle});
   };
   add("each", send_each, count);
   add("batch", send_batch, count, nullptr, batch_obstacle());
@@ -111,8 +111,8 @@ void add_pieces_group(Catalogue& catalogue, Index count, Index bytes) {
 }
 
 /// Dense rows on the host to pitched ones on the device, or back.
-Mover pitched_rows(Arena& arena) {
-  return [stream = arena.backend.stream()](End from, End to) {
+Mover pitched_rows(Workspace& workspace) {
+  return [stream = workspace.backend.stream()](End from, End to) {
     const Region& rows = (from.on_device ? from : to).mapping.regions[0];
     const auto pitch = [&](End end) { return end.on_device ? rows.pitch_bytes : rows.row_bytes; };
     LAYOUTBENCH_DETAIL_CUDA(
@@ -122,20 +122,21 @@ Mover pitched_rows(Arena& arena) {
 }
 
 void add_rows_group(Catalogue& catalogue, Index width_bytes) {
-  const Variant variant{plain_halfwords().info, {{"width", std::to_string(width_bytes)}}};
+  const Scenario scenario{plain_halfwords().subject, {{"width", std::to_string(width_bytes)}}};
   const Index bytes = round_up(catalogue.transfer_bytes(), width_bytes);
   Group group =
-      bus_group(Key{"transfer", "rows", variant.choices}.with({bytes_part(bytes)}), bytes);
-  const SharedArena arena = share_arena(variant, bytes / 2, catalogue.plan().seed);
-  const LayoutInfo& dense = find_layout(*variant.info, "aos");
-  const LayoutInfo& pitched = find_layout(*variant.info, "pitched");
-  for (const char* direction : directions) {
+      bus_group(Key{"transfer", "rows", scenario.choices}.with({bytes_part(bytes)}), bytes);
+  const SharedWorkspace workspace = share_workspace(scenario, bytes / 2, catalogue.plan().seed);
+  const LayoutInfo& dense = layout_named(scenario, "aos");
+  const LayoutInfo& pitched = layout_named(scenario, "pitched");
+  for (const Direction direction : directions) {
     for (const LayoutInfo* layout : {&dense, &pitched}) {
       Move move = bus_move(direction, {{&dense}, &pinned_memory()}, {{layout}});
       move.make_mover = layout == &dense ? plain_memcpy : pitched_rows;
       const char* const method = layout == &dense ? "dense" : "pitched";
-      group.cells.push_back({cell_key(group, {{"method", method}, {"direction", direction}}),
-                             Reach::quick, move_trial(arena, move)});
+      group.cells.push_back(
+          {cell_key(group, {{"method", method}, {"direction", name_of(direction)}}), Reach::quick,
+           move_trial(workspace, move)});
     }
   }
   catalogue.add(std::move(group));

@@ -64,17 +64,24 @@ void naive_copy(const Mapping& from, const Mapping& to, Stream stream) {
 }
 #endif
 
+template <class Record, class... Layouts>
+Scenario describe_copied(const char* name, TypeList<Layouts...> layouts) {
+  const std::shared_ptr<RecordType> type = describe_record<Record>(layouts);
+#ifdef __CUDACC__
+  const NaiveCopy from_aos[] = {naive_copy<Record, Aos, Layouts>...};
+  const NaiveCopy to_aos[] = {naive_copy<Record, Layouts, Aos>...};
+  for (Index l = 0; l < type->layouts.size(); ++l) {
+    type->layouts[l].naive_from_aos = from_aos[l];
+    type->layouts[l].naive_to_aos = to_aos[l];
+  }
+#endif
+  return scenario_of(records_alone(name, type));
+}
+
 template <class Record, auto Hot>
 void add_record(Catalogue& catalogue, const char* name, Reach reach) {
-  const auto add_naive = []<class Layout>(Tag<Layout>, [[maybe_unused]] LayoutInfo& layout) {
-#ifdef __CUDACC__
-    layout.naive_from_aos = naive_copy<Record, Aos, Layout>;
-    layout.naive_to_aos = naive_copy<Record, Layout, Aos>;
-#endif
-  };
-  static const WorkloadInfo info =
-      describe_data<Record>(name, add_naive, AppliedList<AllLayouts, Fields<Hot>>{});
-  add_convert_groups(catalogue, {&info}, reach);
+  add_convert_groups(catalogue,
+                     describe_copied<Record>(name, AppliedList<AllLayouts, Fields<Hot>>{}), reach);
 }
 
 void add_groups(Catalogue& catalogue) {

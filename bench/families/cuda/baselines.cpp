@@ -19,11 +19,11 @@ const SharedLibrary& cublas() {
   return library;
 }
 
-Mover cublas_transpose(Arena& arena) {
+Mover cublas_transpose(Workspace& workspace) {
   if (!cublas().loaded()) {
     throw Skip("cuBLAS is not installed, or not on the library path");
   }
-  if (arena.problem.count() > INT_MAX / 2) {
+  if (workspace.problem.count() > INT_MAX / 2) {
     throw Skip("cublasSgeam takes 32-bit sizes");
   }
   const auto require = [](bool succeeded) {
@@ -35,7 +35,7 @@ Mover cublas_transpose(Arena& arena) {
   require(cublas().call("cublasCreate_v2", &created));
   const std::shared_ptr<void> handle(created,
                                      [](void* h) { cublas().call("cublasDestroy_v2", h); });
-  require(cublas().call("cublasSetStream_v2", handle.get(), arena.backend.stream()));
+  require(cublas().call("cublasSetStream_v2", handle.get(), workspace.backend.stream()));
   return [handle, require](End from, End to) {
     // In column-major terms AoS is a matrix of fields x records, and SoA its transpose.
     const auto fields = static_cast<int>(from.mapping.slots.size());
@@ -57,8 +57,8 @@ Mover cublas_transpose(Arena& arena) {
   };
 }
 
-Mover strided_copies(Arena& arena) {
-  return [stream = arena.backend.stream()](End from, End to) {
+Mover strided_copies(Workspace& workspace) {
+  return [stream = workspace.backend.stream()](End from, End to) {
     for (Index c = 0; c < from.mapping.slots.size(); ++c) {
       LAYOUTBENCH_DETAIL_CUDA(
           cudaMemcpy2DAsync(to.mapping.address(c, 0), to.mapping.plane_of(c).stride_bytes,
@@ -70,24 +70,24 @@ Mover strided_copies(Arena& arena) {
 
 }  // namespace
 
-void add_conversion_baselines(Group& group, const Cargo& cargo) {
-  const WorkloadInfo& info = cargo.info;
+void add_conversion_baselines(Group& group, const Payload& payload) {
+  const RecordType& type = payload.type();
   const auto is_float = [](const Column& c) { return c.kind == Kind::float32 && c.bytes == 4; };
-  const auto& columns = info.record.columns;
+  const auto& columns = type.record.columns;
   const auto before = [](const Column& a, const Column& b) {
     return a.offset_bytes < b.offset_bytes;
   };
-  if (columns.size() < 2 || info.record.bytes != columns.size() * sizeof(float) ||
+  if (columns.size() < 2 || type.record.bytes != columns.size() * sizeof(float) ||
       !std::ranges::all_of(columns, is_float) || !std::ranges::is_sorted(columns, before)) {
     return;
   }
-  const Site aos{{&find_layout(info, "aos")}};
-  const Site soa{{&find_layout(info, "soa")}};
+  const Site aos{{&type.layout("aos")}};
+  const Site soa{{&type.layout("soa")}};
   for (const auto& [method, make] :
        {std::pair{"cublas", &cublas_transpose}, std::pair{"memcpy2d", &strided_copies}}) {
     for (const Move& move : {Move{aos, soa, make}, Move{soa, aos, make}}) {
       group.cells.push_back(
-          {conversion_key(group, move, method), Reach::full, move_trial(cargo.arena, move)});
+          {conversion_key(group, move, method), Reach::full, move_trial(payload.workspace, move)});
     }
   }
 }

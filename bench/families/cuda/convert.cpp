@@ -4,30 +4,30 @@
 
 namespace layoutbench::detail {
 
-void add_bus_convert_group(Catalogue& catalogue, const Cargo& cargo, BusReach reach) {
-  const WorkloadInfo& info = cargo.info;
-  const LayoutInfo& aos = find_layout(info, "aos");
+void add_bus_convert_group(Catalogue& catalogue, const Payload& payload, BusReach reach) {
+  const std::string& workload = payload.subject.name;
+  const LayoutInfo& aos = payload.type().layout("aos");
   Group group =
-      bus_group(Key{"convert", info.name, {{"host_aos", ""}}}.with(cargo.parts), cargo.bytes);
+      bus_group(Key{"convert", workload, {{"host_aos", ""}}}.with(payload.parts), payload.bytes);
   for (const bool pinned : {true, false}) {
-    for (const std::string_view direction : directions) {
-      const auto add = [&](const LayoutInfo& layout, const char* method) {
+    for (const Direction direction : directions) {
+      const auto add = [&](const LayoutInfo& layout, bool library) {
         Move move = bus_move(direction, {{&aos}, pinned ? &pinned_memory() : &pageable_memory()},
                              {{&layout}});
-        move.make_mover = std::string_view(method) == "memcpy" ? plain_memcpy : nullptr;
-        const bool up = direction == "h2d";
+        move.make_mover = library ? nullptr : plain_memcpy;
+        const bool up = direction == Direction::to_device;
         const Key key{"convert",
-                      info.name,
+                      workload,
                       {{"from", up ? "host_aos" : layout.name},
                        {"to", up ? layout.name : "host_aos"},
-                       {"method", method},
+                       {"method", library ? "library" : "memcpy"},
                        {"host", pinned ? "pinned" : "pageable"}}};
         group.cells.push_back(
-            {key.with(cargo.parts), reach(layout, pinned), move_trial(cargo.arena, move)});
+            {key.with(payload.parts), reach(layout, pinned), move_trial(payload.workspace, move)});
       };
-      add(aos, "memcpy");
-      for (const LayoutInfo& layout : info.layouts) {
-        add(layout, "library");
+      add(aos, /*library=*/false);
+      for (const LayoutInfo& layout : payload.type().layouts) {
+        add(layout, /*library=*/true);
       }
     }
   }

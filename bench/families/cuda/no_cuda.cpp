@@ -4,9 +4,9 @@
 
 namespace layoutbench::detail {
 
-void add_bus_groups(Catalogue& /*catalogue*/, const Variant& /*variant*/) {}
+void add_bus_groups(Catalogue& /*catalogue*/, const Scenario& /*scenario*/) {}
 void add_bus_ceilings(Catalogue& /*catalogue*/, Group& /*group*/) {}
-void add_collection_bus_groups(Catalogue& /*catalogue*/, const Cargo& /*cargo*/) {}
-void add_conversion_baselines(Group& /*group*/, const Cargo& /*cargo*/) {}
+void add_collection_bus_groups(Catalogue& /*catalogue*/, const Payload& /*payload*/) {}
+void add_conversion_baselines(Group& /*group*/, const Payload& /*payload*/) {}
 
 }  // namespace layoutbench::detail

@@ -11,21 +11,16 @@ struct Queued {
   float a, b;
   int kind;
 };
-LAYOUTBENCH_RECORD(Queued, a, b, kind);
 
 /// The first `lanes` of b, kind and a are compared.
 Pairing pair_queues(const std::vector<Queued>& got, const std::vector<Queued>& expected,
                     Index lanes = 3) {
-  static const std::unique_ptr<Backend> backend = open_host_backend("", true);
   const Tolerance near{0, 1e-5};
   const std::vector<Rule> rules{{0, 1, {4, 4, Kind::float32}, true, near},
                                 {0, 2, {8, 4, Kind::integer}, true},
                                 {0, 0, {0, 4, Kind::float32}, true, near}};
   const auto read = [](const std::vector<Queued>& queue) {
-    Elements elements(record_info<Queued>(), queue.size());
-    elements.read(*backend, plain_mapping(record_info<Queued>(), queue.size(), queue.data()), 0,
-                  queue.size());
-    return elements;
+    return Elements{reinterpret_cast<const std::byte*>(queue.data()), sizeof(Queued)};
   };
   return pair_in_any_order(read(got), read(expected), got.size(), std::span(rules).first(lanes), 0);
 }

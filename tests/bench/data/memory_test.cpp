@@ -6,7 +6,7 @@
 
 #include "bench/data/slab.hpp"
 #include "bench/data/snapshot.hpp"
-#include "bench/trace/sectors.hpp"
+#include "bench/traffic/sectors.hpp"
 
 namespace memory_test {
 
@@ -20,10 +20,9 @@ struct Grain {
 };
 LAYOUTBENCH_RECORD(Grain, x, y, tag, mass);
 
-const WorkloadInfo& grains() {
-  static const WorkloadInfo info = describe_data<Grain>(
-      "grains", [](auto, LayoutInfo&) {}, AppliedList<AllLayouts, Fields<&Grain::y>>{});
-  return info;
+const RecordType& grains() {
+  static const auto type = describe_record<Grain>(AppliedList<AllLayouts, Fields<&Grain::y>>{});
+  return *type;
 }
 
 struct Trail {
@@ -32,13 +31,14 @@ struct Trail {
 LAYOUTBENCH_RECORD(Trail, length, points);
 
 TEST(Stack, HoldsAnArrayOnlyIfThatIsDeclaredAndTheRecordFits) {
-  WorkloadInfo info = describe_data<Trail>(
-      "trails", [](auto, LayoutInfo&) {}, TypeList<Aos>{});
-  info.updates = selection<Trail, Fields<&Trail::length>>();
-  EXPECT_FALSE(info.stacks_an_array(1024));
-  info.reads = selection<Trail, Fields<&Trail::points>>();
-  EXPECT_TRUE(info.stacks_an_array(sizeof(Trail)));
-  EXPECT_FALSE(info.stacks_an_array(64));
+  Subject subject = records_alone("trails", describe_record<Trail>(TypeList<Aos>{}));
+  subject.per_record = RecordFunction{};
+  DeclaredFields& declared = subject.collections[0].declared.emplace();
+  declared.updates = selection<Trail, Fields<&Trail::length>>();
+  EXPECT_FALSE(subject.stacks_an_array(1024));
+  declared.reads = selection<Trail, Fields<&Trail::points>>();
+  EXPECT_TRUE(subject.stacks_an_array(sizeof(Trail)));
+  EXPECT_FALSE(subject.stacks_an_array(64));
 }
 
 void expect_exact_strands(const LayoutInfo& layout, Shape shape, Index width) {
@@ -77,7 +77,7 @@ TEST(Strands, HoldTheSelectedColumnsOfTheVisitedRecordsAndNothingElse) {
 TEST(Slab, AlignsRegionsAsCudaMallocDoesAndKeepsWithinItsRoom) {
   const auto backend = open_host_backend("", true);
   for (const Index count : {10, 100000}) {
-    const Storage first(find_layout(grains(), "split").map(count), backend->memory());
+    const Storage first(grains().layout("split").map(count), backend->memory());
     Slab slab(*backend, 2 * Slab::room_for(first.mapping()));
     Random random(1, count);
     const std::byte* end = nullptr;
@@ -96,7 +96,7 @@ TEST(Slab, AlignsRegionsAsCudaMallocDoesAndKeepsWithinItsRoom) {
 }
 
 TEST(Sectors, AReadBringsAWholeFetchAndAPartialWriteReadsItsSector) {
-  const Storage storage(find_layout(grains(), "soa").map(64), HostMemory{});
+  const Storage storage(grains().layout("soa").map(64), HostMemory{});
   Sectors sectors(storage.mapping(), 64);
   sectors.read(0, 0);
   sectors.read(0, 15);

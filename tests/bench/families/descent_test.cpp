@@ -1,16 +1,16 @@
-#include "bench/families/descent.hpp"
-
 #include <gtest/gtest.h>
 
 #include <layoutbench/bench/describe/assignments.hpp>
 #include <set>
 
+#include "bench/families/promising.hpp"
+
 namespace layoutbench::detail {
 namespace {
 
 template <class All>
-std::set<Assignment> compiled_set() {
-  std::set<Assignment> all;
+std::set<CompiledLayouts> compiled_set() {
+  std::set<CompiledLayouts> all;
   for (const Compiled& each : All::list) {
     EXPECT_TRUE(all.insert(each.layouts).second);
   }
@@ -30,28 +30,23 @@ TEST(Assignments, AreCompiledOnceEachAndFarFewerThanTheProduct) {
 
 /// The cells that a descent over two types measures, and the fastest of them.
 std::pair<Index, Assignment> descend(const std::function<double(const Assignment&)>& seconds) {
-  std::vector<StepCode> codes;
-  codes.reserve(64);
+  std::vector<Variant> variants;
+  variants.reserve(64);
   for (const Compiled& each : CompiledFor<2, 8, 8>::list) {
-    codes.push_back({each.layouts, "argument", false, nullptr});
+    variants.push_back({.layouts = {each.layouts[0], each.layouts[1]}, .on_gpu = false});
   }
-  const auto key_of = [](const Assignment& a) {
-    return Key{"program", std::to_string(a[0]) + "," + std::to_string(a[1])};
-  };
-  Descent descent;
-  for (const StepCode& code : codes) {
-    descent.add(key_of(code.layouts), code);
-  }
-  std::vector<Pilot> pilots;
+  std::vector<Estimate> estimates;
   std::set<Assignment> measured;
-  for (std::vector<Assignment> next{{0, 0}, {2, 2}}; !next.empty();) {
-    for (const Assignment& layouts : std::exchange(next, {})) {
-      pilots.push_back({key_of(layouts), seconds(layouts), 0});
-      measured.insert(layouts);
+  // All in aos, and all in soa.
+  for (std::vector<const Variant*> next{&variants[0], &variants[2 * 8 + 2]}; !next.empty();) {
+    for (const Variant* variant : std::exchange(next, {})) {
+      estimates.push_back({{}, seconds(variant->layouts), 0, variant});
+      measured.insert(variant->layouts);
     }
-    for (const StepCode& code : codes) {
-      if (!measured.contains(code.layouts) && descent.is_next(key_of(code.layouts), pilots)) {
-        next.push_back(code.layouts);
+    for (const Variant& variant : variants) {
+      if (!measured.contains(variant.layouts) &&
+          is_next_to_best({.key = {}, .candidate = &variant}, estimates)) {
+        next.push_back(&variant);
       }
     }
   }
