@@ -211,6 +211,8 @@ def test_a_mix_has_one_layout_and_each_kernel_its_own_route_and_path(builder, tm
     ]
     assert advice["ratio"] == pytest.approx(21 / 8, rel=0.01)
     assert advice["use"] == "soa, by symbol in collide, tuned loop in push"
+    assert advice["because"].startswith("in collide, threads queue to read parameters")
+    assert list(advice["kernels"].values()) == advice["cells"]
 
 
 def test_a_mix_that_lacks_a_kernel_gets_no_advice(builder, tmp_path):

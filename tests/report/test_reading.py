@@ -145,7 +145,7 @@ def test_a_wrong_compressed_file_is_refused_with_its_cause(tmp_path, content, ca
 def test_fields_and_statistics_that_other_tools_add_are_ignored(builder, tmp_path):
     plain = times(builder.layouts({"aos": 2e5}).write(tmp_path / "r.json"))
     builder.context["caches"] = [{"level": 1}]
-    builder.rows[0]["family_index"] = 0
+    builder.rows[0] |= {"family_index": 0, "verified": 1.0}
     builder.rows.append({"name": f"{kernel_name('aos')}_mean", "run_type": "aggregate"})
     assert times(builder.write(tmp_path / "r.json")) == plain
 

@@ -80,8 +80,10 @@ def test_sectors_explain_nothing_about_a_loop_that_has_other_sectors(tmp_path, t
 
 
 def test_a_layout_that_was_not_replayed_keeps_the_declared_model(tmp_path):
-    plain = because(timed({"aos": 1, "soa": 0.5}), tmp_path)
-    assert because(add_trace(timed({"aos": 1, "soa": 0.5}), {"aos": counts()}), tmp_path) == plain
+    builder = timed({"aos": 1, "soa": 0.6}, useful_bytes=24 * LARGE, moved_bytes=24 * LARGE)
+    builder.rows[0]["moved_bytes"] = 40 * LARGE
+    add_trace(builder, {"aos": counts()})
+    assert because(builder, tmp_path) == "aos moves 40 B per record to use 24"
 
 
 @pytest.mark.parametrize(

@@ -34,10 +34,10 @@ def test_the_winner_its_ties_and_the_reason_are_stated(tmp_path):
         "  At 16.8 M records, soa, tuned loop takes 137 us, and aos 240 us: 1.75x [1.75, 1.75].",
         "  It runs at 98% of the copy rate, and is bound by memory bandwidth.",
         "  Layouts that tie with it: pitched.",
-        "  Changing only Body (tuned loop): soa 137 us, pitched 137 us, aos 227 us. "
-        "So aos takes 1.65x [1.65, 1.65] the time of soa.",
-        "  Changing only the loop (soa): tuned 137 us, scalar 145 us. "
-        "So scalar takes 1.060x [1.060, 1.060] the time of tuned: the loop.",
+        "  Changing only Body, aos takes 1.65x [1.65, 1.65] the time of soa. "
+        "Times (tuned loop): soa 137 us, pitched 137 us, aos 227 us.",
+        "  Changing only the loop, scalar takes 1.060x [1.060, 1.060] the time of tuned: the loop. "
+        "Times (soa): tuned 137 us, scalar 145 us.",
         "  At its fastest, aos takes 1.65x as long: aos moves 40 B per record to use 24.",
     ]
 

@@ -23,7 +23,6 @@ class Mechanism(Enum):
     STACK = auto()  # Bytes of local memory.
     REGISTERS = auto()  # Where they lower the occupancy.
     OCCUPANCY = auto()
-    STRIDE = auto()  # Bytes from a field to the same field of the next record.
     SERIAL_READS = auto()
     SLOWER_READS = auto()
     LOOP = auto()

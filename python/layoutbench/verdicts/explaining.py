@@ -199,7 +199,8 @@ def _remarks(advice: Advice, advised: Choice, causes: list[Cause]) -> list[Cause
     remarks: list[Cause] = []
     if not any(isinstance(cause, Reason) for cause in causes):
         reasons = {e: why for e in advice.effects if e.record and (why := effect_reason(advice, e))}
-        if main := max(reasons, key=lambda effect: effect.comparison.ratio.value, default=None):
+        main = max(reasons, key=lambda effect: effect.comparison.ratio.value, default=None)
+        if main and reasons[main].is_found:
             remarks.append(Share(Role.MATTERS_MOST, (main,), reasons[main]))
     counts = (cell.counts for cell in advised.cells)
     colliding = max(

@@ -19,7 +19,6 @@ LOWER_OCCUPANCY = 0.9
 LAUNCH_BOUND_NS = 10_000
 # Share of the copy rate, in moved bytes, from which memory counts as the bound.
 BANDWIDTH_BOUND = 0.7
-DECLARED_ACCESSES = ("read", "update", "write")
 
 
 def _stack(slow: Cell, fast: Cell) -> Reason | None:
@@ -33,23 +32,6 @@ def _occupancy(slow: Cell, fast: Cell) -> Reason | None:
     if slow.registers and fast.registers and slow.registers > fast.registers:
         return Reason(Mechanism.REGISTERS, slow.registers, fast.registers)
     return Reason(Mechanism.OCCUPANCY)
-
-
-def _stride_bytes(cell: Cell) -> int:
-    """The furthest that a field which is declared as used lies from that of the next record."""
-    strides = (
-        at.stride_bytes
-        for record, name in zip(cell.subject.records, cell.layouts, strict=True)
-        if (layout := record.layouts.get(name))
-        for column, at in zip(record.columns, layout.placements, strict=True)
-        if column.access in DECLARED_ACCESSES
-    )
-    return max(strides, default=0)
-
-
-def _stride(slow: Cell, fast: Cell) -> Reason | None:
-    more, less = _stride_bytes(slow), _stride_bytes(fast)
-    return Reason(Mechanism.STRIDE, more, less) if 0 < less < more else None
 
 
 def _differing(slow: Cell, fast: Cell) -> dict[str, tuple[str, str]]:
@@ -66,7 +48,7 @@ def _of_layouts(slow: Cell, fast: Cell, peers: list[Cell], gain: float) -> Reaso
     if slow.counts and fast.counts:
         traced = traced_reason(slow, fast, peers, gain)
         return traced or resources or Reason(Mechanism.NOT_IN_COUNTS)
-    found = modelled_reason(slow, fast, gain) or resources or _stride(slow, fast)
+    found = modelled_reason(slow, fast, gain) or resources
     return found or (Reason(Mechanism.NOT_IN_MODEL) if slow.moved_bytes else None)
 
 

@@ -60,7 +60,6 @@ MECHANISMS = {
     Mechanism.STACK: "{slow} puts {more:.0f} B on each thread's stack",
     Mechanism.REGISTERS: "{slow} takes {more:.0f} registers, not {less:.0f}, so fewer threads run",
     Mechanism.OCCUPANCY: "{slow} keeps fewer threads running",
-    Mechanism.STRIDE: "in {slow} neighbouring values lie {more:.0f} B apart",
     Mechanism.SERIAL_READS: "threads queue to read parameters",
     Mechanism.SLOWER_READS: "the parameters are quicker to read",
     Mechanism.LOOP: "{loop}",
@@ -89,7 +88,7 @@ def _reason(reason: Reason) -> str:
         loop=LOOPS.get(reason.detail, "the loop"),
     )
     text = f"partly, {text}" if reason.partly else text
-    return f"{reason.kernel}: {text}" if reason.kernel else text
+    return f"in {reason.kernel}, {text}" if reason.kernel else text
 
 
 def _note(note: Note) -> str:

@@ -51,17 +51,19 @@ def _left_out(advice: Advice) -> str:
 
 
 def _effect(advice: Advice, effect: Effect) -> str:
-    name, held = terms.setting_name(effect), terms.held_fixed(effect)
+    start, held = f"Changing only {terms.setting_name(effect)}", terms.held_fixed(effect)
     times = ", ".join(f"{value} {units.duration(c.time_ns)}" for value, c in effect.line.items())
-    line = f"Changing only {name} ({held}): {times}." if held else f"Changing only {name}: {times}."
+    times = f" ({held}): {times}." if held else f": {times}."
     if not effect.record and not effect.is_change:
-        return line
-    ratio = units.times(effect.comparison.ratio)
-    line += f" So {effect.rival} takes {ratio} the time of {effect.advised}"
+        return start + times
     # For the only record type, the lines on the fastest aos and soa give the reason.
     is_only_type = effect.record and not advice.varies_records
     reason = None if is_only_type else effect_reason(advice, effect)
-    return f"{line}: {say(reason)}." if reason else f"{line}."
+    gap = (
+        f"{effect.rival} takes {units.times(effect.comparison.ratio)} the time of {effect.advised}"
+    )
+    why = f": {say(reason)}" if reason else ""
+    return f"{start}, {gap}{why}. Times{times}"
 
 
 def _unvaried(advice: Advice) -> str:
