@@ -211,8 +211,15 @@ def test_a_mix_has_one_layout_and_each_kernel_its_own_route_and_path(builder, tm
     ]
     assert advice["ratio"] == pytest.approx(21 / 8, rel=0.01)
     assert advice["use"] == "soa, by symbol in collide, tuned loop in push"
-    assert advice["because"].startswith("in collide, threads queue to read parameters")
     assert list(advice["kernels"].values()) == advice["cells"]
+
+
+def test_the_reason_for_a_route_is_about_a_kernel_that_takes_it(builder, tmp_path):
+    builder.choices({TODAY: 9e5, "soa argument scalar": 1e5}, axes="kernel:push")
+    collide = {TODAY: 4e5, "aos symbol scalar": 2e5, "soa symbol scalar": 1e5}
+    builder.choices(collide, axes="kernel:collide")
+    because = only_advice(builder, tmp_path)["because"]
+    assert because.startswith("in collide, threads queue to read parameters")
 
 
 def test_a_mix_that_lacks_a_kernel_gets_no_advice(builder, tmp_path):

@@ -137,9 +137,12 @@ def plainest_near(advised: Choice, choices: list[Choice], baseline: Choice | Non
     )
 
 
-def main_cells(slow: Choice, fast: Choice) -> tuple[Cell, Cell]:
-    """In a mix, those of the kernel that saves the most time."""
-    return max(
-        zip(slow.cells, fast.cells, strict=True),
-        key=lambda pair: weight(pair[0]) * (pair[0].time_ns - pair[1].time_ns),
-    )
+def main_cells(slow: Choice, fast: Choice, dimension: Dimension) -> tuple[Cell, Cell]:
+    """In a mix, those of the kernel that saves the most time, among those that differ in this."""
+
+    def importance(pair: tuple[Cell, Cell]) -> tuple[bool, float]:
+        before, after = pair
+        saving_ns = weight(before) * (before.time_ns - after.time_ns)
+        return before.key(dimension) != after.key(dimension), saving_ns
+
+    return max(zip(slow.cells, fast.cells, strict=True), key=importance)

@@ -23,7 +23,7 @@ class Gap:
 
     @property
     def pair(self) -> tuple[Cell, Cell]:
-        return main_cells(self.rival, self.advised)
+        return main_cells(self.rival, self.advised, "layout")
 
 
 def gaps(advice: Advice) -> list[Gap]:

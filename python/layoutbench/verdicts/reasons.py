@@ -80,7 +80,7 @@ def why_slower(
     """
     if not is_noticeable(rival.time_ns / winner.time_ns):
         return None
-    slow, fast = main_cells(rival, winner)
+    slow, fast = main_cells(rival, winner, dimension)
     today = baseline.cells[winner.cells.index(fast)] if baseline else slow
     names = slow.key(dimension), fast.key(dimension)
     if dimension == "layout":
