@@ -77,7 +77,6 @@ def _print_circumstances(old: Result, new: Result, most: int | None) -> None:
 
 def main(argv: list[str]) -> int:
     parser = Parser(
-        prog="compare.py",
         description="Says which benchmarks are faster or slower in NEW than in OLD. Exit status: "
         "0, 1 on a regression, 2 if the files cannot be compared or a run is incomplete.",
     )

@@ -42,7 +42,6 @@ def _build(all_verdicts: list[Verdicts], folder: Path) -> dict[str, bytes]:
 
 def main(argv: list[str]) -> int:
     parser = Parser(
-        prog="plot.py",
         description="Prints the advice from layoutbench results, and writes report.html, "
         "verdicts.json, summary.md, cells.csv and plots/.",
     )
