@@ -14,7 +14,7 @@ struct Options {
   /// Whether any flag of the plan was given.
   bool plan_given = false;
   BackendRequest backend;
-  /// For one run of a user's code; 0 for no limit.
+  /// The limit for one run of a user's code; 0 for none.
   Index time_limit_seconds = 60;
   std::string out;
   std::string format = "console";

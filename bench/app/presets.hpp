@@ -9,7 +9,7 @@ namespace layoutbench::detail {
 /// The preset of this name; the empty name stands for a filter alone. Throws `UsageError`.
 const PresetInfo& find_preset(std::string_view name);
 
-/// Those that `--preset` takes. The first is the default.
+/// The names that `--preset` takes. The first is the default.
 std::vector<std::string> preset_names();
 
 }  // namespace layoutbench::detail

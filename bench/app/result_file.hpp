@@ -19,7 +19,7 @@ class ResultFile {
   ResultFile& operator=(const ResultFile&) = delete;
   ~ResultFile();
 
-  /// Takes up what an earlier process wrote. Throws `UsageError` if that is no result.
+  /// Loads what an earlier process wrote. Throws `UsageError` if that is no result.
   void load();
   /// Moves a file of this name to `<name>.previous`.
   void keep_previous() const;

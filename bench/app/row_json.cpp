@@ -6,7 +6,7 @@
 namespace layoutbench::detail {
 namespace {
 
-/// To a picosecond, which keeps the file short and is far below any clock here.
+/// Rounds to a picosecond, which keeps the file short and is far below any clock here.
 double nanoseconds(double seconds) { return std::round(seconds * 1e12) / 1e3; }
 
 void add_measurement(Json& json, const Row& row) {

@@ -45,7 +45,7 @@ class Backend {
   /// The seconds on the host's clock until `work` is done on the device, but for its untimed parts.
   [[nodiscard]] double time_until_done(const Work& work);
 
-  /// All columns, the way that `layoutbench::copy` takes.
+  /// Queues a copy of all columns, as `layoutbench::copy` does it.
   virtual void copy(End from, End to, Index count) = 0;
   /// Plain bytes, with either end on the device or the host. It returns when they have arrived.
   virtual void copy_bytes(void* to, const void* from, Index bytes) = 0;

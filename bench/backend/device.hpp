@@ -64,7 +64,8 @@ struct DeviceInfo {
   std::string toolkit{};
   Index memory_bytes = 0;
   Index l2_bytes = 0;
-  /// From the memory clock that the device reports, which may be wrong: see `Calibration`.
+  /// Bytes per second, by the memory clock that the device reports, which may be wrong: see
+  /// `Calibration`.
   double reported_pin_rate = 0;
 };
 

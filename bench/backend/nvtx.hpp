@@ -4,7 +4,7 @@
 
 namespace layoutbench::detail {
 
-/// Each has a colour of its own.
+/// What a range covers. Each phase has a colour of its own.
 enum class Phase { cell, set_up, upload, check, samples, transfer };
 
 void push_range(const std::string& name, Phase phase);

@@ -58,7 +58,7 @@ class SpareStack {
   stack_t previous_{};
 };
 
-/// For a child process, which must not restart in its parent's place.
+/// Turns restarts off. A child process must not restart in its parent's place.
 void disarm_restart();
 
 [[noreturn]] void restart_after(const std::string& message, Ending ending = Ending::crashed);

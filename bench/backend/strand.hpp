@@ -14,7 +14,7 @@ struct Strand {
   Index stride_bytes;
   Index row_records;
   Index pitch_bytes;
-  /// It holds the first `taken` records of every `period`.
+  /// The strand holds the first `taken` records of every `period`.
   Index taken;
   Index period;
 

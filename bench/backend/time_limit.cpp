@@ -18,7 +18,7 @@ constexpr Index ticks_per_limit = 10;
 
 struct Wait {
   std::mutex mutex;
-  /// 0 while no user's code is waited for.
+  /// The runs of a user's code that are being waited for.
   Index runs = 0;
   Index ticks = 0;
 } current_wait;

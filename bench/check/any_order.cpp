@@ -15,6 +15,8 @@ namespace {
 
 constexpr Index elements_for_a_thread = Index{1} << 18U;
 constexpr Index buckets = Index{1} << 16U;
+constexpr Index most_sampled_elements = 4096;
+constexpr Index most_partners_tried = 64;
 
 std::uint64_t hash_lane(const Lane& lane, const std::byte* element, std::uint64_t before = 0) {
   const std::byte* const value = element + lane.offset_bytes;
@@ -109,7 +111,8 @@ const Rule* leading_rule(const Elements& elements, std::span<const Sorted> some,
   Index most = 0;
   for (const Rule& rule : rules) {
     std::set<std::uint64_t> values;
-    for (Index k = 0; rule.tolerance && k < std::min<Index>(some.size(), 4096); ++k) {
+    for (Index k = 0; rule.tolerance && k < std::min<Index>(some.size(), most_sampled_elements);
+         ++k) {
       // Values that differ only by rounding count as one.
       values.insert(lane_bits(rule.lane, elements[some[k].index]) >> (2 * rule.lane.bytes));
     }
@@ -175,7 +178,7 @@ class Partners {
     auto best = unused_.end();
     double best_gap = std::numeric_limits<double>::infinity();
     // The first that passes might be the only partner of another, so a few more are tried.
-    const Index tries = one_inexact_lane_ ? 1 : 64;
+    const Index tries = one_inexact_lane_ ? 1 : most_partners_tried;
     Index passed = 0;
     const auto goes_on = [&](Spare each) {
       if (each->hash != wanted.hash || std::abs(each->value - wanted.value) > reach ||

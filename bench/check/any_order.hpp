@@ -14,7 +14,7 @@ struct Pairing {
     Index got;
   };
 
-  /// Those that pass the rules.
+  /// The partners that pass the rules.
   std::vector<Pair> pairs;
   /// The expected elements with no partner.
   Misses alone;

@@ -9,7 +9,7 @@ namespace layoutbench::detail {
 /// A lane of a collection, and what the runs of the reference have shown of it.
 struct CheckedLane {
   Rule rule;
-  /// Of its column, in the digest of the collections that are compared together.
+  /// The position of its column in the digest of the collections that are compared together.
   Index digest_position;
   Rounding rounding{};
   Variation variation{};

@@ -9,7 +9,7 @@ namespace layoutbench::detail {
 namespace {
 
 constexpr Index probed_records = 512;
-/// Each of these meets all other records.
+/// An all-pairs body runs each probed record against all others, so it gets few.
 constexpr Index probed_pairwise_records = 4;
 
 /// A few records from the middle, where a grid has no edge, and what the body makes of them.

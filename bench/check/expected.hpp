@@ -43,7 +43,7 @@ class Expected {
   std::vector<CheckedLane> lanes_;
   bool varies_ = false;
   bool always_changes_;
-  /// As declared, or as the runs have shown.
+  /// Whether the order is free, as declared or as the runs have shown.
   bool unordered_;
   /// Where the order is free: the entries that only some runs have.
   Variation entries_;

@@ -122,7 +122,7 @@ class Mismatches {
   const Batch& before_;
   const Batch& expected_;
   Batch& got_;
-  /// For each slice; empty where it has the very bits of the reference.
+  /// The rules of each slice; none where it has the very bits of the reference.
   std::vector<std::vector<Rule>> rules_;
   std::vector<Index> positions_;
 };

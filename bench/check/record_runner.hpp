@@ -5,7 +5,7 @@
 
 namespace layoutbench::detail {
 
-/// For a `CrashScope` around a run on the real inputs.
+/// How the message starts if the body crashes on its real inputs.
 inline constexpr const char* on_a_plain_array = "on a plain array, the workload";
 
 /// Runs the body on a plain array, on the backend of the cells. So it has their arithmetic, their

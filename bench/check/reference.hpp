@@ -15,7 +15,7 @@ class Reference {
   explicit Reference(const Workspace& workspace);
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
-  /// Null if the results are stored.
+  /// What runs the record function; null if the results are stored.
   [[nodiscard]] RecordRunner* runner() const { return runner_.get(); }
   /// While this lives, a crash is put down to the reference, and so to every cell of the group.
   [[nodiscard]] CrashScope crash_scope() const;
@@ -24,7 +24,7 @@ class Reference {
   [[nodiscard]] std::vector<std::span<const Collection>> sets() const;
   /// The elements of a set that are compared at a time.
   [[nodiscard]] Index chunk_length(std::span<const Collection> set) const;
-  /// Of the results, collection after collection.
+  /// The digest of the results, collection after collection.
   [[nodiscard]] Digest digest(std::span<const Collection> set) const;
   /// The results for a batch of inputs, which starts at the index `first`.
   [[nodiscard]] Batch results(const Batch& before, Index first) const;
@@ -37,7 +37,7 @@ class Reference {
   [[nodiscard]] const std::vector<const std::type_info*>& bodies() const { return bodies_; }
 
  private:
-  /// Takes the first route that accepts the arguments.
+  /// Runs the first variant in `aos` whose route accepts the arguments.
   void store_results();
   [[nodiscard]] Placed run(const Variant& variant, LaunchWatcher* watcher) const;
 
@@ -49,7 +49,7 @@ class Reference {
   std::vector<const std::type_info*> bodies_;
 };
 
-/// Of some collections of `data`, one after the other.
+/// The digests of some collections of `data`, one after the other.
 Digest digest_of(Backend& backend, std::span<const Collection> set, std::span<const Mapping> data);
 
 }  // namespace layoutbench::detail

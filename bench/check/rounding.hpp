@@ -12,7 +12,7 @@ namespace layoutbench::detail {
 struct Deviation {
   /// Infinite where either is no finite number.
   double error;
-  /// Of the reference's value, and of what the step changed it by.
+  /// The magnitude of the reference's value, and of what the launch changed it by.
   double size;
   double change;
 

@@ -6,7 +6,7 @@
 namespace layoutbench::detail {
 namespace {
 
-/// In units of a float's last place. The largest is under a hundredth of the value.
+/// The shifts, in units of a float's last place. The largest is under a hundredth of the value.
 constexpr int nearest_ulps = 16;
 constexpr int furthest_ulps = 65536;
 /// All lanes up, all down, and then each lane its own way.

@@ -37,7 +37,8 @@ class Tally {
 
   [[nodiscard]] const Rounding& rounding() const { return rounding_; }
   [[nodiscard]] const Misses& plainly_wrong() const { return wrong_; }
-  /// With those whose error is as large as their change, if they are more than chance explains.
+  /// The plainly wrong values, and those whose error is as large as their change if there are more
+  /// of them than chance explains.
   [[nodiscard]] Misses misses() const;
 
  private:

@@ -13,13 +13,13 @@ bool is_close(double got, double expected, const Tolerance& tolerance);
 
 /// One thing to compare in each element of a collection.
 struct Rule {
-  /// Among the collections that are compared together.
+  /// The collection's position among those that are compared together.
   Index array;
   Index column;
   Lane lane;
   /// Whether a launch writes it.
   bool stored;
-  /// Without one, all bits must match.
+  /// Without a tolerance, all bits must match.
   std::optional<Tolerance> tolerance{};
 
   [[nodiscard]] bool passes(const std::byte* got, const std::byte* expected) const;

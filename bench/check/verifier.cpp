@@ -16,6 +16,7 @@ constexpr int further_runs = 4;
 /// gets more runs, up to a limit; and if those vary at all, the variant gets more tries.
 constexpr int tries_where_it_varies = 3;
 constexpr int most_reference_runs = 21;
+constexpr Index first_probed_records = 4096;
 
 }  // namespace
 
@@ -37,7 +38,7 @@ void Verifier::require_effect_on_records() {
   Expected& expected = expected_[0];
   bool idle_launch_fails = false;
   // The first few records settle both this and `all_nan` for most bodies.
-  Index count = 1024;
+  Index count = first_probed_records / 4;
   for (Index first = 0; first < problem_.count(); first += count) {
     count = std::min({4 * count, problem_.chunk_records(), problem_.count() - first});
     const Batch before = Batch::of_inputs(problem_, expected.set(), first, count);

@@ -16,7 +16,7 @@ class Inputs {
   /// Writes the records from `first` on to a plain array on the host.
   using Generate = std::function<void(Index first, Index count, std::byte* records)>;
 
-  /// For a collection that a launch only writes.
+  /// No inputs, for a collection that a launch only writes.
   Inputs(Backend& backend, const RecordInfo& record, Index count);
   /// Keeps a copy of the array on the backend.
   Inputs(Backend& backend, const RecordInfo& record, const FilledArray& array);

@@ -22,7 +22,7 @@ class Problem {
   [[nodiscard]] std::span<const Collection> collections() const { return subject().collections; }
   [[nodiscard]] const Inputs& inputs(Index collection) const { return inputs_[collection]; }
   [[nodiscard]] Index seed() const { return seed_; }
-  /// On the host, with the backend's addresses in its side arrays.
+  /// The parameter object. It lies on the host, with the backend's addresses in its side arrays.
   [[nodiscard]] const std::byte* parameters() const {
     return static_cast<const std::byte*>(parameters_.get());
   }
@@ -44,7 +44,7 @@ class Problem {
   [[nodiscard]] Index chunk_records() const;
 
  private:
-  /// Of one element of each collection that is not filled.
+  /// The summed bytes of one element of each collection that is not filled.
   [[nodiscard]] Index unfilled_element_bytes() const;
   [[nodiscard]] std::vector<FilledArray> fill();
   void add_generated(const RecordType& type);

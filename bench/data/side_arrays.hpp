@@ -13,7 +13,7 @@ struct SideArrays {
   SideArrays(Backend& backend, const Setup& setup, std::span<std::byte> owner);
 
   std::vector<Bytes> copies;
-  /// Of all arrays together.
+  /// The size of all arrays together.
   Index bytes = 0;
 };
 

@@ -56,22 +56,19 @@ Placed Workspace::place_for_check(const Assignment& layouts, int instance) {
     slab_.reset();
     return place_apart(layouts);
   }
-  const std::vector<DataSet> all = data_sets(layouts, instance);
-  Placed placed{std::vector<Mapping>(all.size())};
-  for (const DataSet& each : all) {
-    placed.mappings[each.collection] = data.refill(each, all);
-  }
-  return placed;
+  return gather(layouts, instance, &DataSets::refill);
 }
 
 Placed Workspace::place_for_timing(const Assignment& layouts, int instance) {
-  if (!problem.subject().layouts_stay_allocated) {
-    return place_in_slab(layouts);
-  }
+  return problem.subject().layouts_stay_allocated ? gather(layouts, instance, &DataSets::borrow)
+                                                  : place_in_slab(layouts);
+}
+
+Placed Workspace::gather(const Assignment& layouts, int instance, Fetch fetch) {
   const std::vector<DataSet> all = data_sets(layouts, instance);
   Placed placed{std::vector<Mapping>(all.size())};
   for (const DataSet& each : all) {
-    placed.mappings[each.collection] = data.borrow(each, all);
+    placed.mappings[each.collection] = (data.*fetch)(each, all);
   }
   return placed;
 }

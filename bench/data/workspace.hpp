@@ -32,7 +32,7 @@ class Workspace {
   /// kernel; if each layout kept its own, that would pass for a difference between layouts.
   void move();
 
-  /// These records as the first collection, and the data sets of the plain arrays after it.
+  /// All collections: `records` as the first, and then the data set of each plain array.
   [[nodiscard]] std::vector<Mapping> with_plain_arrays(const Mapping& records);
 
   Backend& backend;
@@ -45,6 +45,8 @@ class Workspace {
   /// address of a queue's counter alone can change a step's time by a tenth.
   [[nodiscard]] std::vector<DataSet> data_sets(const Assignment& layouts, int instance) const;
   [[nodiscard]] Placed allocate(const Assignment& layouts, const Memory& memory) const;
+  using Fetch = const Mapping& (DataSets::*)(DataSet, const DataSets::Needed&);
+  [[nodiscard]] Placed gather(const Assignment& layouts, int instance, Fetch fetch);
   [[nodiscard]] Placed place_in_slab(const Assignment& layouts);
 
   Random random_;

@@ -5,6 +5,7 @@
 #include <layoutbench/bench/describe/lanes.hpp>
 #include <layoutbench/bench/describe/layouts.hpp>
 #include <layoutbench/bench/model/record_type.hpp>
+#include <layoutbench/bench/model/type_spelling.hpp>
 
 namespace layoutbench::detail {
 

@@ -11,6 +11,12 @@
 namespace layoutbench::detail {
 namespace {
 
+/// A large data set is at least this many times L2, so that a cold launch streams from DRAM.
+constexpr Index least_l2_multiple = 4;
+/// A large size fills whole tiles and blocks in every preset layout.
+constexpr Index large_size_multiple = 8192;
+constexpr Index smallest_swept_size = 1024;
+
 struct Family {
   void (*add_groups)(Catalogue&);
   Needs needs;
@@ -51,7 +57,7 @@ Catalogue::Catalogue(const Plan& plan, const DeviceInfo& device)
 Index Catalogue::large_bytes() const {
   const PresetInfo& preset = plan_.preset;
   return std::max(device_.kind.gpu ? preset.gpu_large_bytes : preset.host_large_bytes,
-                  4 * device_.l2_bytes);
+                  least_l2_multiple * device_.l2_bytes);
 }
 
 std::vector<Size> Catalogue::sizes(const Scenario& scenario, Index bytes) const {
@@ -72,9 +78,10 @@ std::vector<Size> Catalogue::sizes(const Scenario& scenario, Index bytes) const 
     return sizes;
   }
   const Index cap = subject.pairwise() ? device_.kind.most_pairwise_records : subject.max_records;
-  const Index large = std::min(
-      {round_up(divide_up(bytes, subject.record_bytes()), 8192), cap, subject.max_records});
-  for (Index count = 1024; 2 * count <= large; count *= 4) {
+  const Index large =
+      std::min({round_up(divide_up(bytes, subject.record_bytes()), large_size_multiple), cap,
+                subject.max_records});
+  for (Index count = smallest_swept_size; 2 * count <= large; count *= 4) {
     add(count, Size::Kind::swept);
   }
   add(large, Size::Kind::compared);

@@ -9,9 +9,9 @@ struct Size {
   enum class Kind {
     /// The size at which everything is compared.
     compared,
-    /// Part of a sweep below or beyond that.
+    /// Part of a sweep below or beyond the compared size.
     swept,
-    /// Just past what a 32-bit index can count. It is there to be reached.
+    /// Just past what a 32-bit index can count, to show that such a size works.
     giant
   };
 

@@ -113,12 +113,16 @@ Index measure_fetch_bytes(Backend& backend) {
   };
   // Skipping whole fetches would halve the time, if DRAM did not lose some speed on them. Skipping
   // every other sector spares L2 enough to save a tenth on an H100, with nothing less to fetch.
+  constexpr double share_that_shows_skipping = 0.8;
+  constexpr double share_that_shows_no_saving = 0.9;
+  constexpr Index largest_fetch_bytes = 256;
   const double every_sector = seconds_at(sector_bytes);
-  if (seconds_at(2 * sector_bytes) < 0.8 * every_sector) {
+  if (seconds_at(2 * sector_bytes) < share_that_shows_skipping * every_sector) {
     return sector_bytes;
   }
   Index fetch_bytes = 2 * sector_bytes;
-  while (fetch_bytes < 256 && seconds_at(2 * fetch_bytes) > 0.9 * every_sector) {
+  while (fetch_bytes < largest_fetch_bytes &&
+         seconds_at(2 * fetch_bytes) > share_that_shows_no_saving * every_sector) {
     fetch_bytes *= 2;
   }
   return fetch_bytes;

@@ -9,13 +9,16 @@ namespace layoutbench::detail {
 
 /// The records that a group of conversions or transfers moves.
 struct Payload {
-  /// They are its first collection. The workspace keeps it alive.
+  /// The records are the first collection of this subject, which `workspace` keeps alive.
   const Subject& subject;
   /// The end of the keys of the group and its cells.
   Key::Parts parts;
-  /// About so many, for the progress line.
+  /// Its approximate size, for the progress line.
   Index bytes;
   SharedWorkspace workspace;
+  /// Whether it is as long as `fill` made it. Each cell then takes far longer, so presets hold
+  /// fewer.
+  bool at_real_size = false;
 
   [[nodiscard]] const RecordType& type() const { return *subject.collections[0].type; }
 };
@@ -40,7 +43,8 @@ void add_convert_groups(Catalogue& catalogue, const Scenario& scenario, Reach re
 void add_bus_ceilings(Catalogue& catalogue, Group& group);
 /// The families `transfer` and `step`, and conversions across the bus.
 void add_bus_groups(Catalogue& catalogue, const Scenario& scenario);
-void add_collection_bus_groups(Catalogue& catalogue, const Payload& payload);
+/// The transfers and conversions alone.
+void add_bus_copies(Catalogue& catalogue, const Payload& payload, Size size);
 void add_conversion_baselines(Group& group, const Payload& payload);
 
 /// What one miss fetches from DRAM: the largest stride at which a pass over a buffer still takes as

@@ -33,7 +33,7 @@ Payload filled_payload(const Catalogue& catalogue, const Scenario& scenario, Ind
   const Key shared = Key{.family = "", .parts = {{"collection", std::to_string(position + 1)}}}
                          .with(scenario.choices)
                          .with({count_part(count)});
-  return {*records.subject, shared.parts, count * collection.element().bytes, workspace};
+  return {*records.subject, shared.parts, count * collection.element().bytes, workspace, true};
 }
 
 void add_filled_copies(Catalogue& catalogue, const Scenario& scenario, Size size,
@@ -48,7 +48,7 @@ void add_filled_copies(Catalogue& catalogue, const Scenario& scenario, Size size
       const Payload payload = filled_payload(catalogue, scenario, size.count, collection, lengths);
       catalogue.add(convert_group(catalogue, payload, reach_if(size.compared(), Reach::quick)));
       if (gpu && size.compared() && scenario.primary) {
-        add_collection_bus_groups(catalogue, payload);
+        add_bus_copies(catalogue, payload, size);
       }
     }
   }

@@ -44,7 +44,7 @@ struct Cell {
   MakeTrial make_control{};
   /// Whether a preset that leaves it out takes it after all, if it looks promising.
   bool deferrable = false;
-  /// Set if it times the whole of one of a subject's candidates, cold.
+  /// The candidate variant whose whole cold launch the cell times; null for any other cell.
   const Variant* candidate = nullptr;
 };
 

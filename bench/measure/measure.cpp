@@ -127,7 +127,8 @@ class GroupRun {
  private:
   /// Samples that only set the length of the cell's turns and choose among the deferred cells.
   void estimate_time(Entry& entry, const Variant* candidate) {
-    std::vector<double> samples(group_.deferred.empty() ? 1 : 3);
+    constexpr Index samples_to_choose_by = 3;
+    std::vector<double> samples(group_.deferred.empty() ? 1 : samples_to_choose_by);
     entry.trial->start_turn();
     const double wall_seconds = host_seconds(
         [&] { std::ranges::generate(samples, [&] { return entry.trial->sample(); }); });

@@ -5,7 +5,7 @@
 namespace layoutbench::detail {
 namespace {
 
-/// With the padding of each record, and without the room after the last.
+/// The bytes of all records with their padding, but without the room after the last.
 Index filled_bytes(const Mapping& mapping) {
   Index record_bytes = 0;
   for (const Plane& plane : mapping.planes) {

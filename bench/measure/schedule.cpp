@@ -12,6 +12,10 @@ constexpr double group_budget_seconds = 120;
 constexpr Index fewest_rounds = 3;
 constexpr Index most_rounds = 40;
 
+/// A short kernel spends most of its wall time on the flush and the gate. So a turn ends after this
+/// many times its measured time, which is the preset's or one that the user has given.
+constexpr double usual_wall_factor = 2;
+constexpr double given_wall_factor = 10;
 /// A ranking should show a gap of this share, for which a cell needs about this standard error.
 constexpr double wanted_gap = 0.03;
 constexpr double wanted_error = 0.002;
@@ -26,8 +30,8 @@ Schedule::Schedule(const Plan& plan)
                                       : default_rounds),
       min_time_(plan.min_time.text.empty() ? MinTime{.seconds = plan.preset.round_seconds}
                                            : plan.min_time),
-      // A short kernel spends most of its wall time on the flush and the gate.
-      wall_seconds_(min_time_.seconds * (plan.min_time.text.empty() ? 2 : 10)),
+      wall_seconds_(min_time_.seconds *
+                    (plan.min_time.text.empty() ? usual_wall_factor : given_wall_factor)),
       extra_rounds_seconds_(plan.preset.extra_rounds_seconds) {}
 
 Index Schedule::samples_per_round(double seconds, double wall_seconds) const {

@@ -18,7 +18,7 @@ class Schedule {
   /// Whether each cell has its one round of one sample straight after its check, for a profiler.
   [[nodiscard]] bool once() const { return once_; }
 
-  /// From one sample: its measured time, and the time that it took on the wall.
+  /// The arguments are one sample's measured time, and the time that it took on the wall clock.
   [[nodiscard]] Index samples_per_round(double seconds, double wall_seconds) const;
 
   /// Whether a group that has had `done` rounds in `seconds` gets another.

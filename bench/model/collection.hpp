@@ -29,7 +29,7 @@ enum class InputKind {
 
 /// An array that a launch works on.
 struct Collection {
-  /// Among the subject's collections.
+  /// Its position among the subject's collections.
   Index position;
   std::shared_ptr<RecordType> type;
   /// The position of `type` in the subject's `records`. A plain array, which is the same in every
@@ -38,11 +38,11 @@ struct Collection {
   InputKind inputs;
   /// Whether its elements may come in any order, as in a queue that threads append to.
   bool unordered = false;
-  /// For the collections of a subject with a `per_record` function. With these, only the updated
+  /// Set if the subject has a `per_record` function. With declared fields, only the updated
   /// columns are restored between launches. Without them, the reference shows what a launch
   /// changes, and the whole collection is restored.
   std::optional<DeclaredFields> declared{};
-  /// For messages: `collection 2 (Cell)`, and for each column `Cell.x (collection 2)`.
+  /// What messages call it: `collection 2 (Cell)`, and for each column `Cell.x (collection 2)`.
   std::string label{};
   std::vector<std::string> column_labels{};
 

@@ -17,7 +17,7 @@ constexpr Reach reach_if(bool wanted, Reach reach, Reach otherwise = Reach::filt
 struct PresetInfo {
   /// Empty for a filter alone.
   const char* name;
-  /// It holds the cells of at least this reach.
+  /// The preset holds the cells of at least this reach.
   Reach reach;
   /// The bytes of a data set at the large size, and of one that crosses the bus.
   Index gpu_large_bytes;
@@ -33,7 +33,7 @@ struct PresetInfo {
 
 /// How long a cell is sampled in each round: a time, or a number of samples.
 struct MinTime {
-  /// As it was typed; empty leaves it to the preset.
+  /// The flag's value as it was typed; if it is empty, the preset decides.
   std::string text{};
   double seconds = 0;
   Index samples = 0;
@@ -45,7 +45,7 @@ struct Plan {
   std::string filter{};
   std::vector<Index> sizes{};
   Index seed = 1;
-  /// 0 leaves it to the schedule.
+  /// With 0, the schedule decides the number of rounds.
   Index rounds = 0;
   MinTime min_time{};
   /// Each cell runs once, for a profiler to watch. Nothing is compared, so nothing is calibrated.

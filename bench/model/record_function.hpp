@@ -41,7 +41,7 @@ struct RecordLog {
 };
 
 struct RecordCall {
-  /// Of the first record. With `indices`, those replace its index.
+  /// The place of the first record. With `indices`, each record has its index from there.
   Place place;
   Index count;
   const Index* indices;
@@ -51,7 +51,7 @@ struct RecordCall {
   /// All records as they were, for a body that reads others.
   const std::byte* all;
   const std::byte* params;
-  /// Null, or one for each byte of a record.
+  /// Null, or a mask for each byte of a record.
   const ByteMask* masks;
   RecordLog* log;
   /// Null, or room for the first `read_capacity` reads of other records, in any order.
@@ -63,7 +63,7 @@ struct RecordCall {
 /// with one has generated records with declared fields, and may have a second collection for what
 /// the function returns.
 struct RecordFunction {
-  /// Takes some of the call's records. Null for a body that is `device_only`.
+  /// Runs on `count` of the call's records. Null for a body that is `device_only`.
   void (*on_host)(const RecordCall& call, Index first, Index count) = nullptr;
   /// Null without nvcc.
   void (*on_device)(const RecordCall& call, Stream stream) = nullptr;
@@ -73,7 +73,7 @@ struct RecordFunction {
   bool copies_arrays = false;
   /// The columns that it visits in each row of a grid; 0 for all.
   Index grid_columns = 0;
-  /// For each record, in place of what the declared fields add up to.
+  /// The useful bytes of each record, in place of what the declared fields add up to.
   std::optional<double> useful_bytes{};
 
   [[nodiscard]] bool reads_others() const { return reads_around || pairwise; }

@@ -8,7 +8,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <typeinfo>
 
 namespace layoutbench::detail {
 
@@ -29,7 +28,7 @@ struct LayoutInfo {
   [[nodiscard]] Mapping map(Shape shape) const;
 };
 
-/// It owns the columns and schemes that its layouts and their mappings point to.
+/// A record type owns the columns and schemes that its layouts and their mappings point to.
 class RecordType {
  public:
   RecordType(std::string short_name, std::string cpp_spelling, const RecordInfo& given,
@@ -46,7 +45,7 @@ class RecordType {
   [[nodiscard]] const LayoutInfo& layout(std::string_view layout_name) const;
 
   std::string name;
-  /// As the user's file can write the type.
+  /// The type, as the user's file can write it.
   std::string spelling;
   RecordInfo record;
   /// The numbers in the record, and the same column by column.
@@ -76,8 +75,5 @@ struct ScalarField {
 /// fields are in the order of their offsets, apart, aligned to their size, and inside the struct.
 std::shared_ptr<RecordType> record_of(const std::string& name, Index bytes,
                                       const std::vector<ScalarField>& fields);
-
-/// How the file that defines a type can spell it.
-std::string type_spelling(const std::type_info& type);
 
 }  // namespace layoutbench::detail

@@ -71,7 +71,7 @@ struct Subject {
   [[nodiscard]] bool has_inputs(InputKind inputs) const;
   /// The collections that have inputs. Those that a launch only writes come after them.
   [[nodiscard]] std::span<const Collection> input_collections() const;
-  /// Of the first record type, which sets the usual sizes.
+  /// The size of the first record type, which sets the usual sizes.
   [[nodiscard]] Index record_bytes() const { return records[0]->record.bytes; }
   [[nodiscard]] bool pairwise() const { return per_record && per_record->pairwise; }
   [[nodiscard]] bool brief() const { return coverage == Coverage::brief; }
@@ -106,13 +106,13 @@ struct Subject {
   bool uses_views = false;
   /// Host code that nvcc compiled may turn out to need a GPU.
   bool compiled_by_nvcc = false;
-  /// In one warm sample.
+  /// The most launches that one warm sample may hold.
   Index most_warm_launches = 1;
 
   // The check.
-  /// With this, the reference is computed chunk by chunk, and an integer or a branch that rounding
-  /// flips is forgiven. Without it, the reference is the first candidate in `aos`, run several
-  /// times.
+  /// With a record function, the reference is computed chunk by chunk, and an integer or a branch
+  /// that rounding flips is forgiven. Without it, the reference is the first candidate in `aos`,
+  /// run several times.
   std::optional<RecordFunction> per_record;
   std::optional<Tolerance> tolerance;
 

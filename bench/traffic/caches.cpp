@@ -119,7 +119,8 @@ PartCounts Caches::finish(Index part_bytes, Index launched_warps) {
   end_stretch();
   PartCounts part{counts_};
   // A table that takes little of L1 stays there from one block to the next.
-  if (4 * part_bytes <= multiprocessors_.l1_bytes) {
+  constexpr Index tables_that_l1_must_hold = 4;
+  if (tables_that_l1_must_hold * part_bytes <= multiprocessors_.l1_bytes) {
     part.counts.l2_bytes += std::min(loads_.misses(HUGE_VAL) * sector_bytes,
                                      static_cast<double>(part_bytes * multiprocessors_.count));
   } else {

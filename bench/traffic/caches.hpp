@@ -34,7 +34,7 @@ class Caches {
   struct Flow {
     double bytes = 0;
     double first_bytes = 0;
-    /// Summed over `bytes`.
+    /// The `Scale`'s two reaches, each summed with the bytes as its weight.
     double reach = 0;
     double reach_at_once = 0;
 

@@ -5,7 +5,7 @@
 
 namespace layoutbench::detail {
 
-/// Of whole launches, scaled up from the sample that a model follows.
+/// The traffic of whole launches, scaled up from the sample that a model follows.
 struct Counts {
   /// For each `Operation`: instructions of a warp, and the 32-byte sectors that they touch in L1.
   double requests[operations]{};
@@ -42,7 +42,7 @@ struct Counts {
   }
 };
 
-/// Of accesses at random to so many bytes, the share that misses L2.
+/// The share of random accesses to `held_bytes` of data that miss L2.
 inline double missed_share(double held_bytes, Index l2_bytes) {
   const auto room = static_cast<double>(l2_bytes);
   return held_bytes > room ? 1 - room / held_bytes : 0;

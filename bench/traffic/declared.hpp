@@ -12,7 +12,7 @@ class DeclaredTraffic final : public TrafficModel {
  public:
   explicit DeclaredTraffic(RecordRunner& runner);
 
-  /// It knows `dram_bytes` and `footprint_bytes`. The mapping must be allocated.
+  /// Fills in `dram_bytes` and `footprint_bytes`. The mapping must be allocated.
   [[nodiscard]] std::vector<Counts> counts(std::span<const Placement> placements) override;
   /// The bytes that the kernel needs, in any layout.
   [[nodiscard]] double useful_bytes() const;

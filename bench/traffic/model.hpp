@@ -14,11 +14,11 @@ class TrafficModel {
   TrafficModel& operator=(const TrafficModel&) = delete;
   virtual ~TrafficModel() = default;
 
-  /// For each launch. `placements` are those of the first collections; the others lie as plain
-  /// arrays. A count that the model cannot know is 0.
+  /// The counts of each launch. `placements` are those of the first collections; the others lie as
+  /// plain arrays. A count that the model cannot know is 0.
   [[nodiscard]] virtual std::vector<Counts> counts(std::span<const Placement> placements) = 0;
 
-  /// Of all launches.
+  /// The counts of all launches together.
   [[nodiscard]] Counts total(std::span<const Placement> placements) {
     Counts sum;
     for (const Counts& launch : counts(placements)) {

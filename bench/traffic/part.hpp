@@ -24,7 +24,7 @@ class Part {
     return plane >= first_plane_ && plane < end_plane_;
   }
   [[nodiscard]] Placement::Joining joining(Index plane) const;
-  /// Of a record's element in a plane, from the line in which the part starts.
+  /// The address of a record's element in a plane, counted from the line in which the part starts.
   [[nodiscard]] Index element_address(const Plane& plane, Index record) const;
   /// Leaves the accesses that the compiler makes of these. Their offsets count within the element.
   void join(std::vector<Moved>& moved) const;

@@ -30,7 +30,7 @@ Placement seen_through_view(Placement placement);
 /// Lays out one collection of the record type at that position.
 using PlaceRecords = std::function<Placement(Index type, const RecordType& record, Shape shape)>;
 
-/// For each collection that has inputs, at the sizes in the trace.
+/// The placement of each collection that has inputs, at the sizes in the trace.
 std::vector<Placement> placements_of(const Scenario& scenario, const Trace& trace,
                                      const PlaceRecords& place);
 

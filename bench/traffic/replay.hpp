@@ -14,7 +14,7 @@ class Replay final : public TrafficModel {
   /// The trace must outlive this.
   explicit Replay(const Trace& trace);
 
-  /// It knows all but `footprint_bytes`. A group of columns that an earlier call had is not
+  /// Fills in all but `footprint_bytes`. A group of columns that an earlier call had is not
   /// replayed again. Throws `Error` for placements of other collections than the trace's.
   [[nodiscard]] std::vector<Counts> counts(std::span<const Placement> placements) override;
 

@@ -1,9 +1,8 @@
 #include "bench/traffic/resolve.hpp"
 
-#include <cxxabi.h>
-
 #include <algorithm>
 #include <array>
+#include <layoutbench/bench/model/type_spelling.hpp>
 #include <map>
 
 namespace layoutbench::detail {
@@ -129,25 +128,12 @@ Trace Resolver::resolve(const Machine& machine, std::vector<RawLaunch> launches)
 }
 
 std::string kernel_name(const RawLaunch& launch) {
-  return launch.label.empty() ? bare_function_name(launch.function) : launch.label;
-}
-
-std::string bare_function_name(const std::string& symbol) {
-  const std::unique_ptr<char, void (*)(void*)> plain(
-      symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr)
-                               : nullptr,
-      std::free);
-  std::string name;
-  int depth = 0;
-  for (const char c : std::string_view(plain ? plain.get() : symbol.c_str())) {
-    depth += c == '<' || c == '(' ? 1 : 0;
-    if (depth == 0 && (c == ':' || c == ' ')) {
-      name.clear();
-    } else if (depth == 0) {
-      name += c;
-    }
-    depth -= c == '>' || c == ')' ? 1 : 0;
+  if (!launch.label.empty()) {
+    return launch.label;
   }
+  // A plain name such as `f` is also the mangled name of a type.
+  const std::string& symbol = launch.function;
+  const std::string name = bare_name(symbol.starts_with("_Z") ? demangled(symbol.c_str()) : symbol);
   return name.empty() || name.starts_with("_Z") ? "kernel" : name;
 }
 

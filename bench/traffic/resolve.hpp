@@ -17,7 +17,7 @@ class Resolver {
   /// Throws `Error` unless each column of the collections is one array, as in `soa`.
   Resolver(std::span<const Mapping> collections, FindAllocation find_allocation);
 
-  /// Those of the columns, in rising order.
+  /// The address ranges of the columns, in rising order.
   [[nodiscard]] std::span<const AddressRange> ranges() const { return ranges_; }
   [[nodiscard]] Trace resolve(const Machine& machine, std::vector<RawLaunch> launches);
 
@@ -36,8 +36,5 @@ class Resolver {
 
 /// The name that a launch has in a trace.
 std::string kernel_name(const RawLaunch& launch);
-
-/// A function's name without its scopes, template arguments and parameters.
-std::string bare_function_name(const std::string& symbol);
 
 }  // namespace layoutbench::detail

@@ -30,7 +30,7 @@ class Reuse {
   };
 
   Sectors all_;
-  /// By age, but for those that are gone.
+  /// The sectors that L1 may still hold, by their age.
   std::vector<Sectors> kept_;
 };
 

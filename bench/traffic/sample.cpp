@@ -17,7 +17,7 @@ class Footprint {
   }
 
   struct Shares {
-    /// Of the bytes, those that are new to their stretch.
+    /// The share of the bytes that their stretch touches for the first time.
     double fresh = 1;
     double span_bytes = 0;
     double turn_span_bytes = 0;
@@ -44,7 +44,7 @@ class Footprint {
   /// Where each touch starts and ends.
   using Touched = std::vector<std::pair<Index, Index>>;
 
-  /// It sorts each list.
+  /// The mean distance over which a list's touches range. It sorts each list.
   template <class Key>
   static double mean_span(std::map<Key, Touched>& lists) {
     double spans = 0;

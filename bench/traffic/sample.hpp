@@ -12,11 +12,11 @@ namespace layoutbench::detail {
 struct ColumnUse {
   Index collection = 0;
   Index column = 0;
-  /// For each `Operation`, with repeats.
+  /// The bytes of each `Operation`, counting a byte each time that it is touched.
   double bytes[operations]{};
   /// The distinct bytes that are read, plus those that are written.
   double used_bytes = 0;
-  /// Of its requests, those whose lanes lie further apart than two warps' worth of records.
+  /// The share of its requests whose lanes lie further apart than two warps' worth of records.
   double gathered_share = 0;
 };
 
@@ -41,12 +41,12 @@ struct Moved {
 /// Requests of one warp that do the same to the same records, so that a layout may join them.
 struct Bundle {
   const Request* request;
-  /// How many its warp has taken before it.
+  /// How many bundles its warp has taken before this one.
   std::uint32_t turn;
   Index collection;
-  /// Of each active lane.
+  /// The record that each active lane touches.
   std::vector<Index> records;
-  /// Empty for a request whose lanes differ in more than the record. That joins no other.
+  /// Empty for a request whose lanes differ in more than the record. Such a request joins no other.
   std::vector<Moved> moved;
 };
 

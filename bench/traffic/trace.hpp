@@ -50,7 +50,7 @@ struct Request {
   /// A bit for each active lane. Their touches start at `first_touch`.
   std::uint32_t lanes;
   std::uint32_t first_touch;
-  /// Of each lane.
+  /// The bytes that each lane moves.
   std::uint16_t bytes;
   Operation operation;
   std::uint8_t unused = 0;

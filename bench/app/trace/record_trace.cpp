@@ -83,7 +83,7 @@ class RecordedLaunch {
                                          resolver.ranges(), [&] { prepare(); }, [&] { launch(); }));
   }
 
-  /// For a layout in which each collection is one array.
+  /// Counts the bytes alone. Each collection must be one array, as in `aos`.
   [[nodiscard]] std::vector<TracedLaunch> count() {
     std::map<Index, Index> by_start;
     for (Index c = 0; c < traced_.size(); ++c) {

@@ -10,6 +10,9 @@ namespace {
 
 constexpr const char* operation_names[operations] = {"load", "store", "atomic"};
 
+/// A column counts as gathered if more of its requests than this are.
+constexpr double least_gathered_share = 0.25;
+
 Json counts_json(const Counts& counts) {
   Json json;
   for (Index op = 0; op < operations; ++op) {
@@ -64,7 +67,7 @@ Json kernel_json(const KernelSums& kernel, Index collections) {
       Json column{{"collection", key.first}, {"column", key.second}};
       add_bytes(column, use.bytes);
       column["used_bytes"] = std::llround(use.used_bytes);
-      column["pattern"] = use.gathered_share > 0.25 ? "gathered" : "streamed";
+      column["pattern"] = use.gathered_share > least_gathered_share ? "gathered" : "streamed";
       columns.push_back(std::move(column));
     }
   }
@@ -96,7 +99,7 @@ Json on_structs_json(const Trace& trace, const std::string& kernel) {
   return all;
 }
 
-/// By the `layout` of a row.
+/// The candidates' assignments, by the name that a row has as its `layout`.
 std::map<std::string, Assignment> candidate_layouts(const Subject& subject) {
   std::map<std::string, Assignment> all;
   for (const Variant& variant : subject.variants) {

@@ -125,7 +125,7 @@ class CudaBackend final : public Backend {
                   stream());
   }
 
-  void start_group() override { timer_.trust_gate(); }
+  void start_group() override { timer_.reset_gate(); }
 
   [[nodiscard]] std::vector<std::string> disturbances() override {
     std::vector<std::string> flags = monitor_.flags();

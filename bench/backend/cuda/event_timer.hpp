@@ -21,7 +21,7 @@ class EventTimer final : public Timer {
   [[nodiscard]] double take_untimed_seconds() override;
   /// Whether the gate had to be given up.
   [[nodiscard]] bool ungated() const { return timeouts_ >= most_timeouts; }
-  void trust_gate() { timeouts_ = 0; }
+  void reset_gate() { timeouts_ = 0; }
 
  private:
   static constexpr int most_timeouts = 3;

@@ -18,7 +18,7 @@ void queue_scan(const Stripes& stripes, std::byte value, Counter* count, Stream 
 void queue_digest(const Mapping& mapping, Index first, Counter* chain, Counter* sums,
                   Stream stream);
 
-/// In pinned memory, where both the host and the gate kernel see it.
+/// The gate's flags. They lie in pinned memory, where both the host and the gate kernel see it.
 struct GateState {
   volatile std::uint32_t open;
   volatile std::uint32_t timed_out;

@@ -14,7 +14,7 @@ struct AddressRange {
 
 /// One instruction of one warp.
 struct RawRequest {
-  /// Counted over the whole grid.
+  /// The warp's number in the whole grid.
   std::uint64_t warp;
   std::uint32_t lanes;
   std::uint16_t bytes;
@@ -24,14 +24,14 @@ struct RawRequest {
   std::uint64_t addresses[32];
 };
 
-/// The orders for one launch: to count all its accesses, or to keep those of some warps.
-struct PatchOrders {
+/// What to do in one launch: to count all its accesses, or to keep those of some warps.
+struct RecordingPlan {
   static constexpr unsigned most_stretches = 8;
   /// Blocks count in so many copies of the totals, so that they seldom wait for each other.
   static constexpr unsigned copies = 32;
 
-  /// Null for a sample. A copy has the bytes of each operation in each range, the same for all
-  /// other memory, and then the number of requests.
+  /// The counters, or null when a sample is taken. Each copy of them has the bytes of each
+  /// operation in each range, the same for all other memory, and then the number of requests.
   unsigned long long* totals;
   /// In rising order.
   const AddressRange* ranges;

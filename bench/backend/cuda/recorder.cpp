@@ -20,27 +20,27 @@ constexpr Index launch_requests = 4096;
 /// Chooses stretches of neighbouring warps that make about so many requests, and the room for them.
 /// Long warps get up to four times that, so that several blocks are seen, and the longest up to 24
 /// times, so that one whole block is.
-void choose_stretches(const RawLaunch& launch, Index wanted_requests, PatchOrders& orders) {
+void choose_stretches(const RawLaunch& launch, Index wanted_requests, RecordingPlan& plan) {
   const Index warps = launch.blocks * launch.block_warps;
   const Index warp_requests = std::max<Index>(divide_up(launch.request_count, warps), 1);
   const Index fitting = wanted_requests / warp_requests;
   const Index of_block = std::min(24 * wanted_requests / warp_requests, launch.block_warps);
   const Index sampled = std::max({fitting, std::min<Index>(4 * fitting, 64), of_block, Index{1}});
-  orders.capacity = std::max(6 * wanted_requests, of_block * warp_requests * 3 / 2);
+  plan.capacity = std::max(6 * wanted_requests, of_block * warp_requests * 3 / 2);
   const Index stretches =
-      sampled >= warps ? 1 : std::clamp<Index>(sampled / 8, 1, PatchOrders::most_stretches);
-  orders.stretch_warps = sampled / stretches;
-  if (sampled < warps && orders.stretch_warps > launch.block_warps) {
-    orders.stretch_warps -= orders.stretch_warps % launch.block_warps;
+      sampled >= warps ? 1 : std::clamp<Index>(sampled / 8, 1, RecordingPlan::most_stretches);
+  plan.stretch_warps = sampled / stretches;
+  if (sampled < warps && plan.stretch_warps > launch.block_warps) {
+    plan.stretch_warps -= plan.stretch_warps % launch.block_warps;
   }
   const Index period = warps / stretches;
-  const Index slack = period - std::min<Index>(period, orders.stretch_warps);
-  for (Index s = 0; s < PatchOrders::most_stretches; ++s) {
+  const Index slack = period - std::min<Index>(period, plan.stretch_warps);
+  for (Index s = 0; s < RecordingPlan::most_stretches; ++s) {
     // Steps of the golden ratio keep them from all starting at the edge of a grid.
     const Index k = std::min(s, stretches - 1);
     const double shift = std::fmod(0.618034 * static_cast<double>(k), 1);
     const Index first = k * period + static_cast<Index>(shift * static_cast<double>(slack));
-    orders.first_warps[s] = first - first % launch.block_warps;
+    plan.first_warps[s] = first - first % launch.block_warps;
   }
 }
 
@@ -53,11 +53,11 @@ class SanitizerRecorder final : public Recorder {
     slots_.clear();
     const DeviceMemory memory;
     const Index counters = 3 * (ranges.size() + 1) + 1;
-    const Index launch_counters = PatchOrders::copies * counters;
+    const Index launch_counters = RecordingPlan::copies * counters;
     const Bytes totals(most_launches * launch_counters * sizeof(Index), memory);
     const Bytes table(ranges.size_bytes() + 1, memory);
     send(table, ranges);
-    std::vector<PatchOrders> given(most_launches);
+    std::vector<RecordingPlan> given(most_launches);
     for (Index l = 0; l < given.size(); ++l) {
       given[l].totals = reinterpret_cast<unsigned long long*>(totals.data()) + l * launch_counters;
       given[l].ranges = reinterpret_cast<const AddressRange*>(table.data());
@@ -83,7 +83,7 @@ class SanitizerRecorder final : public Recorder {
   std::vector<RawLaunch> record(std::span<const AddressRange> ranges,
                                 const std::function<void()>& prepare,
                                 const std::function<void()>& work) override {
-    std::vector<PatchOrders> given(count(ranges, prepare, work).size());
+    std::vector<RecordingPlan> given(count(ranges, prepare, work).size());
     const Index wanted = std::min(launch_requests, step_requests / launches_.size());
     std::vector<Bytes> requests;
     for (Index l = 0; l < given.size(); ++l) {
@@ -132,18 +132,18 @@ class SanitizerRecorder final : public Recorder {
     return values;
   }
 
-  /// Gives the patched kernels their orders, and reads back what they have made of them.
-  void run(std::vector<PatchOrders>& given, const std::function<void()>& prepare,
+  /// Gives the patched kernels their plans, and reads back what they have made of them.
+  void run(std::vector<RecordingPlan>& given, const std::function<void()>& prepare,
            const std::function<void()>& work, bool first) {
-    const Bytes orders(given.size() * sizeof(PatchOrders), DeviceMemory{});
+    const Bytes plans(given.size() * sizeof(RecordingPlan), DeviceMemory{});
     prepare();
-    send(orders, std::span<const PatchOrders>(given));
-    run_watched(work, reinterpret_cast<const PatchOrders*>(orders.data()), first);
-    given = fetch<PatchOrders>(orders.data(), given.size());
+    send(plans, std::span<const RecordingPlan>(given));
+    run_watched(work, reinterpret_cast<const RecordingPlan*>(plans.data()), first);
+    given = fetch<RecordingPlan>(plans.data(), given.size());
   }
 
   /// The first run lists the launches, and the second finds them again by name and number.
-  void run_watched(const std::function<void()>& work, const PatchOrders* orders, bool first) {
+  void run_watched(const std::function<void()>& work, const RecordingPlan* plans, bool first) {
     std::map<std::string, Index> seen;
     bool too_many = false;
     LAYOUTBENCH_DETAIL_CUDA(cudaDeviceSynchronize());
@@ -160,7 +160,7 @@ class SanitizerRecorder final : public Recorder {
         slots.push_back(launches_.size());
         launches_.push_back({label_, function, blocks, divide_up(threads, 32)});
       }
-      return number < slots.size() ? orders + slots[number] : nullptr;
+      return number < slots.size() ? plans + slots[number] : nullptr;
     });
     LAYOUTBENCH_DETAIL_CUDA(cudaDeviceSynchronize());
     if (too_many) {

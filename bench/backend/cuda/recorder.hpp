@@ -15,7 +15,7 @@ namespace layoutbench::detail {
 
 struct Multiprocessors {
   Index count = 0;
-  /// Of each one.
+  /// The clock rate, resident warps and L1 of one multiprocessor.
   double cycles_per_second = 0;
   Index most_warps = 0;
   Index l1_bytes = 0;
@@ -29,7 +29,7 @@ struct RawLaunch {
   Index block_warps = 0;
   /// A function's first launches stand for all of them.
   double repeats = 1;
-  /// Exact. For each range and then for all other memory, the bytes of each operation.
+  /// The exact bytes of each operation: in each range, and then in all other memory.
   std::vector<Index> totals{};
   Index request_count = 0;
   /// Where the stretches of the sample start, and their requests in the order of issue.

@@ -88,11 +88,11 @@ void Sanitizer::on_event(void* self, int domain, unsigned event, const void* dat
     const auto product = [](const unsigned(&sides)[3]) {
       return Index{sides[0]} * sides[1] * sides[2];
     };
-    const void* const orders =
+    const void* const plan =
         api.listener_ == nullptr
             ? nullptr
             : (*api.listener_)(launch.name, product(launch.grid), product(launch.block));
-    api.require("sanitizerSetCallbackData", launch.function, orders);
+    api.require("sanitizerSetCallbackData", launch.function, plan);
   } else {
     api.saw_graph_ = true;
   }

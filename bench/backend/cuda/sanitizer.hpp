@@ -13,7 +13,7 @@ namespace layoutbench::detail {
 /// `patch/on_access.cu`, and must live until the process ends.
 class Sanitizer {
  public:
-  /// Gives the `PatchOrders` of a launch, on the device, or null. It must not call CUDA.
+  /// Gives the `RecordingPlan` of a launch, on the device, or null. It must not call CUDA.
   using Listener = std::function<const void*(const char* function, Index blocks, Index threads)>;
 
   /// Throws `Error` if the library is missing or refuses.

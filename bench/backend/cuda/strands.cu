@@ -8,7 +8,7 @@ namespace {
 
 constexpr unsigned strand_threads = 256;
 
-/// As many as fit the 4 KB that a kernel's arguments may take on any driver.
+/// As many strands as fit the 4 KB that a kernel's arguments may take on any driver.
 struct StrandTable {
   static constexpr Index capacity = 48;
   Strand each[capacity];

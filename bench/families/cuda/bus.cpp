@@ -18,7 +18,10 @@ const Memory& pageable_memory() {
 }
 
 Group bus_group(Key key, Index bytes) {
-  return {.key = std::move(key), .effort = static_cast<double>(bytes) / 2e10, .crosses_bus = true};
+  constexpr double rough_bytes_per_second = 2e10;
+  return {.key = std::move(key),
+          .effort = static_cast<double>(bytes) / rough_bytes_per_second,
+          .crosses_bus = true};
 }
 
 Move bus_move(Direction direction, Site host, Site device) {
@@ -44,15 +47,20 @@ void add_bus_ceilings(Catalogue& catalogue, Group& group) {
   }
 }
 
-void add_collection_bus_groups(Catalogue& catalogue, const Payload& payload) {
-  // A collection moves at its real size, so each cell takes far longer than a workload's.
-  const auto reach = [](const LayoutInfo& layout, bool pinned) {
-    const bool main_layout = is_main_layout(layout.name);
-    return reach_if(pinned && main_layout, Reach::quick,
-                    reach_if(pinned || main_layout, Reach::full));
-  };
-  add_collection_transfer_group(catalogue, payload, reach);
-  add_bus_convert_group(catalogue, payload, reach);
+Reach bus_reach(const Payload& payload, const LayoutInfo& layout, bool pinned) {
+  if (!payload.at_real_size) {
+    return reach_if(!payload.subject.brief(), Reach::quick);
+  }
+  const bool main_layout = is_main_layout(layout.name);
+  return reach_if(pinned && main_layout, Reach::quick,
+                  reach_if(pinned || main_layout, Reach::full));
+}
+
+void add_bus_copies(Catalogue& catalogue, const Payload& payload, Size size) {
+  add_transfer_group(catalogue, payload, size);
+  if (size.compared()) {
+    add_bus_convert_group(catalogue, payload);
+  }
 }
 
 void add_bus_groups(Catalogue& catalogue, const Scenario& scenario) {
@@ -61,13 +69,7 @@ void add_bus_groups(Catalogue& catalogue, const Scenario& scenario) {
       continue;
     }
     if (scenario.primary) {
-      add_transfer_group(catalogue, scenario, size);
-    }
-    if (scenario.primary && size.compared()) {
-      add_bus_convert_group(catalogue, generated_payload(catalogue, scenario, size.count),
-                            [&](const LayoutInfo&, bool) {
-                              return reach_if(!scenario.subject->brief(), Reach::quick);
-                            });
+      add_bus_copies(catalogue, generated_payload(catalogue, scenario, size.count), size);
     }
     if ((scenario.primary || scenario.subject->weight) && size.compared()) {
       add_step_group(catalogue, scenario, size.count);

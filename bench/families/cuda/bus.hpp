@@ -24,12 +24,11 @@ Move bus_move(Direction direction, Site host, Site device);
 /// One `cudaMemcpyAsync` or `cudaMemcpy2DAsync` for each region, whatever the memory.
 Mover plain_memcpy(Workspace& workspace);
 
-void add_transfer_group(Catalogue& catalogue, const Scenario& scenario, Size size);
-/// Which presets hold the cells of a layout in pinned or pageable memory.
-using BusReach = const std::function<Reach(const LayoutInfo& layout, bool pinned)>&;
+/// Which presets hold the copies of a layout from or to pinned or pageable memory.
+Reach bus_reach(const Payload& payload, const LayoutInfo& layout, bool pinned);
 
-void add_collection_transfer_group(Catalogue& catalogue, const Payload& payload, BusReach reach);
-void add_bus_convert_group(Catalogue& catalogue, const Payload& payload, BusReach reach);
+void add_transfer_group(Catalogue& catalogue, const Payload& payload, Size size);
+void add_bus_convert_group(Catalogue& catalogue, const Payload& payload);
 void add_step_group(Catalogue& catalogue, const Scenario& scenario, Index count);
 
 }  // namespace layoutbench::detail

@@ -4,7 +4,7 @@
 
 namespace layoutbench::detail {
 
-void add_bus_convert_group(Catalogue& catalogue, const Payload& payload, BusReach reach) {
+void add_bus_convert_group(Catalogue& catalogue, const Payload& payload) {
   const std::string& workload = payload.subject.name;
   const LayoutInfo& aos = payload.type().layout("aos");
   Group group =
@@ -22,8 +22,8 @@ void add_bus_convert_group(Catalogue& catalogue, const Payload& payload, BusReac
                        {"to", up ? layout.name : "host_aos"},
                        {"method", library ? "library" : "memcpy"},
                        {"host", pinned ? "pinned" : "pageable"}}};
-        group.cells.push_back(
-            {key.with(payload.parts), reach(layout, pinned), move_trial(payload.workspace, move)});
+        group.cells.push_back({key.with(payload.parts), bus_reach(payload, layout, pinned),
+                               move_trial(payload.workspace, move)});
       };
       add(aos, /*library=*/false);
       for (const LayoutInfo& layout : payload.type().layouts) {

@@ -26,6 +26,7 @@ Move routed_move(Direction direction, const HostSide& side, const LayoutInfo& la
   Move move = bus_move(direction, {{&layout}, &side.memory()}, {{&layout}});
   move.make_mover = [&](Workspace& workspace) -> Mover {
     const auto launcher = std::make_shared<Launcher>(workspace.problem, kernel);
+    // The records are placed later, and their address goes into the frame with each move.
     void* const results = results_of(workspace.with_plain_arrays({}));
     return [&, launcher, results, memcpy = plain_memcpy(workspace)](End from, End to) {
       side.library ? workspace.backend.copy(from, to, from.mapping.count) : memcpy(from, to);
@@ -38,78 +39,55 @@ Move routed_move(Direction direction, const HostSide& side, const LayoutInfo& la
   return move;
 }
 
-Reach reach_of(Size size, const HostSide& side, const LayoutInfo& layout, const Variant& kernel) {
+Reach routed_reach(Size size, const HostSide& side, const LayoutInfo& layout,
+                   const Variant& kernel) {
   if (!size.compared()) {
     return reach_if(kernel.on_main_route() && is_main_layout(layout.name), Reach::quick);
   }
   return reach_if(kernel.on_main_route() || side.pinned(), Reach::quick, Reach::full);
 }
 
-/// One cell of a layout on one side and in one direction.
-struct TransferCell {
-  Key::Parts parts;
-  Reach reach;
-  Move move;
-  std::string obstacle{};
-};
-
-using LayoutCells =
-    std::function<std::vector<TransferCell>(Direction, const HostSide&, const LayoutInfo&)>;
-
-void add_group(Catalogue& catalogue, const Payload& payload, BusReach bare_reach,
-               const LayoutCells& cells_of) {
-  const LayoutInfo& aos = payload.type().layout("aos");
-  Group group = bus_group({"transfer", payload.subject.name, payload.parts}, payload.bytes);
-  for (const HostSide& side : host_sides) {
-    for (const Direction direction : directions) {
-      const auto add = [&](TransferCell cell) {
-        cell.parts.insert(cell.parts.end(),
-                          {{"direction", name_of(direction)}, {"host", side.name}});
-        group.cells.push_back({cell_key(group, std::move(cell.parts)),
-                               reach_if(!payload.subject.brief(), cell.reach),
-                               move_trial(payload.workspace, cell.move), std::move(cell.obstacle)});
-      };
-      // Each kind of memory has one bare copy, which the ring shares with `pageable`.
-      if (side.pinned() || !side.library) {
-        Move bare = bus_move(direction, {{&aos}, &side.memory()}, {{&aos}});
-        bare.make_mover = plain_memcpy;
-        add({{{"method", "memcpy"}}, bare_reach(aos, side.pinned()), bare});
-      }
-      for (const LayoutInfo& layout : payload.type().layouts) {
-        std::ranges::for_each(cells_of(direction, side, layout), add);
-      }
+void add_side(Group& group, const DeviceInfo& device, const Payload& payload, Size size,
+              const HostSide& side, Direction direction) {
+  const auto add = [&](Key::Parts parts, Reach reach, const Move& move, std::string obstacle = "") {
+    parts.insert(parts.end(), {{"direction", name_of(direction)}, {"host", side.name}});
+    group.cells.push_back({cell_key(group, std::move(parts)),
+                           reach_if(!payload.subject.brief(), reach),
+                           move_trial(payload.workspace, move), std::move(obstacle)});
+  };
+  const auto unrouted = [&](const LayoutInfo& layout, bool library) {
+    Move move = bus_move(direction, {{&layout}, &side.memory()}, {{&layout}});
+    move.make_mover = library ? nullptr : plain_memcpy;
+    return move;
+  };
+  // Each kind of memory has one bare copy, which the ring shares with `pageable`.
+  if (side.pinned() || !side.library) {
+    const LayoutInfo& aos = payload.type().layout("aos");
+    add({{"method", "memcpy"}}, bus_reach(payload, aos, side.pinned()), unrouted(aos, false));
+  }
+  for (const LayoutInfo& layout : payload.type().layouts) {
+    if (payload.subject.variants.empty()) {
+      add({{"layout", layout.name}}, bus_reach(payload, layout, side.pinned()),
+          unrouted(layout, side.library));
+    }
+    for (const Variant* kernel : kernels_in(payload.subject, layout, device, "tuned")) {
+      add({{"layout", layout.name}, {"route", kernel->route}},
+          routed_reach(size, side, layout, *kernel), routed_move(direction, side, layout, *kernel),
+          kernel->obstacle);
     }
   }
-  catalogue.add(std::move(group));
 }
 
 }  // namespace
 
-void add_transfer_group(Catalogue& catalogue, const Scenario& scenario, Size size) {
-  const auto by_route = [&](Direction direction, const HostSide& side, const LayoutInfo& layout) {
-    std::vector<TransferCell> cells;
-    for (const Variant* kernel :
-         kernels_in(*scenario.subject, layout, catalogue.device(), "tuned")) {
-      cells.push_back({{{"layout", layout.name}, {"route", kernel->route}},
-                       reach_of(size, side, layout, *kernel),
-                       routed_move(direction, side, layout, *kernel),
-                       kernel->obstacle});
+void add_transfer_group(Catalogue& catalogue, const Payload& payload, Size size) {
+  Group group = bus_group({"transfer", payload.subject.name, payload.parts}, payload.bytes);
+  for (const HostSide& side : host_sides) {
+    for (const Direction direction : directions) {
+      add_side(group, catalogue.device(), payload, size, side, direction);
     }
-    return cells;
-  };
-  add_group(
-      catalogue, generated_payload(catalogue, scenario, size.count),
-      [](const LayoutInfo&, bool) { return Reach::quick; }, by_route);
-}
-
-void add_collection_transfer_group(Catalogue& catalogue, const Payload& payload, BusReach reach) {
-  const auto plain = [&](Direction direction, const HostSide& side, const LayoutInfo& layout) {
-    Move move = bus_move(direction, {{&layout}, &side.memory()}, {{&layout}});
-    move.make_mover = side.library ? nullptr : plain_memcpy;
-    return std::vector<TransferCell>{
-        {{{"layout", layout.name}}, reach(layout, side.pinned()), move}};
-  };
-  add_group(catalogue, payload, reach, plain);
+  }
+  catalogue.add(std::move(group));
 }
 
 }  // namespace layoutbench::detail

@@ -2,7 +2,7 @@
 
 #include "bench/backend/cuda/patch_data.hpp"
 
-using layoutbench::detail::PatchOrders;
+using layoutbench::detail::RecordingPlan;
 
 namespace {
 
@@ -20,21 +20,21 @@ struct WarpAccess {
   }
 };
 
-__device__ __forceinline__ void count_access(const PatchOrders& orders, const WarpAccess& access) {
+__device__ __forceinline__ void count_access(const RecordingPlan& plan, const WarpAccess& access) {
   unsigned range = 0;
-  for (unsigned end = orders.range_count; range < end;) {
+  for (unsigned end = plan.range_count; range < end;) {
     const unsigned middle = (range + end) / 2;
-    if (orders.ranges[middle].end <= access.address) {
+    if (plan.ranges[middle].end <= access.address) {
       range = middle + 1;
     } else {
       end = middle;
     }
   }
-  if (range < orders.range_count && access.address < orders.ranges[range].start) {
-    range = orders.range_count;
+  if (range < plan.range_count && access.address < plan.ranges[range].start) {
+    range = plan.range_count;
   }
-  const unsigned counters = 3 * (orders.range_count + 1) + 1;
-  unsigned long long* const totals = orders.totals + access.block % PatchOrders::copies * counters;
+  const unsigned counters = 3 * (plan.range_count + 1) + 1;
+  unsigned long long* const totals = plan.totals + access.block % RecordingPlan::copies * counters;
 #if __CUDA_ARCH__ >= 700
   const unsigned alike = __match_any_sync(access.lanes, range);
 #else
@@ -48,21 +48,21 @@ __device__ __forceinline__ void count_access(const PatchOrders& orders, const Wa
   }
 }
 
-__device__ __forceinline__ void keep_access(PatchOrders& orders, const WarpAccess& access) {
+__device__ __forceinline__ void keep_access(RecordingPlan& plan, const WarpAccess& access) {
   bool sampled = false;
-  for (const std::uint64_t first : orders.first_warps) {
-    sampled |= access.warp - first < orders.stretch_warps;
+  for (const std::uint64_t first : plan.first_warps) {
+    sampled |= access.warp - first < plan.stretch_warps;
   }
   if (!sampled) {
     return;
   }
-  unsigned place = orders.capacity;
-  if (access.leads(access.lanes) && orders.asked < orders.capacity) {
-    place = atomicAdd(&orders.asked, 1);
+  unsigned place = plan.capacity;
+  if (access.leads(access.lanes) && plan.asked < plan.capacity) {
+    place = atomicAdd(&plan.asked, 1);
   }
   place = __shfl_sync(access.lanes, place, __ffs(static_cast<int>(access.lanes)) - 1);
-  if (place < orders.capacity) {
-    auto& request = orders.requests[place];
+  if (place < plan.capacity) {
+    auto& request = plan.requests[place];
     request.addresses[access.lane] = access.address;
     request.warp = access.warp;
     request.lanes = access.lanes;
@@ -79,8 +79,8 @@ extern "C" __device__ __noinline__ int layoutbench_on_access(void* data, std::ui
                                                              unsigned flags,
                                                              const void* /*value*/) {
   const unsigned lanes = __activemask();
-  auto* const orders = static_cast<PatchOrders*>(data);
-  if (orders == nullptr || (flags & 3U) == 0 || (flags & 8U) != 0) {
+  auto* const plan = static_cast<RecordingPlan*>(data);
+  if (plan == nullptr || (flags & 3U) == 0 || (flags & 8U) != 0) {
     return 0;
   }
   const std::uint64_t block =
@@ -90,10 +90,10 @@ extern "C" __device__ __noinline__ int layoutbench_on_access(void* data, std::ui
   const WarpAccess access{block,           block * block_warps + thread / 32,        thread % 32,
                           lanes,           reinterpret_cast<std::uint64_t>(address), bytes,
                           (flags & 3U) - 1};
-  if (orders->totals != nullptr) {
-    count_access(*orders, access);
+  if (plan->totals != nullptr) {
+    count_access(*plan, access);
   } else {
-    keep_access(*orders, access);
+    keep_access(*plan, access);
   }
   // The lanes go on together, as they would have without this call.
   __syncwarp(lanes);
