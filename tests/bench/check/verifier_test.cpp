@@ -67,19 +67,19 @@ struct Creep {
 
 /// What the verifier says once `spoil` has changed a record of the right output.
 template <class W = Sort>
-std::string verdict(Index index, const std::function<void(Item&)>& spoil) {
+std::string verdict(Index index, const std::function<void(Item&)>& spoil, Index count = 5000) {
   static const Scenario scenario =
       scenario_of(describe_workload<W, Fields<>, TypeList<Aos>>("sort", TypeList<>{}));
   const auto backend = open_host_backend("", true);
-  const Workspace workspace(*backend, scenario, 5000, 1);
+  const Workspace workspace(*backend, scenario, count, 1);
   Verifier verifier(workspace);
   RecordRunner runner(workspace.problem);
-  const Batch got = runner.run(runner.inputs(0, 5000), {});
+  const Batch got = runner.run(runner.inputs(0, count), {});
   spoil(*reinterpret_cast<Item*>(got.element(0, index)));
   try {
     verifier.verify([&] {
       Placed placed = workspace.allocate_apart({0});
-      backend->copy({got.mapping(0, 5000), false}, {placed.mappings[0], true}, 5000);
+      backend->copy({got.mapping(0, count), false}, {placed.mappings[0], true}, count);
       return placed;
     });
   } catch (const Error& error) {
@@ -111,6 +111,16 @@ TEST(Verifier, AnErrorAsLargeAsTheChangeFailsWhateverElseIsInTheField) {
     const std::string found = verdict<Creep>(index, [](Item& i) { i.x = 400; });
     EXPECT_EQ(found.find("Item.x of record " + std::to_string(index)), 0U) << found;
     EXPECT_EQ(verdict<Creep>(index, next_x), "right");
+  }
+}
+
+TEST(Verifier, FindsAWrongRecordInTheFirstChunkAndInTheLast) {
+  // A chunk has 16 MiB.
+  constexpr Index count = 850000;
+  for (const Index index : {Index{3}, count - 1}) {
+    const std::string found = verdict<Creep>(
+        index, [](Item& i) { i.x = 400; }, count);
+    EXPECT_EQ(found.find("Item.x of record " + std::to_string(index)), 0U) << found;
   }
 }
 
