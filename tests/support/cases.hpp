@@ -3,6 +3,7 @@
 // Every test record in every layout, with the types erased so that one test body serves all.
 
 #include <layoutbench/bench/describe/data.hpp>
+#include <layoutbench/bench/setup.hpp>
 
 #include "tests/support/records.hpp"
 
