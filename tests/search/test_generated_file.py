@@ -1,17 +1,24 @@
 """The search and the library agree on how layouts are written and named, and on filters."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from layoutbench.arguments import Flags
+from layoutbench.entry import InputError
 from layoutbench.results.reading import read_result
 from layoutbench.search.compiled.cells import pattern, step_times
 from layoutbench.search.compiled.library import Library
+from layoutbench.search.compiled.runner import CompilingRunner
 from layoutbench.search.compiled.sources import source
+from layoutbench.search.compiled.workshop import Workshop
 from layoutbench.search.layouts import Proposal, group, grouping, name_of
+from layoutbench.search.picking import next_candidates
+from layoutbench.search.population import Population
 from layoutbench.search.subjects import read_subjects
-from programs import ONCE, Program
+from programs import BUILD, ONCE, Program, run
 
 SMALL = ["--backend=host", "--n=100", "--benchmark_min_time=1x"]
 
@@ -69,3 +76,37 @@ def test_a_mix_is_guided_by_its_declared_fields(wanted):
     mix, program = wanted
     assert [(use.reads, use.writes) for use in mix.records[0].uses] == [({1, 2}, {1})] * 2
     assert (mix.guided_by, program.guided_by) == ("declared", "measuring")
+
+
+@pytest.fixture
+def traced(searched, wanted, tmp_path):
+    """The program, as if a GPU had traced it, and a runner that compiles nothing."""
+    trace = tmp_path / "garden.trace"
+    assert run(BUILD / "tests/write_trace", trace).returncode == 0
+    subject = replace(list(wanted)[1], traces=((trace, 1.0),))
+    return subject, CompilingRunner(
+        Workshop(tmp_path, {}, tmp_path), Library(searched.path), Flags()
+    )
+
+
+def test_the_replay_puts_first_what_keeps_the_gathered_members_together(traced):
+    subject, runner = traced
+    population = Population(subject, seed=1)
+    population.best = subject.plain[1]
+    kind_and_plot = {0, 3}
+
+    def joins_them(candidate):
+        return any(kind_and_plot <= set(each.members) for each in candidate[0].groups or ())
+
+    assert not joins_them(population.propose(1, runner)[0])
+    first = next_candidates(population, runner)[0]
+    assert joins_them(first)
+    apart, together = runner.estimate(subject, [subject.plain[1], first])
+    assert apart > 1.5 * together
+
+
+def test_a_replay_that_fails_says_why(traced):
+    subject, runner = traced
+    subject.traces[0][0].write_bytes(b"cut short")
+    with pytest.raises(InputError, match=r"garden\.trace' is missing or is not a whole trace"):
+        next_candidates(Population(subject, seed=1), runner)
