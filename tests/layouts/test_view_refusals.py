@@ -4,8 +4,8 @@ elsewhere gets one error that names the line and the fix. habits_test.cu has tho
 import re
 
 import pytest
-from layoutbench_build.explain_errors import explained, refusals
 
+from layoutbench.build.explain_errors import explained, refusals
 from programs import BUILD, cache_entry, require_cuda_build, run
 
 COPY, REFERENCE, POINTER = "cannot copy a record", "for a 'T&' to refer to", "for a 'T*' to point"
