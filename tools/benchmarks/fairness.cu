@@ -1,7 +1,7 @@
 // Bodies on which generic code can be slower than a person's, each beside a hand-written twin.
 //
 //     scripts/run.sh tools/benchmarks/fairness.cu --benchmark_filter=^kernel/.*cold
-//     tools/audit/check_twins.py results/latest/result.json
+//     .venv/bin/python -m tools.audit.check_twins results/latest/result.json
 
 #include <layoutbench/benchmark.hpp>
 
