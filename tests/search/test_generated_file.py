@@ -18,7 +18,7 @@ from layoutbench.search.layouts import Proposal, group, grouping, name_of
 from layoutbench.search.picking import next_candidates
 from layoutbench.search.population import Population
 from layoutbench.search.subjects import read_subjects
-from programs import BUILD, ONCE, Program, run
+from programs import BUILD, ONCE, ROUTES, Program, require_front_end, run
 
 SMALL = ["--backend=host", "--n=100", "--benchmark_min_time=1x"]
 
@@ -60,6 +60,18 @@ def test_one_layout_has_one_name(searched, wanted):
 def test_the_search_writes_the_file_that_was_compiled(wanted):
     compiled = re.sub("//.*", "", (Path(__file__).parent / "batch.cu").read_text())
     assert "".join(source(wanted, ["argument"]).split()) == "".join(compiled.split())
+
+
+def test_the_file_for_a_gpu_compiles_with_every_route(wanted, tmp_path):
+    def on_gpu(subject):
+        cells = (replace(c, run=replace(c.run, backend="cuda")) for c in subject.fastest)
+        return replace(subject, fastest=tuple(cells))
+
+    text = source({on_gpu(subject): own for subject, own in wanted.items()}, ROUTES)
+    assert text.count("layoutbench::routes::") == len(ROUTES)
+    (tmp_path / "batch.cu").write_text(text)
+    flags = [f"-I{Path(__file__).parent}", "-DLAYOUTBENCH_DETAIL_GPU_ONLY"]
+    require_front_end(tmp_path / "batch.cu", tmp_path, *flags)
 
 
 def test_a_filter_gets_just_the_candidates_checked_and_timed(searched, wanted):
