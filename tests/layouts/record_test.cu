@@ -145,7 +145,7 @@ TEST(Record, KeepsAnAlignmentWiderThanAnyLoad) {
 }
 
 TEST(Record, TakesAnonymousUnionsByTheirLargestMembers) {
-  EXPECT_EQ(detail::column_count<Variant>, 8U);
+  EXPECT_EQ(detail::column_count<written::Variant>, 8U);
 }
 
 }  // namespace
