@@ -31,6 +31,7 @@ def stop_after(program, lines, spin, stop):
     return printed
 
 
+@pytest.mark.unsanitized
 def test_what_fifty_kills_leave_can_be_reported(faults, tmp_path):
     choices = random.Random(50)
     cut_short = 0

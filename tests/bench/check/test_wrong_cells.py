@@ -44,7 +44,11 @@ def test_a_workload_sets_its_own_tolerance_and_sizes(faults, backend):
         ("undeclared_read", "Cell.v is read but not declared; list it in Reads"),
         ("undeclared_write", "Cell.x is written but not declared so"),
         ("reads_what_it_writes", "Cell.x is in Writes, but the body reads it"),
-        ("undeclared_divisor", "Cell.divisor is read but not declared"),
+        pytest.param(
+            "undeclared_divisor",
+            "Cell.divisor is read but not declared",
+            marks=pytest.mark.unsanitized,
+        ),
         ("races", "Cell.x is read from other records while this launch writes it"),
         ("out_of_range", "at index 69 the body reads record 70 of 70"),
         ("changes_nothing", "a kernel that does nothing would pass"),
