@@ -20,7 +20,8 @@ std::vector<DataSet> Workspace::data_sets(const Assignment& layouts, int instanc
     all.push_back(
         {problem.subject().layout_of(collection, layouts), instance, collection.position});
   }
-  std::ranges::stable_partition(all, [](const DataSet& each) { return each.layout == nullptr; });
+  std::stable_partition(all.begin(), all.end(),
+                        [](const DataSet& each) { return each.layout == nullptr; });
   return all;
 }
 
