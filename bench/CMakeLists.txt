@@ -54,6 +54,13 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
+# A library of its own, since a user's benchmark has no need of it.
+file(GLOB sources CONFIGURE_DEPENDS ptx/*.cpp)
+add_library(layoutbench_ptx STATIC EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(layoutbench_ptx PUBLIC layoutbench::bench fmt::fmt)
+set_target_properties(layoutbench_ptx PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+layoutbench_own_target(layoutbench_ptx)
+
 # The tests read the PTX of the other workloads by the names of their files.
 layoutbench_join(LAYOUTBENCH_WORKLOADS workloads "/(fields|gather|grid|md|nbody)\\.cu$")
 layoutbench_add_benchmark(layoutbench ${LAYOUTBENCH_WORKLOADS} families/builtin/records.cu)

@@ -49,7 +49,7 @@ tidy() {
   # Workloads register themselves before main, and seeds are fixed so that runs repeat.
   local checks=-bugprone-throwing-static-initialization,-bugprone-random-generator-seed
   clang-tidy-22 --quiet --config-file=.clang-tidy --checks="$checks" "$1" -- "${as_cuda[@]}" \
-    -std=c++20 -I. -I"$build/include" -isystem "$scratch" -isystem "$cuda/include" \
+    -std=c++20 -DSAMPLE_FOLDER='""' -I. -I"$build/include" -isystem "$scratch" -isystem "$cuda/include" \
     -isystem "$cuda/include/cccl" \
     2> >(grep -v 'warnings* generated' >&2)
 }

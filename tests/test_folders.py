@@ -27,6 +27,7 @@ LAYERS = [
     ["kernels/*.hpp", "for_each.hpp"],
     ["bench/setup.hpp", "bench/program.hpp"],
     ["bench/model/*"],
+    ["bench/ptx/*"],
     ["bench/describe/*"],
     ["bench/benchmark.hpp", "benchmark.hpp", "bench/describe/search.hpp"],
     ["bench/backend/*"],

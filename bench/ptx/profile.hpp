@@ -1,0 +1,64 @@
+#pragma once
+
+// What each site of a kernel touched in one launch. No access is left out.
+
+#include <numeric>
+
+#include "bench/ptx/sites.hpp"
+
+namespace layoutbench::detail::ptx {
+
+/// An allocation, at the address that the application had for it.
+struct Array {
+  std::uint64_t base;
+  Index bytes;
+  /// If an earlier profile has shown it, this one says which of a record's bytes each site touches.
+  Index record_bytes = 0;
+};
+
+/// The accesses of one site to one array. Offsets are from the array's start.
+struct Reach {
+  Index array = 0;
+  /// One of the offsets.
+  Index some_bytes = 0;
+  /// The greatest common divisor of their distances, which is 0 if there was only one.
+  Index stride_bytes = 0;
+  /// The same, of the distances between the lanes of a warp within one request.
+  Index lane_stride_bytes = 0;
+  /// The bounds of the offsets within a record of `record_bytes`, unless that is 0.
+  Index record_bytes = 0;
+  Index lowest_bytes = 0;
+  Index highest_bytes = 0;
+
+  /// Where it may start in a record of that size: rising, and evenly spaced. It is one offset
+  /// unless the field is chosen at run time.
+  [[nodiscard]] std::vector<Index> offsets_in(Index bytes) const {
+    const Index step = std::gcd(stride_bytes, bytes);
+    const bool is_bounded = bytes == record_bytes;
+    std::vector<Index> offsets;
+    for (Index offset = is_bounded ? lowest_bytes : some_bytes % step;
+         offset <= (is_bounded ? highest_bytes : bytes - 1); offset += step) {
+      offsets.push_back(offset);
+    }
+    return offsets;
+  }
+};
+
+inline constexpr Index most_arrays_of_a_site = 4;
+
+struct SiteProfile {
+  Site site;
+  /// In the order of the arrays.
+  std::vector<Reach> reaches{};
+  /// Whether it also touched other memory, such as a record on the stack.
+  bool goes_elsewhere = false;
+};
+
+struct Profile {
+  std::vector<Array> arrays;
+  std::vector<SiteProfile> sites;
+  /// For each array, whether a site reached both it and too many others to follow.
+  std::vector<bool> is_among_many;
+};
+
+}  // namespace layoutbench::detail::ptx

@@ -1,0 +1,203 @@
+#include "bench/ptx/record_numbers.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+namespace layoutbench::detail::ptx {
+namespace {
+
+/// Each of Newton's steps doubles the bits that are right, and an odd number starts with three.
+std::uint32_t inverse_of(std::uint32_t odd) {
+  std::uint32_t inverse = odd;
+  for (int step = 0; step < 4; ++step) {
+    inverse *= 2 - odd * inverse;
+  }
+  return inverse;
+}
+
+std::string exact_division(std::string_view into, std::string_view address, const Target& target,
+                           Index offset_bytes) {
+  const int zeros = std::countr_zero(target.record_bytes());
+  return fmt::format(
+      "{{ .reg .b64 %lb_d; sub.s64 %lb_d, {1}, {2}; shr.u64 %lb_d, %lb_d, {3}; "
+      "cvt.u32.u64 {0}, %lb_d; mul.lo.u32 {0}, {0}, {4}; }}",
+      into, address, target.old_base + offset_bytes, zeros,
+      inverse_of(target.record_bytes() >> zeros));
+}
+
+bool is_one_of(const Statement& statement, Index operands,
+               std::initializer_list<std::string_view> opcodes) {
+  return statement.operands.size() == operands &&
+         std::ranges::all_of(statement.operands, &Operand::is_plain) &&
+         std::ranges::count(opcodes, fmt::to_string(fmt::join(statement.opcode, "."))) > 0;
+}
+
+/// A literal that means the same in an instruction of any type.
+std::optional<std::int64_t> small_integer(const Operand& operand) {
+  const std::optional<std::int64_t> value = integer_of(operand.text);
+  return value && *value == static_cast<std::int32_t>(*value) ? value : std::nullopt;
+}
+
+/// For a write of `index * factor`, alone or as part of a `mad`: the records in `factor`.
+std::optional<Index> records_per_index(const Statement& write, Index record_bytes) {
+  constexpr std::int64_t widest_shift = 30;
+  const bool shifts = is_one_of(write, 3, {"shl.b64"});
+  if (!shifts &&
+      !is_one_of(write, 3, {"mul.wide.s32", "mul.wide.u32", "mul.lo.s64", "mul.lo.u64"}) &&
+      !is_one_of(write, 4, {"mad.wide.s32", "mad.wide.u32", "mad.lo.s64", "mad.lo.u64"})) {
+    return std::nullopt;
+  }
+  const std::int64_t literal = small_integer(write.operands[2]).value_or(0);
+  if (write.operands[1].values[0].bits < 32 || literal <= 0 || (shifts && literal > widest_shift)) {
+    return std::nullopt;
+  }
+  const Index factor = shifts ? Index{1} << literal : literal;
+  return factor % record_bytes == 0 ? std::optional(factor / record_bytes) : std::nullopt;
+}
+
+/// Sets `into` to the write's index times `records`, plus `addend`.
+std::string scaled_index(std::string_view into, const Statement& write, Index records,
+                         std::string_view addend) {
+  const Value& index = write.operands[1].values[0];
+  return fmt::format("{{ .reg .b32 %lb_i; {} %lb_i, {}; {}mad.lo.s32 {}, %lb_i, {}, {}; }}",
+                     index.bits == 64 ? "cvt.u32.u64" : "mov.b32", index.text,
+                     guarded_by(write.guard), into, records, addend);
+}
+
+}  // namespace
+
+Division divide(std::int64_t offset_bytes, Index record_bytes) {
+  const auto size = static_cast<std::int64_t>(record_bytes);
+  const std::int64_t rest = (offset_bytes % size + size) % size;
+  return {(offset_bytes - rest) / size, static_cast<Index>(rest)};
+}
+
+RecordNumbers::RecordNumbers(const Kernel& kernel, Edits& edits) : kernel_(kernel), edits_(edits) {
+  for (Index s = 0; s < kernel.statements.size(); ++s) {
+    const Statement& statement = kernel.statements[s];
+    if (statement.operands.empty() || statement.operands[0].is_address()) {
+      continue;
+    }
+    for (const Value& value : statement.operands[0].values) {
+      if (value.is_outermost && value.bits == 64) {
+        writes_[{statement.function, value.text}].push_back(s);
+      }
+    }
+  }
+}
+
+std::string RecordNumbers::declare(Index function) {
+  std::string name = fmt::format("%lb_number{}", declared_++);
+  edits_[function].after += fmt::format(".reg .b32 {};", name);
+  return name;
+}
+
+std::string RecordNumbers::load(std::string_view into, Index function, const Value& address,
+                                const Target& target, Index offset_bytes) {
+  if (address.is_outermost) {
+    const Register key{function, address.text};
+    const auto [entry, is_new] = numbers_.try_emplace({key, target.array});
+    Number& number = entry->second;
+    if (is_new) {
+      number = {key, &target, offset_bytes, declare(function)};
+      unfinished_.push_back(&number);
+    }
+    // A register has one number. A loop that steps through the fields would ask for one for each.
+    if (number.offset_bytes == offset_bytes) {
+      return fmt::format("mov.b32 {}, {};", into, number.name);
+    }
+  }
+  return exact_division(into, address.text, target, offset_bytes);
+}
+
+std::string RecordNumbers::records_in(Index function, const Value& value, Index record_bytes) {
+  const Register key{function, value.text};
+  if (!value.is_outermost || !writes_.contains(key)) {
+    return "";
+  }
+  const auto [entry, is_new] = multiples_.try_emplace({key, record_bytes});
+  if (!is_new) {
+    return entry->second;
+  }
+  std::vector<std::pair<Index, Index>> products;
+  for (const Index s : writes_[key]) {
+    const std::optional<Index> records = records_per_index(kernel_.statements[s], record_bytes);
+    if (!records || kernel_.statements[s].opcode[0] == "mad") {
+      return "";
+    }
+    products.emplace_back(s, *records);
+  }
+  entry->second = declare(function);
+  for (const auto& [s, records] : products) {
+    edits_[s].before += scaled_index(entry->second, kernel_.statements[s], records, "0");
+  }
+  return entry->second;
+}
+
+std::string RecordNumbers::derive(const Number& number, const Statement& write) {
+  const Index function = write.function;
+  const Index record_bytes = number.target->record_bytes();
+  const auto is_pointer = [&](Index operand) {
+    return write.operands[operand].values[0].bits == 64;
+  };
+  const auto from = [&](Index pointer, Index offset_bytes, const std::string& update) {
+    return fmt::format(
+        "{{ .reg .b32 %lb_p; {} {} }}",
+        load("%lb_p", function, write.operands[pointer].values[0], *number.target, offset_bytes),
+        update);
+  };
+  const auto plus = [&](const auto& records) {
+    return fmt::format("{}add.s32 {}, %lb_p, {};", guarded_by(write.guard), number.name, records);
+  };
+  // With unified addressing, a global address and its generic one are the same number.
+  if (is_one_of(write, 2,
+                {"mov.b64", "mov.u64", "mov.s64", "cvta.to.global.u64", "cvta.global.u64"}) &&
+      is_pointer(1)) {
+    return from(1, number.offset_bytes, plus(0));
+  }
+  if (const auto records = records_per_index(write, record_bytes);
+      records && write.opcode[0] == "mad" && is_pointer(3)) {
+    return from(3, number.offset_bytes, scaled_index(number.name, write, *records, "%lb_p"));
+  }
+  if (!is_one_of(write, 3, {"add.s64", "add.u64"})) {
+    return "";
+  }
+  for (const Index pointer : {1, 2}) {
+    if (!is_pointer(pointer)) {
+      continue;
+    }
+    const Operand& addend = write.operands[3 - pointer];
+    if (const std::optional<std::int64_t> bytes = small_integer(addend)) {
+      const Division start =
+          divide(static_cast<std::int64_t>(number.offset_bytes) - *bytes, record_bytes);
+      return from(pointer, start.bytes, plus(-start.records));
+    }
+    if (const std::string records = records_in(function, addend.values[0], record_bytes);
+        !records.empty()) {
+      return from(pointer, number.offset_bytes, plus(records));
+    }
+  }
+  return "";
+}
+
+void RecordNumbers::finish() {
+  while (!unfinished_.empty()) {
+    const Number& number = *unfinished_.back();
+    unfinished_.pop_back();
+    for (const Index s : writes_[number.address]) {
+      const std::string derived = derive(number, kernel_.statements[s]);
+      if (derived.empty()) {
+        edits_[s].after +=
+            exact_division(number.name, number.address.second, *number.target, number.offset_bytes);
+      } else {
+        edits_[s].before += derived;
+      }
+    }
+  }
+}
+
+}  // namespace layoutbench::detail::ptx

@@ -1,0 +1,107 @@
+#include "bench/ptx/rewrite.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "bench/model/errors.hpp"
+#include "bench/ptx/split_access.hpp"
+
+namespace layoutbench::detail::ptx {
+namespace {
+
+struct Redirection {
+  const Target& target;
+  const Reach& reach;
+};
+
+std::vector<Redirection> redirections_of(const SiteProfile& seen, std::span<const Target> targets) {
+  std::vector<Redirection> found;
+  for (const Reach& reach : seen.reaches) {
+    const auto target = std::ranges::find(targets, reach.array, &Target::array);
+    if (target != targets.end()) {
+      found.push_back({*target, reach});
+    }
+  }
+  return found;
+}
+
+/// Sets `flag` where the site runs and is in the target, and clears `%lb_rest` there.
+std::string range_test(std::string_view flag, const Site& site, const Target& target) {
+  return fmt::format(
+      ".reg .pred {0}; {{ .reg .b64 %lb_d; sub.s64 %lb_d, {1}, {2}; "
+      "setp.lt.and.u64 {0}, %lb_d, {3}, %lb_rest; }} xor.pred %lb_rest, %lb_rest, {0};\n",
+      flag, site.base.text, static_cast<std::int64_t>(target.old_base - site.offset_bytes),
+      target.old_bytes);
+}
+
+/// Every address is computed before the first access, which may overwrite the old one.
+std::string redirect(const Statement& statement, const SiteProfile& seen,
+                     std::span<const Redirection> redirections, NewAddresses& addresses) {
+  const Site& site = seen.site;
+  const bool has_one_goal = seen.reaches.size() == 1 && !seen.goes_elsewhere;
+  std::string before;
+  std::string accesses;
+  if (!has_one_goal) {
+    before = fmt::format(".reg .pred %lb_rest; setp.eq{} %lb_rest, 0, 0{};\n",
+                         statement.guard.empty() ? ".u32" : ".and.u32",
+                         statement.guard.empty() ? "" : ", " + statement.guard);
+  }
+  Index registers = 0;
+  for (const auto& [target, reach] : redirections) {
+    const std::vector<Index> starts = reach.offsets_in(target.record_bytes());
+    std::vector<PlacedPiece> pieces;
+    for (const Piece& piece : target.pieces_of(starts, site.bytes())) {
+      const std::string into = fmt::format("%lb_to{}", registers++);
+      const auto address = addresses.address_of(into, site, target, starts, piece.offset_bytes);
+      before += fmt::format(".reg .b64 {}; {}\n", into, address.code);
+      pieces.push_back({piece, address.operand});
+    }
+    if (pieces.size() > 1 && site.is_indivisible) {
+      throw Unsupported(fmt::format("this layout would part the {} bytes that {} takes at once",
+                                    site.bytes(), fmt::join(statement.opcode, ".")));
+    }
+    const std::string flag = has_one_goal ? statement.guard : fmt::format("%lb_in{}", target.array);
+    before += has_one_goal ? "" : range_test(flag, site, target);
+    accesses += split_access(statement, site, pieces, flag) + '\n';
+  }
+  if (seen.goes_elsewhere || redirections.size() < seen.reaches.size()) {
+    const PlacedPiece as_it_is{{0, site.bytes()},
+                               std::string(statement.operands[site.operand].text)};
+    accesses += split_access(statement, site, {&as_it_is, 1}, "%lb_rest");
+  }
+  return "{\n" + before + accesses + "}";
+}
+
+}  // namespace
+
+Rewritten rewrite(const Kernel& kernel, const Profile& profile, std::span<const Target> targets) {
+  for (const Target& target : targets) {
+    if (profile.is_among_many[target.array]) {
+      throw Unsupported(
+          fmt::format("one access reaches the array and {} others or more", most_arrays_of_a_site));
+    }
+  }
+  Edits edits;
+  NewAddresses addresses(kernel, edits);
+  for (const SiteProfile& seen : profile.sites) {
+    const Statement& statement = kernel.statements[seen.site.statement];
+    const std::vector<Redirection> redirections = redirections_of(seen, targets);
+    if (redirections.empty()) {
+      continue;
+    }
+    if (seen.site.action == Site::Action::block) {
+      throw Unsupported(fmt::format("{} takes a block of the array's bytes as they lie",
+                                    fmt::join(statement.opcode, ".")));
+    }
+    // A prefetch of the old address would only add traffic.
+    edits[seen.site.statement].instead = seen.site.action == Site::Action::hint
+                                             ? ""
+                                             : redirect(statement, seen, redirections, addresses);
+  }
+  std::vector<Base> bases = addresses.finish();
+  return {print(kernel, edits), std::move(bases)};
+}
+
+}  // namespace layoutbench::detail::ptx

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "bench/ptx/new_addresses.hpp"
+
+namespace layoutbench::detail::ptx {
+
+struct Rewritten {
+  std::string text;
+  /// Write these addresses to the `__constant__` array `bases_name` before a launch. Each new
+  /// allocation must start on a line.
+  std::vector<Base> bases;
+};
+
+/// The kernel, with each access to a target sent to where its layout keeps those bytes. Pointers
+/// keep their old values, also those that it stores. It is right for the launch that was profiled:
+/// a site that did not run then stays as it is. Throws `Unsupported` if an array cannot move.
+Rewritten rewrite(const Kernel& kernel, const Profile& profile, std::span<const Target> targets);
+
+}  // namespace layoutbench::detail::ptx

@@ -1,0 +1,104 @@
+#include "bench/ptx/sites.hpp"
+
+#include <algorithm>
+
+namespace layoutbench::detail::ptx {
+namespace {
+
+using Action = Site::Action;
+
+bool has_any(const Statement& statement, std::initializer_list<std::string_view> modifiers) {
+  return std::ranges::any_of(modifiers, [&](auto modifier) { return statement.has(modifier); });
+}
+
+/// One with no state space is generic, and may reach any.
+bool may_reach_global(const Statement& statement) {
+  return statement.has("global") ||
+         !has_any(statement, {"shared", "shared::cta", "shared::cluster", "local", "const", "param",
+                              "param::entry", "param::func"});
+}
+
+Action action_of(const Statement& statement) {
+  static const std::map<std::string_view, Action> actions = {
+      {"ld", Action::load},       {"ldu", Action::load},   {"st", Action::store},
+      {"atom", Action::atomic},   {"red", Action::atomic}, {"prefetch", Action::hint},
+      {"prefetchu", Action::hint}};
+  const auto found = actions.find(statement.opcode[0]);
+  return found == actions.end() || has_any(statement, {"async", "bulk"}) ? Action::block
+                                                                         : found->second;
+}
+
+Kind kind_of_type(std::string_view type) {
+  static const std::map<std::string_view, Kind> floats = {{"f16", Kind::float16},
+                                                          {"bf16", Kind::bfloat16},
+                                                          {"f32", Kind::float32},
+                                                          {"f64", Kind::float64}};
+  const auto found = floats.find(type);
+  return found == floats.end() ? Kind::opaque : found->second;
+}
+
+/// Inline PTX may write the modifiers in any order.
+void read_type(const Statement& statement, Site& site) {
+  Index types = 0;
+  for (const std::string_view word : statement.opcode) {
+    if (word == "v2" || word == "v4" || word == "v8") {
+      site.elements = word[1] - '0';
+    } else if (bits_of(word) >= 8) {
+      site.element_bytes = bits_of(word) / 8;
+      site.kind = kind_of_type(word);
+      ++types;
+    }
+  }
+  const bool address_is_first = statement.opcode[0] == "st" || statement.opcode[0] == "red";
+  if (types != 1 || statement.operands.size() < 2 || site.operand != (address_is_first ? 0 : 1)) {
+    refuse_unknown(statement.text);
+  }
+  // A register of a vector type, of 8 bits or of 128 cannot be taken apart.
+  const std::vector<Value>& data = statement.operands[site.data_operand()].values;
+  const auto is_odd = [](const Value& value) { return value.bits == 8 || value.bits == 128; };
+  site.is_indivisible = site.action == Action::atomic || data.size() != site.elements ||
+                        std::ranges::any_of(data, is_odd) ||
+                        has_any(statement, {"volatile", "relaxed", "acquire", "release", "mmio"});
+}
+
+/// Nothing for a variable's name or a 32-bit register: neither is an address in an allocation.
+std::optional<Site> read_address(const Statement& statement, Index position, Index operand) {
+  const Operand& address = statement.operands[operand];
+  const std::vector<std::string_view> tokens = tokens_of(address.text);
+  const std::vector<Value>& values = address.values;
+  const Index sign = values.size() == 2 && values[1].text[0] == '-' ? 1 : 0;
+  const bool has_offset = values.size() == 2 && tokens.size() == 5 + sign && tokens[2] == "+";
+  const std::optional<std::int64_t> offset = has_offset ? integer_of(values[1].text) : 0;
+  const bool is_known = has_offset || (values.size() == 1 && tokens.size() == 3);
+  if (!is_known || !offset || *offset != static_cast<std::int32_t>(*offset) ||
+      integer_of(values[0].text) || values[0].text.find('.') != std::string_view::npos) {
+    refuse_unknown(statement.text);
+  }
+  if (values[0].bits != 64) {
+    return std::nullopt;
+  }
+  return Site{position, operand, values[0], *offset, action_of(statement)};
+}
+
+}  // namespace
+
+std::vector<Site> sites_of(const Kernel& kernel) {
+  std::vector<Site> sites;
+  for (Index s = 0; s < kernel.statements.size(); ++s) {
+    const Statement& statement = kernel.statements[s];
+    for (Index o = 0; o < statement.operands.size(); ++o) {
+      if (!statement.operands[o].is_address() || !may_reach_global(statement)) {
+        continue;
+      }
+      if (std::optional<Site> site = read_address(statement, s, o)) {
+        if (site->is_to_fields()) {
+          read_type(statement, *site);
+        }
+        sites.push_back(*site);
+      }
+    }
+  }
+  return sites;
+}
+
+}  // namespace layoutbench::detail::ptx

@@ -1,0 +1,113 @@
+#include "bench/ptx/split_access.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace layoutbench::detail::ptx {
+namespace {
+
+/// Writes the accesses of one site. Each keeps the site's state space, cache operator and policy.
+class Splitter {
+ public:
+  Splitter(const Statement& statement, const Site& site, std::string_view guard)
+      : statement_(statement),
+        site_(site),
+        guard_(guarded_by(guard)),
+        type_(
+            *std::ranges::find_if(statement.opcode, [](auto word) { return bits_of(word) >= 8; })),
+        data_(statement.operands[site.data_operand()]) {}
+
+  [[nodiscard]] std::string whole(const PlacedPiece& all) const {
+    return fmt::format("{}\n{}", statement_.pragma,
+                       access(site_.elements, type_, data_.text, all.address));
+  }
+
+  [[nodiscard]] std::string some_elements(const PlacedPiece& part) const {
+    const Index count = part.piece.bytes / site_.element_bytes;
+    std::vector<std::string_view> values;
+    for (Index k = 0; k < count; ++k) {
+      values.push_back(data_.values[part.piece.offset_bytes / site_.element_bytes + k].text);
+    }
+    if (std::ranges::all_of(values, [](auto value) { return value == "_"; })) {
+      return "";
+    }
+    const std::string list = fmt::to_string(fmt::join(values, ", "));
+    return access(count, type_, count == 1 ? list : "{" + list + "}", part.address);
+  }
+
+  /// An element is put together, or taken apart, in `%lb_whole`.
+  [[nodiscard]] std::string part_of_element(const PlacedPiece& part) const {
+    const Value& value = data_.values[part.piece.offset_bytes / site_.element_bytes];
+    if (value.text == "_") {
+      return "";
+    }
+    const Index within = part.piece.offset_bytes % site_.element_bytes;
+    const Index bits = value.bits != 0 ? value.bits : 8 * site_.element_bytes;
+    const std::string move =
+        access(1, fmt::format("u{}", 8 * part.piece.bytes), "%lb_part", part.address);
+    if (site_.action == Site::Action::store) {
+      return fmt::format(
+          "{{ .reg .b{0} %lb_value; mov.b{0} %lb_value, {1}; cvt.u64.u{0} %lb_whole, %lb_value; }} "
+          "shr.u64 %lb_part, %lb_whole, {2}; {3}",
+          bits, value.text, 8 * within, move);
+    }
+    std::string code = fmt::format(
+        "mov.b64 %lb_part, 0; {} shl.b64 %lb_part, %lb_part, {}; or.b64 %lb_whole, {}, %lb_part;",
+        move, 8 * within, within == 0 ? "0" : "%lb_whole");
+    if (within + part.piece.bytes == site_.element_bytes) {
+      // A register that is wider than the element gets its sign, as from the load itself.
+      code += fmt::format(
+          "{{ .reg .b{0} %lb_value; cvt.{1}{0}.{1}{2} %lb_value, %lb_whole; {3}mov.b{0} {4}, "
+          "%lb_value; }}",
+          bits, type_[0] == 's' ? 's' : 'u', 8 * site_.element_bytes, guard_, value.text);
+    }
+    return code;
+  }
+
+ private:
+  [[nodiscard]] std::string access(Index elements, std::string_view type, std::string_view data,
+                                   std::string_view address) const {
+    std::string code = guard_;
+    for (const std::string_view word : statement_.opcode) {
+      if (word != type_ && word != "v2" && word != "v4" && word != "v8") {
+        code += fmt::format("{}.", word);
+      }
+    }
+    std::vector<std::string_view> operands;
+    operands.reserve(statement_.operands.size());
+    for (const Operand& operand : statement_.operands) {
+      operands.push_back(operand.text);
+    }
+    operands[site_.operand] = address;
+    operands[site_.data_operand()] = data;
+    return code + fmt::format("{}{} {};", elements == 1 ? "" : fmt::format("v{}.", elements), type,
+                              fmt::join(operands, ", "));
+  }
+
+  const Statement& statement_;
+  const Site& site_;
+  std::string guard_;
+  std::string_view type_;
+  const Operand& data_;
+};
+
+}  // namespace
+
+std::string split_access(const Statement& statement, const Site& site,
+                         std::span<const PlacedPiece> pieces, std::string_view guard) {
+  const Splitter splitter(statement, site, guard);
+  if (pieces.size() == 1) {
+    return splitter.whole(pieces[0]);
+  }
+  std::string code = "{ .reg .b64 %lb_whole, %lb_part;\n";
+  for (const PlacedPiece& part : pieces) {
+    code += part.piece.bytes >= site.element_bytes ? splitter.some_elements(part)
+                                                   : splitter.part_of_element(part);
+    code += '\n';
+  }
+  return code + "}";
+}
+
+}  // namespace layoutbench::detail::ptx
