@@ -100,16 +100,31 @@ bool only_prints(std::string_view function) {
 }
 
 void require_all_code(const std::vector<Declaration>& declarations, std::string_view kernel) {
+  std::map<std::string_view, bool> has_body;
   for (const Declaration& each : declarations) {
     if (each.sort == Declaration::Sort::kernel && each.name != kernel) {
       throw Unsupported("it launches another kernel");
     }
-    const auto defines_it = [&](const Declaration& other) {
-      return other.name == each.name && !other.body.empty();
-    };
-    if (each.sort == Declaration::Sort::function && each.body.empty() && !only_prints(each.name) &&
-        std::ranges::none_of(declarations, defines_it)) {
-      throw Unsupported(fmt::format("it calls {}, whose PTX is not in its module", each.name));
+    if (each.sort == Declaration::Sort::function) {
+      has_body[each.name] |= !each.body.empty();
+    }
+  }
+  for (const auto& [name, is_defined] : has_body) {
+    if (!is_defined && !only_prints(name)) {
+      throw Unsupported(fmt::format("it calls {}, whose PTX is not in its module", name));
+    }
+  }
+  // In a module that is compiled anew a function has another address, as in a table of virtual
+  // ones.
+  for (const Declaration& each : declarations) {
+    bool in_call = false;
+    for (const std::string_view token :
+         each.sort == Declaration::Sort::variable ? each.head : each.body) {
+      in_call = token == "call" || token == "call.uni" || (in_call && token != ";");
+      if (!in_call && has_body.contains(token)) {
+        throw Unsupported(
+            "it takes the address of a function, or makes an object with virtual ones");
+      }
     }
   }
 }

@@ -19,11 +19,13 @@ std::uint32_t inverse_of(std::uint32_t odd) {
   return inverse;
 }
 
+/// The address may be in a register of type `f64`, which `sub.s64` does not take.
 std::string exact_division(std::string_view into, std::string_view address, const Target& target,
                            Index offset_bytes) {
   const int zeros = std::countr_zero(target.record_bytes());
   return fmt::format(
-      "{{ .reg .b64 %lb_d; sub.s64 %lb_d, {1}, {2}; shr.u64 %lb_d, %lb_d, {3}; "
+      "{{ .reg .b64 %lb_d; mov.b64 %lb_d, {1}; sub.s64 %lb_d, %lb_d, {2}; shr.u64 %lb_d, %lb_d, "
+      "{3}; "
       "cvt.u32.u64 {0}, %lb_d; mul.lo.u32 {0}, {0}, {4}; }}",
       into, address, target.old_base + offset_bytes, zeros,
       inverse_of(target.record_bytes() >> zeros));

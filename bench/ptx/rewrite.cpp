@@ -27,6 +27,14 @@ std::vector<Redirection> redirections_of(const SiteProfile& seen, std::span<cons
   return found;
 }
 
+/// `%lb_rest` starts as the statement's guard.
+std::string declare_rest(const Statement& statement) {
+  return statement.guard.empty()
+             ? ".reg .pred %lb_rest; setp.eq.u32 %lb_rest, 0, 0;\n"
+             : fmt::format(".reg .pred %lb_rest; setp.eq.and.u32 %lb_rest, 0, 0, {};\n",
+                           statement.guard);
+}
+
 /// Sets `flag` where the site runs and is in the target, and clears `%lb_rest` there.
 std::string range_test(std::string_view flag, const Site& site, const Target& target) {
   return fmt::format(
@@ -36,18 +44,24 @@ std::string range_test(std::string_view flag, const Site& site, const Target& ta
       target.old_bytes);
 }
 
+/// Which sites run may depend on the order of the threads, as with a retry after an atomic.
+std::string trap_in_any(std::span<const Target> targets, const Statement& statement,
+                        const Site& site) {
+  std::string code = "{ " + declare_rest(statement);
+  for (const Target& target : targets) {
+    const std::string flag = fmt::format("%lb_in{}", target.array);
+    code += fmt::format("{}@{} trap;\n", range_test(flag, site, target), flag);
+  }
+  return code + "}";
+}
+
 /// Every address is computed before the first access, which may overwrite the old one.
 std::string redirect(const Statement& statement, const SiteProfile& seen,
                      std::span<const Redirection> redirections, NewAddresses& addresses) {
   const Site& site = seen.site;
   const bool has_one_goal = seen.reaches.size() == 1 && !seen.goes_elsewhere;
-  std::string before;
+  std::string before = has_one_goal ? "" : declare_rest(statement);
   std::string accesses;
-  if (!has_one_goal) {
-    before = fmt::format(".reg .pred %lb_rest; setp.eq{} %lb_rest, 0, 0{};\n",
-                         statement.guard.empty() ? ".u32" : ".and.u32",
-                         statement.guard.empty() ? "" : ", " + statement.guard);
-  }
   Index registers = 0;
   for (const auto& [target, reach] : redirections) {
     const std::vector<Index> starts = reach.offsets_in(target.record_bytes());
@@ -88,6 +102,10 @@ Rewritten rewrite(const Kernel& kernel, const Profile& profile, std::span<const 
   for (const SiteProfile& seen : profile.sites) {
     const Statement& statement = kernel.statements[seen.site.statement];
     const std::vector<Redirection> redirections = redirections_of(seen, targets);
+    const bool has_run = !seen.reaches.empty() || seen.goes_elsewhere;
+    if (!has_run && !targets.empty() && seen.site.action != Site::Action::hint) {
+      edits[seen.site.statement].before += trap_in_any(targets, statement, seen.site);
+    }
     if (redirections.empty()) {
       continue;
     }

@@ -12,8 +12,9 @@ struct Rewritten {
 };
 
 /// The kernel, with each access to a target sent to where its layout keeps those bytes. Pointers
-/// keep their old values, also those that it stores. It is right for the launch that was profiled:
-/// a site that did not run then stays as it is. Throws `Unsupported` if an array cannot move.
+/// keep their old values, also those that it stores. It holds for the launch that was profiled: a
+/// site that ran must keep to the arrays and fields that it showed, and one that did not traps if
+/// it reaches a target. Throws `Unsupported` if an array cannot move.
 Rewritten rewrite(const Kernel& kernel, const Profile& profile, std::span<const Target> targets);
 
 }  // namespace layoutbench::detail::ptx

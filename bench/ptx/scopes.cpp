@@ -6,6 +6,8 @@
 namespace layoutbench::detail::ptx {
 namespace {
 
+constexpr Index most_depth = 1000;
+
 bool declares_registers(std::string_view token) {
   return token == ".reg" || token.starts_with(".reg.");
 }
@@ -30,7 +32,7 @@ Scopes::Scopes(Tokens head) {
 }
 
 void Scopes::follow(Tokens statement) {
-  if (statement[0] == "{") {
+  if (statement[0] == "{" && blocks_.size() < most_depth) {
     blocks_.emplace_back();
   } else if (statement[0] == "}" && blocks_.size() > 1) {
     blocks_.pop_back();
@@ -52,7 +54,8 @@ void Scopes::declare(Tokens declaration) {
   for (const Tokens name : split_at_commas(declaration.subspan(next))) {
     if (name.size() == 1) {
       blocks_.back().bits[name[0]] = bits;
-    } else if (name.size() == 4 && name[1] == "<") {
+    } else if (name.size() == 4 && name[1] == "<" &&
+               !integer_of(name[0].substr(name[0].size() - 1))) {
       blocks_.back().numbered[name[0]] = {integer_of(name[2]).value_or(0), bits};
     } else {
       refuse_unknown(text_of(declaration));
@@ -69,6 +72,10 @@ Value Scopes::find(std::string_view word) const {
       return {word, named->second, depth == 1};
     }
     const auto series = block.numbered.find(word.substr(0, letters));
+    // ptxas reads `%rd08` as `%rd8`, which would give one register two names.
+    if (series != block.numbered.end() && word.size() > letters + 1 && word[letters] == '0') {
+      refuse_unknown(word);
+    }
     if (series != block.numbered.end() && number && *number < series->second.first) {
       return {word, series->second.second, depth == 1};
     }

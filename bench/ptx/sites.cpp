@@ -37,6 +37,34 @@ Kind kind_of_type(std::string_view type) {
   return found == floats.end() ? Kind::opaque : found->second;
 }
 
+/// Whether each element is a register of 16 to 64 bits, a literal of its bits, or a dropped result.
+bool data_can_be_parted(const Statement& statement, const Site& site) {
+  const Operand& data = statement.operands[site.data_operand()];
+  const auto is_simple = [&](const Value& value) {
+    if (value.bits != 0) {
+      return value.bits >= 16 && value.bits <= 64;
+    }
+    if (site.action == Action::load) {
+      return value.text == "_";
+    }
+    return site.kind == Kind::opaque
+               ? integer_of(value.text).has_value()
+               : value.text.starts_with(site.element_bytes == 4 ? "0f" : "0d");
+  };
+  std::string written(data.text);
+  std::erase_if(written, [](char c) {
+    return std::string_view("{}, \t\r\n").find(c) != std::string_view::npos;
+  });
+  std::string read;
+  for (const Value& value : data.values) {
+    read += value.text;
+  }
+  // Only an access of 32 bytes may say how L2 evicts it.
+  return written == read && data.values.size() == site.elements &&
+         std::ranges::all_of(data.values, is_simple) &&
+         !has_any(statement, {"L2::evict_first", "L2::evict_normal", "L2::evict_last"});
+}
+
 /// Inline PTX may write the modifiers in any order.
 void read_type(const Statement& statement, Site& site) {
   Index types = 0;
@@ -53,12 +81,11 @@ void read_type(const Statement& statement, Site& site) {
   if (types != 1 || statement.operands.size() < 2 || site.operand != (address_is_first ? 0 : 1)) {
     refuse_unknown(statement.text);
   }
-  // A register of a vector type, of 8 bits or of 128 cannot be taken apart.
-  const std::vector<Value>& data = statement.operands[site.data_operand()].values;
-  const auto is_odd = [](const Value& value) { return value.bits == 8 || value.bits == 128; };
-  site.is_indivisible = site.action == Action::atomic || data.size() != site.elements ||
-                        std::ranges::any_of(data, is_odd) ||
-                        has_any(statement, {"volatile", "relaxed", "acquire", "release", "mmio"});
+  // ptxas makes the same strong access of `cg`, `cv` and `wt` as of `volatile`, and code relies on
+  // it.
+  site.is_indivisible =
+      site.action == Action::atomic || !data_can_be_parted(statement, site) ||
+      has_any(statement, {"volatile", "relaxed", "acquire", "release", "mmio", "cg", "cv", "wt"});
 }
 
 /// Nothing for a variable's name or a 32-bit register: neither is an address in an allocation.
@@ -72,6 +99,9 @@ std::optional<Site> read_address(const Statement& statement, Index position, Ind
   const bool is_known = has_offset || (values.size() == 1 && tokens.size() == 3);
   if (!is_known || !offset || *offset != static_cast<std::int32_t>(*offset) ||
       integer_of(values[0].text) || values[0].text.find('.') != std::string_view::npos) {
+    refuse_unknown(statement.text);
+  }
+  if (values[0].bits == 0 && values[0].text[0] == '%') {
     refuse_unknown(statement.text);
   }
   if (values[0].bits != 64) {

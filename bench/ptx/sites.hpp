@@ -28,7 +28,7 @@ struct Site {
   Index elements = 1;
   Index element_bytes = 1;
   Kind kind = Kind::opaque;
-  /// Whether other threads rely on its being one access, as they do for an atomic or volatile one.
+  /// Whether it must stay one access, as an atomic or a volatile one must.
   bool is_indivisible = true;
 
   [[nodiscard]] Index bytes() const { return elements * element_bytes; }

@@ -18,6 +18,9 @@ Target::Target(Index position, const Array& old, const SchemeInfo& layout)
   if (scheme.rows.kind != RowKind::dense) {
     throw Unsupported("a kernel is not rewritten for pitched rows or a table of blocks");
   }
+  if (std::popcount(scheme.rows.tile()) > 1 || scheme.alignment() > line_bytes) {
+    throw Unsupported("a tile must be a power of two, and a group aligned to a line at most");
+  }
   if (mapping.count > most_records) {
     throw Unsupported(fmt::format("the array has over {} records", most_records));
   }

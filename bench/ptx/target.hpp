@@ -27,8 +27,8 @@ struct Piece {
 /// An array of the application, and the layout that it moves to.
 class Target {
  public:
-  /// Throws `Unsupported` for rows that are not dense, for too many records, or for fields that
-  /// leave a byte of the record out.
+  /// Throws `Unsupported` for rows that are not dense or not tiles as `Aosoa` has them, for too
+  /// many records, or for fields that leave a byte of the record out.
   Target(Index position, const Array& old, const SchemeInfo& layout);
 
   [[nodiscard]] Index record_bytes() const { return scheme.record.bytes; }

@@ -16,9 +16,11 @@ bool is_in_word(char c) {
          c == '$' || c == '%' || c == '.';
 }
 
+/// A `%` only ever starts a word.
 Index word_length(std::string_view text) {
-  Index length = 0;
-  while (length < text.size() && (is_in_word(text[length]) || text.substr(length, 2) == "::")) {
+  Index length = text.starts_with('%') ? 1 : 0;
+  while (length < text.size() && text[length] != '%' &&
+         (is_in_word(text[length]) || text.substr(length, 2) == "::")) {
     length += text[length] == ':' ? 2 : 1;
   }
   return length;
@@ -63,7 +65,12 @@ Tokens first_line(Tokens tokens) {
          text_of(tokens.subspan(count - 1, 2)).find('\n') == std::string_view::npos) {
     ++count;
   }
-  return tokens.first(count);
+  const Tokens line = tokens.first(count);
+  if (std::ranges::any_of(
+          line, [](auto token) { return token == ";" || token == "{" || token == "}"; })) {
+    refuse_unknown(text_of(line));
+  }
+  return line;
 }
 
 std::vector<Tokens> split_at_commas(Tokens tokens) {

@@ -20,7 +20,8 @@ std::vector<std::string_view> tokens_of(std::string_view text);
 /// The text from the first token to the last, as it was written.
 std::string_view text_of(Tokens tokens);
 
-/// The tokens on the line of the first. Some directives end there, with no semicolon.
+/// Some directives end with their line, and have no semicolon. Throws `Unsupported` if a statement
+/// follows on it.
 Tokens first_line(Tokens tokens);
 
 /// Cuts at each comma that is outside all brackets.

@@ -104,6 +104,12 @@ __global__ void follow_links(Node* nodes) {
   nodes[thread()].sum = sum;
 }
 
+__global__ void pointer_in_a_double(const double2* pairs) {
+  const double2 pair = pairs[thread()];
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): real programs do it.
+  reinterpret_cast<Point*>(__double_as_longlong(pair.y))->y = static_cast<float>(pair.x);
+}
+
 __global__ void scale(float* a) { a[thread()] *= 2; }
 
 }  // extern "C"

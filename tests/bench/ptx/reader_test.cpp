@@ -33,6 +33,7 @@ TEST(PtxReader, FindsAccessesHoweverTheyAreWritten) {
        "0;",
        "%rd2+0:8 "},
       {"ld.shared::cta.u32 %r1, [%rd1]; st.local.u32 [%rd1], 0; ld.const.u8 %r1, [%rd1];", ""},
+      {"{.reg .b64%t; st.global.u32 [%t],1;}", "%t+0:4 "},
       {"cp.async.cg.shared.global [%r1], [%rd1+16], 16;", "%rd1+16:1 "},
   };
   for (const auto& [body, sites] : cases) {
@@ -41,11 +42,12 @@ TEST(PtxReader, FindsAccessesHoweverTheyAreWritten) {
 }
 
 TEST(PtxReader, RefusesWhatItDoesNotKnowAndQuotesIt) {
-  for (const std::string body : {"gather.global.u32 %r1, %rd1;", "ld.global.u32 %r1, [%rd1+%rd2];",
-                                 "ld.global.u32 %r1, [%rd1+4*2];", "ld.global.u32 %r1, [4096];",
-                                 "ld.global.u32 %r1, [%rd1].unified;", "ld.global.u24 %r1, [%rd1];",
-                                 "ld.global.u32 %r1, [%rd1-4];", "ld.global.u32 [%rd1], %r1;",
-                                 "@%r1 st.u8 [%rd1], 0;", ".future 1;"}) {
+  for (const std::string body :
+       {"gather.global.u32 %r1, %rd1;", "ld.global.u32 %r1, [%rd1+%rd2];",
+        "ld.global.u32 %r1, [%rd1+4*2];", "ld.global.u32 %r1, [4096];",
+        "ld.global.u32 %r1, [%rd1].unified;", "ld.global.u24 %r1, [%rd1];",
+        "ld.global.u32 %r1, [%rd1-4];", "ld.global.u32 [%rd1], %r1;", "@%r1 st.u8 [%rd1], 0;",
+        ".future 1;", ".loc 1 2 3 st.u8 [%rd1], 0;", "st.u8 [%unknown], 0;"}) {
     EXPECT_EQ(sites_in(module_with(body)),
               "its PTX has text that layoutbench does not know: '" + body + "'");
   }
@@ -59,6 +61,10 @@ TEST(PtxReader, SaysWhyItCannotSeeAllAccesses) {
       {module_with("call malloc;", ".extern .func malloc();"), "it calls malloc, whose PTX is not"},
       {module_with("mov.u64 %rd1, child;", ".entry child() { ret; }"),
        "it launches another kernel"},
+      {module_with("mov.u64 %rd1, table;", ".func f() { ret; } .global .u64 table[1] = {f};"),
+       "it takes the address of a function"},
+      {module_with("add.s64 %rd01, %rd01, 8;"),
+       "its PTX has text that layoutbench does not know: '%rd01'"},
       {".target sm_90, debug\n" + whole, "it was built with -G"},
       {whole.substr(0, whole.rfind('}')), "its PTX is cut off"},
       {"", "its PTX does not say"},

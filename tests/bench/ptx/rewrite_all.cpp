@@ -24,6 +24,8 @@ Profile made_up_profile(const Kernel& kernel, const Array& array, bool is_mixed)
     if (site.action != Site::Action::block &&
         !(is_mixed && site.is_indivisible && site.bytes() > 2)) {
       profile.sites.push_back({site, {reach}, turn == 2});
+    } else {
+      profile.sites.push_back({site});
     }
   }
   return profile;

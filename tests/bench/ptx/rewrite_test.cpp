@@ -118,9 +118,33 @@ TEST_F(PtxRewrite, AMaskOfUsedBytesStaysOnlyWithTheWholeLoad) {
 TEST_F(PtxRewrite, WhatOtherThreadsSeeAtOnceIsNeverParted) {
   for (const char* body :
        {"atom.global.add.u32 %r2, [%rd4], 1;", "red.add.u64 [%rd4], 1;",
-        "ld.volatile.global.u16 %rs1, [%rd4];", "st.relaxed.gpu.v2.u8 [%rd4], {1, 2};"}) {
+        "st.global.cg.v2.u32 [%rd4], {1, 2};", "ld.volatile.global.u16 %rs1, [%rd4];",
+        "st.relaxed.gpu.v2.u8 [%rd4], {1, 2};"}) {
     EXPECT_TRUE(rewritten(body, "soa").starts_with("this layout would part the ")) << body;
     EXPECT_TRUE(contains(rewritten(body, "aos"), "[%lb_to0+0]")) << body;
+  }
+}
+
+TEST_F(PtxRewrite, DataThatIsNoPlainListIsNeverParted) {
+  for (const char* data : {"v2.u32 [%rd4], {%r1, ~0}", "u32 [%rd4], -(5)", "f32 [%rd4], 1.5",
+                           "f64 [%rd4], 0f3F800000", "v2.u32 [%rd4], {_, 1}"}) {
+    EXPECT_TRUE(
+        rewritten(fmt::format("st.global.{};", data), "soa").starts_with("this layout would part"))
+        << data;
+  }
+}
+
+TEST_F(PtxRewrite, ASiteThatDidNotRunTrapsIfItReachesAnArrayThatMoved) {
+  open("st.global.u8 [%rd4], 1; setp.ne.u64 %p1, %rd3, 0; @%p1 st.global.u8 [%rd3], 2;");
+  const Profile seen = app->profile();
+  app->launch.arguments[2] = app->arrays[1].base;
+  EXPECT_EQ(app->result_with(seen, in("soa")), app->result());
+  app->launch.arguments[2] = app->arrays[0].base;
+  try {
+    (void)app->result_with(seen, in("soa"));
+    ADD_FAILURE() << "it ran to its end";
+  } catch (const Error& error) {
+    EXPECT_STREQ(error.what(), "the kernel trapped");
   }
 }
 
@@ -141,6 +165,10 @@ TEST_F(PtxRewrite, TheLimitsOfAnArrayAreNamed) {
   const SchemeInfo soa = type->layout("soa").scheme;
   EXPECT_EQ(Target(0, {0, 8 * most_records}, soa).mapping.count, most_records);
   EXPECT_THROW(Target(0, {0, 8 * most_records + 1}, soa), Unsupported);
+  EXPECT_THROW(
+      Target(0, {0, 80},
+             RunTimeScheme(type->record).add_rest_singly().cut_into(RowKind::dense, 12).info()),
+      Unsupported);
   const auto with_hole = record_of("T", 8, {{"a", 0, 2, Kind::opaque}, {"b", 4, 4, Kind::opaque}});
   EXPECT_THROW(Target(0, {0, 80}, with_hole->layout("soa").scheme), Unsupported);
 

@@ -202,6 +202,9 @@ class Simulator {
     if (s.opcode.empty() || s.opcode[0] == "prefetch" || !passes_guard(frame, s.guard)) {
       return;
     }
+    if (s.opcode[0] == "trap") {
+      throw Error("the kernel trapped");
+    }
     if (s.opcode[0] == "ret") {
       lane.frames.pop_back();
     } else if (s.opcode[0] == "bra") {
