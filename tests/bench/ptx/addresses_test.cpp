@@ -38,8 +38,12 @@ constexpr const char* spellings[] = {
     "add.s64 %rd7, %rd1, -1000003; mad.lo.s64 %rd7, %rd4, {0}, %rd7; add.s64 %rd9, %rd7, 1000003;",
     "sub.s64 %rd4, %rd4, 3; mad.lo.s64 %rd9, %rd4, {0}, %rd1; mov.b32 %r3, 0;"
     "again: add.s64 %rd9, %rd9, {0}; add.s32 %r3, %r3, 1; setp.lt.s32 %p1, %r3, 3; @%p1 bra again;",
-    "setp.lt.u32 %p1, %r1, 3; mul.wide.s32 %rd8, %r2, {0}; @!%p1 mul.wide.s32 %rd8, %r1, {0};"
-    "add.s64 %rd9, %rd1, %rd8; @!%p1 mad.lo.s64 %rd9, %rd4, {0}, %rd1;",
+    "mad.lo.s64 %rd9, %rd4, {0}, %rd1; add.s64 %rd9, %rd9, -1; add.s64 %rd9, %rd9, 1;",
+    // Only some lanes make a write.
+    "setp.lt.u32 %p1, %r1, 3; @%p1 sub.s64 %rd4, %rd4, 1; mad.lo.s64 %rd9, %rd4, {0}, %rd1;"
+    "@%p1 add.s64 %rd9, %rd9, {0};",
+    "setp.lt.u32 %p1, %r1, 3; selp.b32 %r3, %r2, 0, %p1; mul.wide.s32 %rd8, %r2, {0};"
+    "@%p1 mul.wide.s32 %rd8, %r3, {0}; add.s64 %rd9, %rd1, %rd8;",
     "mad.lo.s64 %rd9, %rd4, {0}, %rd1; {{ .reg .b64 %rd9; mov.b64 %rd9, 5; }}",
     "{{ .reg .b64 t; mul.lo.u64 t, %rd4, {0}; add.u64 t, t, %rd1; mov.b64 %rd9, t; }}",
 };

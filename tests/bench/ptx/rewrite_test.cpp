@@ -87,19 +87,22 @@ TEST_F(PtxRewrite, AGuardedAccessLeavesTheOtherLanesAlone) {
 }
 
 TEST_F(PtxRewrite, ALookupStaysInItsTableWhereTheAccessDoesNotHappen) {
+  // The division is not exact for 2^32 - 5 bytes.
   open(
-      "setp.lt.u32 %p1, %r1, 20; mad.wide.u32 %rd6, %r1, 4, %rd1; @!%p1 sub.s64 %rd6, %rd1, %rd4;"
-      "@!%p1 add.s64 %rd6, %rd6, %rd1; @%p1 st.global.u32 [%rd6], %r1;");
-  type = record_of("T", 28,
-                   {{"a", 0, 2, Kind::opaque},
-                    {"b", 2, 2, Kind::opaque},
-                    {"c", 4, 4, Kind::opaque},
-                    {"d", 8, 4, Kind::opaque},
-                    {"e", 12, 4, Kind::opaque},
-                    {"f", 16, 4, Kind::opaque},
-                    {"g", 20, 4, Kind::opaque},
-                    {"h", 24, 4, Kind::opaque}});
+      "setp.lt.u32 %p1, %r1, 20; mad.wide.u32 %rd6, %r1, 4, %rd1; @!%p1 add.s64 %rd6, %rd1, -5;"
+      "@%p1 st.global.u32 [%rd6], %r1;");
+  std::vector<ScalarField> fields = fields_of({}, 28);
+  fields.back().bytes = 2;
+  fields.push_back({"last", 26, 2, Kind::opaque});
+  type = record_of("T", 28, fields);
   EXPECT_EQ(app->result_with(app->profile(), in("soa")), app->result());
+}
+
+TEST_F(PtxRewrite, APieceIsAlignedInEveryRecord) {
+  open("ld.global.u64 %rd6, [%rd4]; st.global.u64 [%rd5], %rd6;");
+  RunTimeScheme three_bytes(type->record);
+  type->add_layout(three_bytes.add(0).add(1).add(2).add_rest_singly().info(), "odd");
+  EXPECT_EQ(app->result_with(app->profile(), in("odd")), app->result());
 }
 
 TEST_F(PtxRewrite, PiecesKeepTheirCacheOperatorAndPolicy) {
