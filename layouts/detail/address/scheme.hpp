@@ -231,9 +231,9 @@ class SchemeBuilder : public Record {
     ++times_placed_[column];
   }
 
-  PerColumn<Slot> slots_ = Record::template per_column<Slot>();
-  PerColumn<ColumnGroup> groups_ = Record::template per_column<ColumnGroup>();
-  PerColumn<int> times_placed_ = Record::template per_column<int>();
+  PerColumn<Slot> slots_ = this->template per_column<Slot>();
+  PerColumn<ColumnGroup> groups_ = this->template per_column<ColumnGroup>();
+  PerColumn<int> times_placed_ = this->template per_column<int>();
   Index group_count_ = 0;
   RowRule rows_;
   /// Whether the last group still takes columns, and the bytes that they fill.
