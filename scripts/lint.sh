@@ -34,7 +34,8 @@ sources 'bench/*.cpp' | grep -vE '/(no_cuda|pieces)\.cpp' | include >"$scratch/a
 } >"$scratch/b.cu"
 sources 'tests/*_test.c*' ':!:tests/bench' ':!:*/application_test.cu' 'bench/backend/cuda/*.cu' |
   include >"$scratch/c.cu"
-sources 'tests/bench/*.cpp' '*/no_cuda.cpp' | include >"$scratch/d.cpp"
+sources 'tests/bench/*.cpp' '*/no_cuda.cpp' ':!:tests/bench/ptx' | include >"$scratch/d.cpp"
+sources 'tests/bench/ptx/*.cpp' | include >"$scratch/e.cpp"
 
 # Every other source gets a pass of its own, but for the last release's, which never change.
 sources '*.cpp' '*.cu' ':!:tests/compat' ':!:tests/search/workload.cu' |

@@ -38,9 +38,9 @@ Statement read_instruction(Tokens tokens, const Scopes& scopes) {
   }
   // Inline PTX may have spaces before the dots of an opcode.
   do {
-    const std::vector<std::string_view> words = split_at_dots(tokens[next]);
+    const std::vector<std::string_view> words = split_at_dots(tokens[next++]);
     statement.opcode.insert(statement.opcode.end(), words.begin(), words.end());
-  } while (++next < tokens.size() && tokens[next][0] == '.');
+  } while (next < tokens.size() && tokens[next][0] == '.');
   if (statement.opcode.empty() || !is_known_opcode(statement.opcode[0])) {
     refuse_unknown(statement.text);
   }

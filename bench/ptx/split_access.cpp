@@ -27,6 +27,7 @@ class Splitter {
   [[nodiscard]] std::string some_elements(const PlacedPiece& part) const {
     const Index count = part.piece.bytes / site_.element_bytes;
     std::vector<std::string_view> values;
+    values.reserve(count);
     for (Index k = 0; k < count; ++k) {
       values.push_back(data_.values[part.piece.offset_bytes / site_.element_bytes + k].text);
     }

@@ -42,14 +42,14 @@ TEST(PtxReader, FindsAccessesHoweverTheyAreWritten) {
 }
 
 TEST(PtxReader, RefusesWhatItDoesNotKnowAndQuotesIt) {
-  for (const std::string body :
+  for (const char* body :
        {"gather.global.u32 %r1, %rd1;", "ld.global.u32 %r1, [%rd1+%rd2];",
         "ld.global.u32 %r1, [%rd1+4*2];", "ld.global.u32 %r1, [4096];",
         "ld.global.u32 %r1, [%rd1].unified;", "ld.global.u24 %r1, [%rd1];",
         "ld.global.u32 %r1, [%rd1-4];", "ld.global.u32 [%rd1], %r1;", "@%r1 st.u8 [%rd1], 0;",
         ".future 1;", ".loc 1 2 3 st.u8 [%rd1], 0;", "st.u8 [%unknown], 0;"}) {
     EXPECT_EQ(sites_in(module_with(body)),
-              "its PTX has text that layoutbench does not know: '" + body + "'");
+              fmt::format("its PTX has text that layoutbench does not know: '{}'", body));
   }
 }
 

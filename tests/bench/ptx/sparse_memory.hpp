@@ -30,9 +30,9 @@ class SparseMemory {
 
   /// Throws unless the bytes are aligned to their size and inside an allocation.
   void require(Word address, Index bytes) const {
-    auto after = live_.upper_bound(address);
+    const auto after = live_.upper_bound(address);
     if (address % bytes != 0 || after == live_.begin() ||
-        address + bytes - (--after)->first > after->second) {
+        address + bytes - std::prev(after)->first > std::prev(after)->second) {
       throw Error(fmt::format("a bad access to {} bytes at {:#x}", bytes, address));
     }
   }
