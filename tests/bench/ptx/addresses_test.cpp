@@ -61,7 +61,7 @@ struct Drawn {
 Drawn draw(Random& random) {
   const Index element_bytes = Index{1} << random.below(4);
   const Index elements = std::min(Index{1} << random.below(3), 16 / element_bytes);
-  const Index counts[] = {64, 1000 + random.below(1000), most_records};
+  const Index counts[] = {128, 1000 + random.below(1000), most_records};
   Drawn drawn{drawn_record(random), counts[random.below(3)], elements * element_bytes,
               random.below(2) == 0};
   const Index record_bytes = drawn.type->record.bytes;
