@@ -13,7 +13,7 @@ namespace layoutbench::detail::ptx {
 namespace {
 
 Operand read_operand(Tokens tokens, const Scopes& scopes) {
-  Operand operand{text_of(tokens), {}};
+  Operand operand{tokens, text_of(tokens), {}};
   for (Index t = 0; t < tokens.size(); ++t) {
     if (is_word(tokens[t])) {
       const Index sign = t > 0 && tokens[t - 1] == "-" ? 1 : 0;

@@ -21,6 +21,7 @@ struct Value {
 };
 
 struct Operand {
+  Tokens tokens;
   std::string_view text;
   /// Several for `{a, b}`, `(a, b)` and `a|b`. Those of `[a+8]` are `a` and `8`.
   std::vector<Value> values;

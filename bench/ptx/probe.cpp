@@ -8,9 +8,9 @@
 namespace layoutbench::detail::ptx {
 namespace {
 
-// The table has the words of each array, then those of each site. A site has a flag, and a slot for
-// each array that it may reach. Words only ever move one way from 0, so a thread may read a stale
-// one from L1: at worst it then makes an atomic that changes nothing.
+// The table has the words of each array, then those of each site. A site has two flags, and a slot
+// for each array that it may reach. Words only ever move one way from 0, so a thread may read a
+// stale one from L1: at worst it then makes an atomic that changes nothing.
 enum ArrayWord : Index { base_word, bytes_word, modulus_word, among_many_word, array_words };
 enum SiteWord : Index { elsewhere_word, too_many_word, first_slot_word };
 enum SlotWord : Index {
@@ -147,19 +147,19 @@ std::string call_of(std::string_view function, std::string_view first, std::stri
 }
 
 std::string functions_for(std::uint64_t table_address, Index arrays) {
-  const auto at = [](const char* name, const Index& bytes) { return fmt::arg(name, bytes); };
+  using fmt::arg;
   return fmt::format(
-      fmt::runtime(probe_functions), at("table", table_address), at("arrays", arrays),
-      at("array_bytes", array_words * word_bytes), at("base", base_word * word_bytes),
-      at("bytes", bytes_word * word_bytes), at("modulus", modulus_word * word_bytes),
-      at("among_many", among_many_word * word_bytes), at("site_bytes", site_words * word_bytes),
-      at("elsewhere", elsewhere_word * word_bytes), at("too_many", too_many_word * word_bytes),
-      at("first_slot", first_slot_word * word_bytes), at("slot_bytes", slot_words * word_bytes),
-      at("array_plus_one", array_plus_one_word * word_bytes),
-      at("offset_plus_one", offset_plus_one_word * word_bytes),
-      at("stride", stride_word * word_bytes), at("lane_stride", lane_stride_word * word_bytes),
-      at("not_lowest", not_lowest_word * word_bytes), at("highest", highest_word * word_bytes),
-      fmt::arg("fold_offset", call_of("layoutbench_fold", "t", "offset")));
+      fmt::runtime(probe_functions), arg("table", table_address), arg("arrays", arrays),
+      arg("array_bytes", array_words * word_bytes), arg("base", base_word * word_bytes),
+      arg("bytes", bytes_word * word_bytes), arg("modulus", modulus_word * word_bytes),
+      arg("among_many", among_many_word * word_bytes), arg("site_bytes", site_words * word_bytes),
+      arg("elsewhere", elsewhere_word * word_bytes), arg("too_many", too_many_word * word_bytes),
+      arg("first_slot", first_slot_word * word_bytes), arg("slot_bytes", slot_words * word_bytes),
+      arg("array_plus_one", array_plus_one_word * word_bytes),
+      arg("offset_plus_one", offset_plus_one_word * word_bytes),
+      arg("stride", stride_word * word_bytes), arg("lane_stride", lane_stride_word * word_bytes),
+      arg("not_lowest", not_lowest_word * word_bytes), arg("highest", highest_word * word_bytes),
+      arg("fold_offset", call_of("layoutbench_fold", "t", "offset")));
 }
 
 }  // namespace
@@ -200,7 +200,7 @@ std::string Probe::text(std::uint64_t table_address) const {
 }
 
 Profile Probe::read(std::span<const std::uint64_t> table) const {
-  Profile profile{arrays_, {}, {}};
+  Profile profile;
   for (Index a = 0; a < arrays_.size(); ++a) {
     profile.is_among_many.push_back(table[a * array_words + among_many_word] != 0);
   }

@@ -55,7 +55,6 @@ struct SiteProfile {
 };
 
 struct Profile {
-  std::vector<Array> arrays;
   std::vector<SiteProfile> sites;
   /// For each array, whether a site reached both it and too many others to follow.
   std::vector<bool> is_among_many;

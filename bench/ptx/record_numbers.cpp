@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 
 namespace layoutbench::detail::ptx {
 namespace {
@@ -38,12 +37,6 @@ bool is_one_of(const Statement& statement, Index operands,
          std::ranges::count(opcodes, fmt::to_string(fmt::join(statement.opcode, "."))) > 0;
 }
 
-/// A literal that means the same in an instruction of any type.
-std::optional<std::int64_t> small_integer(const Operand& operand) {
-  const std::optional<std::int64_t> value = integer_of(operand.text);
-  return value && *value == static_cast<std::int32_t>(*value) ? value : std::nullopt;
-}
-
 /// For a write of `index * factor`, alone or as part of a `mad`: the records in `factor`.
 std::optional<Index> records_per_index(const Statement& write, Index record_bytes) {
   constexpr std::int64_t widest_shift = 30;
@@ -53,7 +46,7 @@ std::optional<Index> records_per_index(const Statement& write, Index record_byte
       !is_one_of(write, 4, {"mad.wide.s32", "mad.wide.u32", "mad.lo.s64", "mad.lo.u64"})) {
     return std::nullopt;
   }
-  const std::int64_t literal = small_integer(write.operands[2]).value_or(0);
+  const std::int64_t literal = small_integer_of(write.operands[2].text).value_or(0);
   if (write.operands[1].values[0].bits < 32 || literal <= 0 || (shifts && literal > widest_shift)) {
     return std::nullopt;
   }
@@ -173,7 +166,7 @@ std::string RecordNumbers::derive(const Number& number, const Statement& write) 
       continue;
     }
     const Operand& addend = write.operands[3 - pointer];
-    if (const std::optional<std::int64_t> bytes = small_integer(addend)) {
+    if (const std::optional<std::int64_t> bytes = small_integer_of(addend.text)) {
       const Division start =
           divide(static_cast<std::int64_t>(number.offset_bytes) - *bytes, record_bytes);
       return from(pointer, start.bytes, plus(-start.records));

@@ -74,7 +74,10 @@ void read_type(const Statement& statement, Site& site) {
     } else if (bits_of(word) >= 8) {
       site.element_bytes = bits_of(word) / 8;
       site.kind = kind_of_type(word);
+      site.type = word;
       ++types;
+    } else {
+      site.opcode_stem.append(word).append(".");
     }
   }
   const bool address_is_first = statement.opcode[0] == "st" || statement.opcode[0] == "red";
@@ -91,14 +94,14 @@ void read_type(const Statement& statement, Site& site) {
 /// Nothing for a variable's name or a 32-bit register: neither is an address in an allocation.
 std::optional<Site> read_address(const Statement& statement, Index position, Index operand) {
   const Operand& address = statement.operands[operand];
-  const std::vector<std::string_view> tokens = tokens_of(address.text);
+  const Tokens tokens = address.tokens;
   const std::vector<Value>& values = address.values;
   const Index sign = values.size() == 2 && values[1].text[0] == '-' ? 1 : 0;
   const bool has_offset = values.size() == 2 && tokens.size() == 5 + sign && tokens[2] == "+";
-  const std::optional<std::int64_t> offset = has_offset ? integer_of(values[1].text) : 0;
+  const std::optional<std::int64_t> offset = has_offset ? small_integer_of(values[1].text) : 0;
   const bool is_known = has_offset || (values.size() == 1 && tokens.size() == 3);
-  if (!is_known || !offset || *offset != static_cast<std::int32_t>(*offset) ||
-      integer_of(values[0].text) || values[0].text.find('.') != std::string_view::npos) {
+  if (!is_known || !offset || integer_of(values[0].text) ||
+      values[0].text.find('.') != std::string_view::npos) {
     refuse_unknown(statement.text);
   }
   if (values[0].bits == 0 && values[0].text[0] == '%') {

@@ -30,6 +30,9 @@ struct Site {
   Kind kind = Kind::opaque;
   /// Whether it must stay one access, as an atomic or a volatile one must.
   bool is_indivisible = true;
+  /// `f32` and `ld.global.nc.` for `ld.global.nc.v4.f32`.
+  std::string_view type{};
+  std::string opcode_stem{};
 
   [[nodiscard]] Index bytes() const { return elements * element_bytes; }
   [[nodiscard]] bool is_to_fields() const {

@@ -15,13 +15,11 @@ class Splitter {
       : statement_(statement),
         site_(site),
         guard_(guarded_by(guard)),
-        type_(
-            *std::ranges::find_if(statement.opcode, [](auto word) { return bits_of(word) >= 8; })),
         data_(statement.operands[site.data_operand()]) {}
 
   [[nodiscard]] std::string whole(const PlacedPiece& all) const {
     return fmt::format("{}\n{}", statement_.pragma,
-                       access(site_.elements, type_, data_.text, all.address));
+                       access(site_.elements, site_.type, data_.text, all.address));
   }
 
   [[nodiscard]] std::string some_elements(const PlacedPiece& part) const {
@@ -35,7 +33,7 @@ class Splitter {
       return "";
     }
     const std::string list = fmt::to_string(fmt::join(values, ", "));
-    return access(count, type_, count == 1 ? list : "{" + list + "}", part.address);
+    return access(count, site_.type, count == 1 ? list : "{" + list + "}", part.address);
   }
 
   /// An element is put together, or taken apart, in `%lb_whole`.
@@ -62,7 +60,7 @@ class Splitter {
       code += fmt::format(
           "{{ .reg .b{0} %lb_value; cvt.{1}{0}.{1}{2} %lb_value, %lb_whole; {3}mov.b{0} {4}, "
           "%lb_value; }}",
-          bits, type_[0] == 's' ? 's' : 'u', 8 * site_.element_bytes, guard_, value.text);
+          bits, site_.type[0] == 's' ? 's' : 'u', 8 * site_.element_bytes, guard_, value.text);
     }
     return code;
   }
@@ -70,12 +68,6 @@ class Splitter {
  private:
   [[nodiscard]] std::string access(Index elements, std::string_view type, std::string_view data,
                                    std::string_view address) const {
-    std::string code = guard_;
-    for (const std::string_view word : statement_.opcode) {
-      if (word != type_ && word != "v2" && word != "v4" && word != "v8") {
-        code += fmt::format("{}.", word);
-      }
-    }
     std::vector<std::string_view> operands;
     operands.reserve(statement_.operands.size());
     for (const Operand& operand : statement_.operands) {
@@ -83,14 +75,14 @@ class Splitter {
     }
     operands[site_.operand] = address;
     operands[site_.data_operand()] = data;
-    return code + fmt::format("{}{} {};", elements == 1 ? "" : fmt::format("v{}.", elements), type,
-                              fmt::join(operands, ", "));
+    return fmt::format("{}{}{}{} {};", guard_, site_.opcode_stem,
+                       elements == 1 ? "" : fmt::format("v{}.", elements), type,
+                       fmt::join(operands, ", "));
   }
 
   const Statement& statement_;
   const Site& site_;
   std::string guard_;
-  std::string_view type_;
   const Operand& data_;
 };
 

@@ -41,9 +41,8 @@ Target::Target(Index position, const Array& old, const SchemeInfo& layout)
 
 bool Target::stays_together(Index start, Index bytes) const {
   const Place& first = place_of(start);
-  const Index tile_bytes = scheme.rows.tile() == 0 ? 0 : scheme.tile_bytes();
   bool together = start % record_bytes() + bytes <= record_bytes() &&
-                  (first.offset_bytes | first.stride_bytes | tile_bytes) % bytes == 0;
+                  (first.offset_bytes | first.stride_bytes | scheme.tile_bytes()) % bytes == 0;
   for (Index byte = 1; byte < bytes; ++byte) {
     const Place& next = place_of(start + byte);
     together &= next.plane == first.plane && next.offset_bytes == first.offset_bytes + byte;

@@ -126,6 +126,11 @@ std::optional<std::int64_t> integer_of(std::string_view text) {
   return static_cast<std::int64_t>(negative ? 0 - value : value);
 }
 
+std::optional<std::int64_t> small_integer_of(std::string_view text) {
+  const std::optional<std::int64_t> value = integer_of(text);
+  return value && *value == static_cast<std::int32_t>(*value) ? value : std::nullopt;
+}
+
 Index bits_of(std::string_view type) {
   static const std::map<std::string_view, Index> bits = {
       {"pred", 1}, {"b8", 8},   {"u8", 8},   {"s8", 8},     {"b16", 16},

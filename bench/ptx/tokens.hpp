@@ -35,6 +35,9 @@ bool is_word(std::string_view token);
 /// The value of a whole number in any base that PTX has, such as `-24` or `0x1FU`.
 std::optional<std::int64_t> integer_of(std::string_view text);
 
+/// The same, if it fits 32 bits with a sign, and so means the same in an instruction of any type.
+std::optional<std::int64_t> small_integer_of(std::string_view text);
+
 /// The size of a type such as `f32`, `bf16x2` or `pred`, and 0 for any other word.
 Index bits_of(std::string_view type);
 

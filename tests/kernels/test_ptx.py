@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from programs import BUILD, LAYOUTS, ROUTES, require_cuda_build, run
+from programs import LAYOUTS, ROUTES, kept_ptx, require_cuda_build, run
 
 WIDE = r"\.(v4\.[fub]32|v2\.[fub]64)"
 
@@ -25,8 +25,9 @@ class Kernel:
 
 @functools.cache
 def read_kernels(workload):
-    newest = max((BUILD / "tests/ptx").glob(f"{workload}*.ptx"), key=lambda p: p.stat().st_mtime)
-    entries = re.findall(r"\.entry (\S+?)\((.*?)\)(.*?)^}", newest.read_text(), re.S | re.M)
+    entries = re.findall(
+        r"\.entry (\S+?)\((.*?)\)(.*?)^}", kept_ptx(workload).read_text(), re.S | re.M
+    )
     names = run("c++filt", input="\n".join(entry[0] for entry in entries)).stdout.splitlines()
     kernels = []
     for name, (_, parameters, body) in zip(names, entries, strict=True):

@@ -53,6 +53,11 @@ def require_cuda_build():
         pytest.skip("needs a build with nvcc")
 
 
+def kept_ptx(workload):
+    """The PTX that the build keeps of a built-in workload."""
+    return max((BUILD / "tests/ptx").glob(f"{workload}*.ptx"), key=lambda p: p.stat().st_mtime)
+
+
 def require_front_end(source, folder, *flags):
     """nvcc finds every error in it, in a fraction of the time that a whole compile takes."""
     require_cuda_build()

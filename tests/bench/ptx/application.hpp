@@ -19,6 +19,14 @@ using namespace layoutbench::detail;
 using namespace layoutbench::detail::ptx;
 using layoutbench::Random;
 
+inline std::shared_ptr<RecordType> record_of_equal_fields(Index bytes, Index field_bytes) {
+  std::vector<ScalarField> fields;
+  for (Index offset = 0; offset < bytes; offset += field_bytes) {
+    fields.push_back({fmt::format("f{}", offset), offset, field_bytes, Kind::opaque});
+  }
+  return record_of("T", bytes, fields);
+}
+
 /// Adds the same layout padded, two of tiles and one of drawn groups to `aos` and `soa`.
 inline void add_drawn_layouts(RecordType& type, Random& random) {
   const RecordInfo& record = type.record;
@@ -66,7 +74,7 @@ inline Word new_address(const Target& target, Word base, Index old_offset) {
 class Application {
  public:
   Application(const std::string& ptx, const std::string& name)
-      : launch{name}, module_(ptx), kernel(read_kernel(module_, name)) {}
+      : launch{name}, module(ptx), kernel(read_kernel(module, name)) {}
 
   Word add_array(Index bytes) {
     return arrays.emplace_back(Array{memory.allocate(bytes), bytes}).base;
@@ -157,11 +165,7 @@ class Application {
   Launch launch;
   SparseMemory memory;
   std::vector<Array> arrays;
-
- private:
-  Module module_;
-
- public:
+  Module module;
   Kernel kernel;
 };
 

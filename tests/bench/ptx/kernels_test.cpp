@@ -58,7 +58,7 @@ class PlainKernel : public testing::TestWithParam<const char*> {
     return *app_;
   }
 
-  /// The size of each array's records, or 0. Afterwards `seen` is bounded by those.
+  /// The size of each array's records, or 0. Later profiles are bounded by those.
   std::vector<Index> learn() {
     std::vector<Index> sizes;
     sizes.reserve(app_->arrays.size());

@@ -124,7 +124,7 @@ TEST(PtxReader, DamagedTextIsReadOrRefusedAndNothingElse) {
     try {
       const Module module(text);
       const Kernel kernel = read_kernel(module, "k");
-      Profile seen{arrays, {}, {false}};
+      Profile seen{{}, {false}};
       for (const Site& site : sites_of(kernel)) {
         seen.sites.push_back(
             {site, {{.stride_bytes = 4 * (1 + random.below(3))}}, random.below(2) == 0});

@@ -15,7 +15,7 @@ using namespace simulated;
 /// As if each site had reached one array of records, at its own offset. With `is_mixed`, some
 /// choose their fields at run time, and some reach other memory too.
 Profile made_up_profile(const Kernel& kernel, const Array& array, bool is_mixed) {
-  Profile profile{{array}, {}, {false}};
+  Profile profile{{}, {false}};
   for (const Site& site : sites_of(kernel)) {
     const Index turn = is_mixed ? profile.sites.size() % 4 : 0;
     const Index offset =
@@ -42,11 +42,7 @@ void write_forms(const Kernel& kernel, const std::string& stem) {
   const Target soa(0, array, learned->layout("soa").scheme);
   std::ofstream(stem + "_soa.ptx") << rewrite(kernel, plain, {&soa, 1}).text;
 
-  std::vector<ScalarField> halves;
-  for (Index offset = 0; offset < record_bytes; offset += 2) {
-    halves.push_back({fmt::format("f{}", offset), offset, 2, Kind::opaque});
-  }
-  const auto fine = record_of("T", record_bytes, halves);
+  const auto fine = record_of_equal_fields(record_bytes, 2);
   Random random(5, plain.sites.size());
   add_drawn_layouts(*fine, random);
   const Target drawn(0, array, fine->layouts[fine->layouts.size() - 1 - random.below(2)].scheme);

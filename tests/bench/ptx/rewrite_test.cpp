@@ -19,12 +19,7 @@ class PtxRewrite : public testing::Test {
     std::vector<std::uint8_t> bytes(8 * 32);
     std::ranges::generate(bytes, Random(1, 0));
     app->launch.arguments = {app->add_array(bytes), app->add_array(bytes.size()), 0};
-    std::vector<ScalarField> fields;
-    fields.reserve(8);
-    for (Index b = 0; b < 8; ++b) {
-      fields.push_back({fmt::format("f{}", b), b, 1, Kind::opaque});
-    }
-    type = record_of("T", 8, fields);
+    type = record_of_equal_fields(8, 1);
   }
 
   [[nodiscard]] std::vector<Target> in(const char* layout) const {
@@ -40,7 +35,7 @@ class PtxRewrite : public testing::Test {
   /// With a profile that says that each site reached the start of every record.
   std::string rewritten(const std::string& body, const char* layout) {
     open(body);
-    Profile seen{app->arrays, {}, {false, false}};
+    Profile seen{{}, {false, false}};
     for (const Site& site : sites_of(app->kernel)) {
       seen.sites.push_back({site, {{.array = 0, .stride_bytes = 8}}});
     }

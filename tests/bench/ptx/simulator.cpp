@@ -199,7 +199,7 @@ class Simulator {
       const Variable variable = variable_in(tokens_of(s.text));
       push(frame, variable.name, variable.elements * variable.element_bytes);
     }
-    if (s.opcode.empty() || s.opcode[0] == "prefetch" || !passes_guard(frame, s.guard)) {
+    if (s.opcode.empty() || !passes_guard(frame, s.guard)) {
       return;
     }
     if (s.opcode[0] == "trap") {

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from programs import BUILD, cache_entry, require_cuda_build, run
+from programs import BUILD, cache_entry, kept_ptx, require_cuda_build, run
 
 HERE = Path(__file__).parent
 
@@ -58,8 +58,7 @@ def rewrite_all(source, folder):
 @pytest.mark.parametrize("workload", ["drift", "lookup", "population"])
 def test_our_own_kernels(workload, tmp_path):
     require_cuda_build()
-    source = max((BUILD / "tests/ptx").glob(f"{workload}*.ptx"), key=lambda p: p.stat().st_mtime)
-    for name, refusal in rewrite_all(source, tmp_path).items():
+    for name, refusal in rewrite_all(kept_ptx(workload), tmp_path).items():
         assert ("route_texture" in name, refusal) == (True, "it uses a texture or a surface")
 
 
