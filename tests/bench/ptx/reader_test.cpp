@@ -102,7 +102,8 @@ TEST(PtxReader, TakesWithAKernelWhatItNeedsAndNoMore) {
 }
 
 std::string damaged(std::string text, Random& random) {
-  constexpr std::string_view signs = "{}[]();:,.@!%+-<>|\"/*\n 0_\0\xff";
+  using namespace std::string_view_literals;
+  constexpr std::string_view signs = "{}[]();:,.@!%+-<>|\"/*\n 0_\0\xff"sv;
   for (Index cuts = 1 + random.below(3); cuts > 0; --cuts) {
     const std::string others[] = {"", std::string(1, signs[random.below(signs.size())]),
                                   text.substr(random.below(text.size()), random.below(20))};
