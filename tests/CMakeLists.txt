@@ -108,11 +108,13 @@ if(LAYOUTBENCH_CUDA)
   add_subdirectory(apps)
 
   # Benchmarks of the library beside plain CUDA, which are built on request.
-  foreach(check views copies)
+  foreach(check views copies plain_programs)
     add_executable(check_${check} EXCLUDE_FROM_ALL ../tools/benchmarks/${check}.cu)
     target_link_libraries(check_${check} PRIVATE layoutbench::layouts)
     layoutbench_own_target(check_${check})
   endforeach()
+  layoutbench_plain_cuda(check_plain_programs)
+  target_compile_options(check_plain_programs PRIVATE --extended-lambda)
 
   # Keeps the PTX of the real kernels, for the tests that read it.
   file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/ptx")

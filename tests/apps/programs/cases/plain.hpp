@@ -1,7 +1,7 @@
 #pragma once
 
-// Applications with no array of structs. The first three kernels have a twin, which is the same
-// change made by hand.
+// Applications with no array of structs. Each kernel has a twin, which is the same change made by
+// hand.
 
 #include <cuda_fp16.h>
 
@@ -165,12 +165,21 @@ static __global__ void gather_rows(const float* grid, unsigned n, float* sums) {
   sums[thread_index()] = sum;
 }
 
+static __global__ void gather_rows_by_hand(const float4* grid, unsigned n, float* sums) {
+  const unsigned j = scramble(thread_index()) % n;
+  const float4 low = grid[2 * j];
+  const float4 high = grid[2 * j + 1];
+  sums[thread_index()] = low.x + low.y + low.z + low.w + high.x + high.y + high.z + high.w;
+}
+
 inline void rows() {
   constexpr unsigned n = 4 * records + 5;
   const float* const grid = random_array<float>(8 * n);
+  const float4* const turned = random_array<float4>(2 * n);
   float* const sums = allocate<float>(records);
   for (int launch = 0; launch < 10 * launches; ++launch) {
     gather_rows<<<blocks, threads>>>(grid, n, sums);
+    gather_rows_by_hand<<<blocks, threads>>>(turned, n, sums);
   }
   print_checksum(sums);
 }
@@ -182,10 +191,11 @@ static __global__ void blur(const float* from, float* to, unsigned width, unsign
   }
 }
 
+/// The grid with a pitch is the twin of the other.
 template <bool is_pitched>
 void grid() {
   constexpr unsigned width = 4093;
-  constexpr unsigned height = 1024;
+  constexpr unsigned height = 8192;
   std::size_t pitch = width * sizeof(float);
   float* grids[2] = {};
   for (float*& each : grids) {
@@ -194,7 +204,7 @@ void grid() {
     check(cudaMemcpy(each, random_words<float>(pitch / sizeof(float) * height).data(),
                      pitch * height, cudaMemcpyDefault));
   }
-  for (int launch = 0; launch < launches; ++launch) {
+  for (int launch = 0; launch < 10 * launches; ++launch) {
     blur<<<dim3(width / threads + 1, height - 2), threads>>>(grids[0], grids[1], width,
                                                              pitch / sizeof(float));
   }
