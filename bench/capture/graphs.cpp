@@ -50,7 +50,7 @@ void read_nodes(CUgraph graph, std::vector<GraphNode>& nodes) {
   for (CUgraphNode handle : handles) {
     CUgraphNodeType type{};
     call_driver("cuGraphNodeGetType", handle, &type);
-    nodes.push_back({handle});
+    nodes.emplace_back().handle = handle;
     if (type == CU_GRAPH_NODE_TYPE_KERNEL) {
       CUDA_KERNEL_NODE_PARAMS kernel{};
       call_driver("cuGraphKernelNodeGetParams_v2", handle, &kernel);

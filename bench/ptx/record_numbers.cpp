@@ -20,15 +20,14 @@ std::uint32_t inverse_of(std::uint32_t odd) {
 }
 
 /// The address may be in a register of type `f64`, which `sub.s64` does not take.
-std::string exact_division(std::string_view into, std::string_view address, const Target& target,
-                           Index offset_bytes) {
-  const int zeros = std::countr_zero(target.record_bytes());
+std::string exact_division(std::string_view into, std::string_view address, std::uint64_t origin,
+                           Index record_bytes) {
+  const int zeros = std::countr_zero(record_bytes);
   return fmt::format(
       "{{ .reg .b64 %lb_d; mov.b64 %lb_d, {1}; sub.s64 %lb_d, %lb_d, {2}; shr.u64 %lb_d, %lb_d, "
       "{3}; "
       "cvt.u32.u64 {0}, %lb_d; mul.lo.u32 {0}, {0}, {4}; }}",
-      into, address, target.old_base + offset_bytes, zeros,
-      inverse_of(target.record_bytes() >> zeros));
+      into, address, static_cast<std::int64_t>(origin), zeros, inverse_of(record_bytes >> zeros));
 }
 
 bool is_one_of(const Statement& statement, Index operands,
@@ -36,6 +35,13 @@ bool is_one_of(const Statement& statement, Index operands,
   return statement.operands.size() == operands &&
          std::ranges::all_of(statement.operands, &Operand::is_plain) &&
          std::ranges::count(opcodes, fmt::to_string(fmt::join(statement.opcode, "."))) > 0;
+}
+
+/// With unified addressing, a global address and its generic one are the same number.
+bool copies_a_pointer(const Statement& write) {
+  return is_one_of(write, 2,
+                   {"mov.b64", "mov.u64", "mov.s64", "cvta.to.global.u64", "cvta.global.u64"}) &&
+         write.operands[1].values[0].bits == 64;
 }
 
 /// For a write of `index * factor`, alone or as part of a `mad`: the records in `factor`.
@@ -109,7 +115,7 @@ std::string RecordNumbers::load(std::string_view into, Index function, const Val
       return fmt::format("mov.b32 {}, {};", into, number.name);
     }
   }
-  return exact_division(into, address.text, target, offset_bytes);
+  return exact_division(into, address.text, target.old_base + offset_bytes, target.record_bytes());
 }
 
 std::string RecordNumbers::records_in(Index function, const Value& value, Index record_bytes) {
@@ -160,13 +166,31 @@ std::optional<std::uint64_t> RecordNumbers::argument_in(std::string_view name,
   return value;
 }
 
+std::optional<std::uint64_t> RecordNumbers::argument_held_by(Index function,
+                                                             const Value& value) const {
+  const Value* held = &value;
+  // Each copy must follow the write of its source, which also ends this loop.
+  for (Index before = kernel_.statements.size();;) {
+    const auto writes = writes_.find({function, held->text});
+    if (!held->is_outermost || writes == writes_.end() || writes->second.size() != 1 ||
+        writes->second[0] >= before) {
+      return std::nullopt;
+    }
+    before = writes->second[0];
+    const Statement& write = kernel_.statements[before];
+    if (!copies_a_pointer(write)) {
+      return argument_in(held->text, write);
+    }
+    held = write.operands[1].values.data();
+  }
+}
+
 std::string RecordNumbers::derive(const Number& number, const Statement& write) {
   const Index function = write.function;
   const Index record_bytes = number.target->record_bytes();
   if (const std::optional<std::uint64_t> pointer = argument_in(number.address.second, write)) {
     const int zeros = std::countr_zero(record_bytes);
-    const auto shifted = static_cast<std::uint32_t>(
-        (*pointer - number.target->old_base - number.offset_bytes) >> zeros);
+    const auto shifted = static_cast<std::uint32_t>((*pointer - number.origin()) >> zeros);
     return fmt::format("{}mov.b32 {}, {}U;", guarded_by(write.guard), number.name,
                        shifted * inverse_of(record_bytes >> zeros));
   }
@@ -182,10 +206,7 @@ std::string RecordNumbers::derive(const Number& number, const Statement& write) 
   const auto plus = [&](const auto& records) {
     return fmt::format("{}add.s32 {}, %lb_p, {};", guarded_by(write.guard), number.name, records);
   };
-  // With unified addressing, a global address and its generic one are the same number.
-  if (is_one_of(write, 2,
-                {"mov.b64", "mov.u64", "mov.s64", "cvta.to.global.u64", "cvta.global.u64"}) &&
-      is_pointer(1)) {
+  if (copies_a_pointer(write)) {
     return from(1, number.offset_bytes, plus(0));
   }
   if (const auto records = records_per_index(write, record_bytes);
@@ -210,6 +231,14 @@ std::string RecordNumbers::derive(const Number& number, const Statement& write) 
       return from(pointer, number.offset_bytes, plus(records));
     }
   }
+  // Of `x + d` and `y + d`, only `d` is divided, so that ptxas sees one number for both.
+  for (const Index pointer : {1, 2}) {
+    const Operand& addend = write.operands[3 - pointer];
+    if (const auto known = argument_held_by(function, write.operands[pointer].values[0]);
+        known && write.guard.empty() && addend.values[0].bits == 64) {
+      return exact_division(number.name, addend.text, number.origin() - *known, record_bytes);
+    }
+  }
   return "";
 }
 
@@ -220,8 +249,8 @@ void RecordNumbers::finish() {
     for (const Index s : writes_[number.address]) {
       const std::string derived = derive(number, kernel_.statements[s]);
       if (derived.empty()) {
-        edits_[s].after +=
-            exact_division(number.name, number.address.second, *number.target, number.offset_bytes);
+        edits_[s].after += exact_division(number.name, number.address.second, number.origin(),
+                                          number.target->record_bytes());
       } else {
         edits_[s].before += derived;
       }

@@ -41,6 +41,9 @@ class RecordNumbers {
     const Target* target;
     Index offset_bytes;
     std::string name;
+
+    /// The address that has the number 0.
+    [[nodiscard]] std::uint64_t origin() const { return target->old_base + offset_bytes; }
   };
 
   std::string declare(Index function);
@@ -49,6 +52,9 @@ class RecordNumbers {
   /// What the write puts in the register, if it loads an argument.
   [[nodiscard]] std::optional<std::uint64_t> argument_in(std::string_view name,
                                                          const Statement& write) const;
+  /// The argument that the register holds whenever it holds anything.
+  [[nodiscard]] std::optional<std::uint64_t> argument_held_by(Index function,
+                                                              const Value& value) const;
   /// The register that holds `value` in whole records, or nothing unless it always is a multiple.
   std::string records_in(Index function, const Value& value, Index record_bytes);
 

@@ -31,7 +31,7 @@ constexpr Case cases[] = {
     {"swapped", grids::swapped},
     {"reallocated", grids::reallocated},
     {"scattered", plain::separate<4096>},
-    {"nearby", plain::separate<16>},
+    {"nearby", plain::separate<256>},
     {"pool", plain::pool},
     {"asynchronous", plain::asynchronous},
     {"managed", plain::managed},

@@ -32,6 +32,9 @@ constexpr const char* spellings[] = {
     "mul.lo.s64 %rd8, %rd4, {0}; add.s64 %rd9, %rd8, %rd1;",
     "mad.wide.u32 %rd7, %r2, {0}, %rd1; cvta.to.global.u64 %rd9, %rd7;",
     "mov.b64 %rd7, {0}; mad.lo.s64 %rd9, %rd4, %rd7, %rd1;",
+    // The offset is no product that the text shows.
+    "mov.b64 %rd7, {0}; mul.lo.s64 %rd9, %rd4, %rd7; cvta.to.global.u64 %rd6, %rd1;"
+    "add.s64 %rd9, %rd6, %rd9;",
     // The index changes before the access.
     "mul.wide.u32 %rd8, %r2, {0}; mov.b32 %r2, 0; add.s64 %rd9, %rd1, %rd8; mov.b64 %rd1, 0;",
     // The pointer is before the array for a while, and between its records.

@@ -88,7 +88,8 @@ inline void managed() {
 constexpr unsigned entries = 512;
 static __constant__ float weights[entries];
 
-__device__ inline float sum_of(const float* table, unsigned lane_mask) {
+template <unsigned lane_mask>
+__device__ float sum_of(const float* table) {
   float sum = 0;
   for (unsigned k = 0; k < 64; ++k) {
     sum += table[(scramble(threadIdx.x & lane_mask) + blockIdx.x + 7 * k) % entries];
@@ -96,13 +97,14 @@ __device__ inline float sum_of(const float* table, unsigned lane_mask) {
   return sum;
 }
 
-static __global__ void weigh(unsigned lane_mask, float* sums) {
-  sums[thread_index()] = sum_of(weights, lane_mask);
+template <unsigned lane_mask>
+__global__ void weigh(float* sums) {
+  sums[thread_index()] = sum_of<lane_mask>(weights);
 }
 
-static __global__ void weigh_by_hand(const float* __restrict__ table, unsigned lane_mask,
-                                     float* sums) {
-  sums[thread_index()] = sum_of(table, lane_mask);
+template <unsigned lane_mask>
+__global__ void weigh_by_hand(const float* __restrict__ table, float* sums) {
+  sums[thread_index()] = sum_of<lane_mask>(table);
 }
 
 template <unsigned lane_mask>
@@ -112,8 +114,8 @@ void table() {
   const float* const in_global = upload(host);
   float* const sums = allocate<float>(records);
   for (int launch = 0; launch < launches; ++launch) {
-    weigh<<<blocks, threads>>>(lane_mask, sums);
-    weigh_by_hand<<<blocks, threads>>>(in_global, lane_mask, sums);
+    weigh<lane_mask><<<blocks, threads>>>(sums);
+    weigh_by_hand<lane_mask><<<blocks, threads>>>(in_global, sums);
   }
   print_checksum(sums);
 }
