@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "bench/replay/extents.hpp"
 #include "bench/replay/kernels.hpp"
 #include "bench/replay/partition.hpp"
@@ -98,6 +100,30 @@ bool are_alike(const AppArray& array, std::span<const Touches> touches,
   });
 }
 
+bool is_of_library(const AppKernel& kernel) {
+  return kernel.history->symbol.starts_with("_ZN3cub") ||
+         kernel.history->symbol.starts_with("_ZN6thrust");
+}
+
+/// An algorithm allocates its scratch memory during the call, and the user cannot change that.
+bool may_be_scratch(const AppArray& array, const Application& application) {
+  auto own = application.kernels | std::views::filter([](const AppKernel& kernel) {
+               return kernel.launch && !is_of_library(kernel);
+             });
+  const auto is_allocated_in = [&](const AppKernel& kernel) {
+    return std::ranges::any_of(kernel.launch->memory, [&](const SavedMemory& memory) {
+      return array.instances.contains(memory.array);
+    });
+  };
+  const auto is_touched_by = [&](const AppKernel& kernel) {
+    return kernel.is_replayed() && std::ranges::any_of(touched_extents(kernel), [&](Index e) {
+             return array.instances.contains(kernel.extents[e].instance);
+           });
+  };
+  return array.copies.uploads + array.copies.downloads == 0 && !own.empty() &&
+         std::ranges::none_of(own, is_allocated_in) && std::ranges::none_of(own, is_touched_by);
+}
+
 void add_history(AppArray& array, const capture::Summary& summary,
                  std::span<const ArrayNames> names) {
   for (const Index instance : array.instances) {
@@ -118,9 +144,9 @@ void add_history(AppArray& array, const capture::Summary& summary,
 
 void name_arrays(std::span<AppArray> arrays) {
   std::set<std::string> taken;
-  for (Index a = 0; a < arrays.size(); ++a) {
-    std::string& name = arrays[a].name;
-    name = unique_name(name.empty() ? fmt::format("array{}", a + 1) : name, taken);
+  for (AppArray& array : arrays) {
+    array.name =
+        unique_name(array.name.empty() ? numbered(*array.instances.begin()) : array.name, taken);
   }
 }
 
@@ -187,7 +213,12 @@ std::vector<AppArray> find_arrays(const Application& application, const capture:
   }
   std::ranges::move(find_plain_arrays(application, rest, summary, names),
                     std::back_inserter(arrays));
-  std::ranges::for_each(arrays, [&](AppArray& array) { add_history(array, summary, names); });
+  for (AppArray& array : arrays) {
+    add_history(array, summary, names);
+    if (may_be_scratch(array, application)) {
+      array.obstacle = "it may be the scratch memory of Thrust or CUB";
+    }
+  }
   return arrays;
 }
 

@@ -147,7 +147,7 @@ AppArray separate_arrays(std::vector<const Numbers*> members, Index count,
     const Index instance = member->states[0];
     const ArrayNames& names = all_names[instance];
     const std::string name =
-        unique_name(names.name.empty() ? fmt::format("array{}", instance + 1) : names.name, taken);
+        unique_name(names.name.empty() ? numbered(instance) : names.name, taken);
     fields.push_back({name, end, member->element.bytes, member->element.kind});
     end += member->element.bytes;
     array.instances.insert(member->states.begin(), member->states.end());

@@ -8,6 +8,9 @@ namespace layoutbench::detail::replay {
 /// Fewer are a table or a kernel's parameters, which stay in a cache in any layout.
 inline constexpr Index fewest_records = 128;
 
+/// What an allocation with no name is called.
+inline std::string numbered(Index instance) { return "array" + std::to_string(instance + 1); }
+
 /// What the replayed kernels did to one allocation, or to several.
 struct Touches {
   std::vector<ptx::Access> accesses{};

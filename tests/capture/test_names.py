@@ -154,7 +154,7 @@ def test_what_is_no_array_of_whole_records_goes_by_offsets(library):
     found = library.labels("7refused", at(0), at(1), at(2))
     assert found == {
         0: ("packed", "Packed", None),
-        1: ("large", "Large", None),
+        1: ("large", None, None),
         2: ("", "Shared", None),
     }
     assert library.labels("4push", at(0, 64), INT, NULL)[0] == ("particles", "Particle", 32)

@@ -14,7 +14,7 @@ from .entries import Entry
 from .files import Capture, Kernel, Launch
 from .pointers import LIBRARIES, Names, Reached, allocation_at, follow, in_argument
 from .ptx import Image
-from .records import record_of
+from .records import MAX_RECORD_BYTES, record_of
 from .signatures import name_path, pointed_at
 from .stubs import Stub, find_stubs, names_of_parameters, variable_type
 from .types import POINTER_BYTES, element, plain_name, size_bytes
@@ -121,7 +121,8 @@ def _type_of(sightings: list[Sighting]) -> dict[str, object]:
     # of the first record is only another way into the same array.
     others = (each for each in typed if each.element_bytes and each.type != best.type)
     apart = max((abs(each.offset_bytes - best.offset_bytes) for each in others), default=-1)
-    if best.type in ("", "void") or apart >= best.element_bytes:
+    # So large a struct holds arrays itself, and is not their element.
+    if best.type in ("", "void") or not apart < best.element_bytes <= MAX_RECORD_BYTES:
         return {}
     return {"type": best.type, **(best.record if best.record and _is_aligned(best) else {})}
 

@@ -14,7 +14,7 @@ TEST_F(ReplayArrays, AreTheAllocationsInWhichAKernelFindsManyRecords) {
   add_kernel(at(0, 4) + load(0) + at(1, 12) + load(0) + at(2, 12) + load(8), {plain, few, records});
   ASSERT_EQ(learn_instances(), std::vector<Indices>{{records}});
   const AppArray& array = application.arrays[0];
-  EXPECT_EQ(array.name, "array1");
+  EXPECT_EQ(array.name, "array3");
   EXPECT_EQ(array.count, 128U);
   EXPECT_EQ(array.obstacle, "");
   EXPECT_FALSE(array.is_struct());
@@ -88,6 +88,21 @@ TEST_F(ReplayArrays, TwoTypesThroughOneAccessAreLeftAlone) {
   ASSERT_EQ(learn().size(), 1U);
   EXPECT_TRUE(has_part(application.arrays[0].obstacle, "other records"));
   EXPECT_TRUE(kernel.arrays.empty());
+}
+
+TEST_F(ReplayArrays, OneThatIsThereOnlyForThrustsKernelsIsLeftAlone) {
+  const Index own = allocate(8 * 200);
+  const Index uploaded = allocate(12 * 200);
+  const Index scratch = allocate(20 * 200);
+  summary.arrays[uploaded].uploads = 1;
+  add_kernel(at(0, 4) + load(0), {own}).launch =
+      std::make_shared<SavedLaunch>(SavedLaunch{.memory = {saved[own]}});
+  add_kernel(at(0, 8) + load(0) + at(1, 12) + load(0) + at(2, 20) + store(0),
+             {own, uploaded, scratch});
+  histories.back().symbol = "_ZN3cub6selectEv";
+  ASSERT_EQ(learn_instances(), (std::vector<Indices>{{own}, {uploaded}, {scratch}}));
+  EXPECT_EQ(application.arrays[0].obstacle + application.arrays[1].obstacle, "");
+  EXPECT_TRUE(has_part(application.arrays[2].obstacle, "scratch"));
 }
 
 TEST_F(ReplayArrays, TwoSizesOfRecordThroughOneAccessAreLeftAloneWithoutNamesToo) {

@@ -191,7 +191,7 @@ def rebuild_title(advice: ApplicationAdvice) -> str:
     if any(map(goes_by_offsets, changed)):
         return f"Fields go by their offsets in bytes. {how}"
     if any(not array.is_named and not array.is_struct for array in changed):
-        return f"Arrays go by numbers, as they do in a build without -g. {how}"
+        return f"Arrays go by numbers without -g, or if the source has moved since the build. {how}"
     return ""
 
 
