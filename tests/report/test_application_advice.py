@@ -38,8 +38,15 @@ def test_the_ratio_is_for_all_kernels_and_the_savings_add_up_to_it(tmp_path):
 def test_arrays_of_one_kernel_share_its_saving(tmp_path, alone):
     app = App().struct().numbers().kernel("push", 1.0, {"soa": 0.4, **alone}, [0, 1])
     advice = application_advice(app.candidates("soa,soa"), tmp_path)
-    expected = [0.45, 0.15] if len(alone) == 2 else [0.3, 0.3]
+    expected = [[0.3, 0.3], [0, 0.6], [0.4, 0.2]][len(alone)]
     assert [a["saves"] for a in advice["arrays"]] == pytest.approx(expected, abs=0.002)
+
+
+def test_an_array_that_gains_only_after_another_has_its_share(tmp_path):
+    times = {"soa": 0.1, "soa,aos": 1.0, "aos,soa": 0.3}
+    app = App().struct().numbers().kernel("push", 1.0, times, [0, 1])
+    advice = application_advice(app.candidates("soa,soa"), tmp_path)
+    assert [a["saves"] for a in advice["arrays"]] == pytest.approx([0.1, 0.8], abs=0.002)
 
 
 def test_a_row_names_its_layouts_in_the_order_of_the_kernels_arrays(tmp_path):
@@ -146,6 +153,17 @@ def test_deviations_of_controls_do_not_cancel_and_count_only_where_a_kernel_chan
 )
 def test_the_simplest_winner_that_ties_with_the_fastest_is_advised(tmp_path, times, layout):
     assert layouts(application_advice(one_kernel(times), tmp_path)) == [layout]
+
+
+def test_a_control_that_deviates_does_not_make_a_slower_layout_the_advice(tmp_path):
+    app = one_kernel({"aosoa32": 0.5, "soa": 0.55}, control=1.15)
+    assert layouts(application_advice(app, tmp_path)) == ["aosoa32"]
+
+
+def test_arrays_get_one_layout_where_that_ties(tmp_path):
+    times = {"aosoa32,aosoa32": 0.505, "soa,aosoa32": 0.5}
+    app = App().struct().numbers().kernel("push", 1.0, times, [0, 1]).candidates(*times)
+    assert layouts(application_advice(app, tmp_path)) == ["aosoa32", "aosoa32"]
 
 
 def test_an_array_that_adds_little_is_not_changed(tmp_path):

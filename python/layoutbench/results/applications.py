@@ -281,10 +281,6 @@ class Application:
         among = kernel.arrays if kernel else range(len(layouts))
         return {i: layouts[i] for i in among if layouts[i] != self.arrays[i].today}
 
-    def alone(self, array: int, layout: str) -> Layouts:
-        """Only this array changed."""
-        return tuple(layout if i == array else today for i, today in enumerate(self.today))
-
     def row_layouts(self, keys: Mapping[str, str]) -> dict[int, str]:
         """By array, the layouts that a row's keys name. Empty if they name nothing known."""
         arrays = [i for i, array in enumerate(self.arrays) if array.name == keys.get("array")]

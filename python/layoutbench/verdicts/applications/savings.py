@@ -1,33 +1,45 @@
 """Divides what a candidate saves among the arrays that it changes."""
 
+from statistics import fmean
+
 from ...results.applications import Kernel
 from .candidates import Candidate, Replay, Rows
 
 
-def _divided(rows: Rows, replay: Replay, changes: dict[int, str]) -> dict[int, float]:
-    """Each array gets what its change saves alone, and the rest in proportion to that.
+def _own_part(rows: Rows, candidate: Candidate, whole: Replay, array: int) -> float | None:
+    """What its change adds to the kernel's gain or loss: the mean over all pairs of rows that
+    differ in it alone. An array may gain nothing until another has changed."""
+    application, kernel = rows.application, whole.kernel
+    ends = application.today[array], candidate.layouts[array]
+    parts = {}
+    for others in (application.today, candidate.layouts, *application.candidates):
+        before, after = (
+            rows.replay(kernel, (*others[:array], end, *others[array + 1 :])) for end in ends
+        )
+        if isinstance(before, Replay) and isinstance(after, Replay):
+            part = after.saved_seconds - before.saved_seconds
+            parts[after.cell.row_name] = max(0.0, part if whole.saved_seconds > 0 else -part)
+    return fmean(parts.values()) if parts else None
 
-    If one was not timed alone, all is divided by the number of accesses.
-    """
-    kernel, application = replay.kernel, rows.application
-    singly = {i: rows.replay(kernel, application.alone(i, name)) for i, name in changes.items()}
-    alone = {i: each.saved_seconds for i, each in singly.items() if isinstance(each, Replay)}
-    weights = {i: abs(seconds) for i, seconds in alone.items()}
-    if len(alone) < len(changes):
-        alone = dict.fromkeys(changes, 0.0)
+
+def _divided(rows: Rows, candidate: Candidate, replay: Replay) -> dict[int, float]:
+    """In proportion to each array's own part, or where one is not known, to their accesses."""
+    kernel = replay.kernel
+    changes = rows.application.changes(candidate.layouts, kernel)
+    own = {i: _own_part(rows, candidate, replay, i) for i in changes}
+    weights = {i: part for i, part in own.items() if part is not None}
+    if len(weights) < len(changes):
         weights = {i: kernel.uses[i].accesses if i in kernel.uses else 0.0 for i in changes}
     if not any(weights.values()):
         weights = dict.fromkeys(changes, 1.0)
-    rest = replay.saved_seconds - sum(alone.values())
-    return {i: alone[i] + rest * weights[i] / sum(weights.values()) for i in changes}
+    return {i: replay.saved_seconds * each / sum(weights.values()) for i, each in weights.items()}
 
 
 def kernel_savings(rows: Rows, candidate: Candidate) -> dict[int, dict[Kernel, float]]:
     """In seconds, by changed array and kernel."""
     savings: dict[int, dict[Kernel, float]] = {array: {} for array in candidate.changes}
     for kernel, replay in candidate.replays.items():
-        changes = candidate.application.changes(candidate.layouts, kernel)
-        for array, seconds in _divided(rows, replay, changes).items():
+        for array, seconds in _divided(rows, candidate, replay).items():
             savings[array][kernel] = seconds
     return savings
 
