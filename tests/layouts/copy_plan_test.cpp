@@ -3,10 +3,12 @@
 #include <gtest/gtest.h>
 
 #include <layoutbench/layouts/detail/copy/conversion_builder.hpp>
+#include <layoutbench/layouts/detail/copy/transposition.hpp>
 #include <layoutbench/layouts/detail/copy/wire.hpp>
 #include <layoutbench/layouts/detail/memory/storage.hpp>
 
 #include "tests/support/cases.hpp"
+#include "tests/support/drawn_mix.hpp"
 
 namespace cases {
 namespace {
@@ -115,6 +117,56 @@ TEST(ConversionTables, StageOnlyWhatIsAlignedAndFits) {
   EXPECT_TRUE(staged(Tag<records::Splat>{}, 4));
   EXPECT_FALSE(staged(Tag<records::Splat>{}, 1));
   EXPECT_FALSE(staged(Tag<records::Huge>{}, 0));
+}
+
+/// By its address in the arrays, each byte of a tile's place among the tile's structs.
+std::map<const std::byte*, Index> transposed_bytes(const Transposition& job, Index start,
+                                                   unsigned records) {
+  std::map<const std::byte*, Index> places;
+  const Index spare_bytes = job.struct_bytes % 2 == 0 ? vector_bytes : 0;
+  for (unsigned item = 0; item < job.strip_count * job.strip_chunks; ++item) {
+    const Strip& strip = job.strips[job.by_strip.quotient(item)];
+    const StripChunk chunk = job.locate(strip, item, start, records);
+    EXPECT_EQ(std::bit_cast<Index>(chunk.address) % vector_bytes, 0U);
+    for (int byte = 0; byte < std::min(chunk.used_bytes, 16); ++byte) {
+      const Index further = (chunk.in_part_bytes + byte) / strip.bytes;
+      const Index image = chunk.image_bytes + byte + further * (job.struct_bytes - strip.bytes);
+      EXPECT_LT(image, job.shared_bytes());
+      places[chunk.address + byte] =
+          image - image / (16 * Index{job.struct_bytes} + spare_bytes) * spare_bytes;
+    }
+  }
+  return places;
+}
+
+TEST(Transposition, TakesEachByteOfATileWhereBothMappingsHaveIt) {
+  constexpr Index sizes[] = {1, 2, 4, 8, 3, 12, 16, 6};
+  std::mt19937_64 random(6);
+  for (int trial = 0; trial < 24; ++trial) {
+    const drawn::Mix mix(trial == 0 ? transpose_max_bytes : 40 + random() % 1000,
+                         std::span(sizes, 1 + trial % std::size(sizes)), random);
+    const Index count = 1 + random() % 300;
+    const Storage structs(mix.structs(count), HostMemory{});
+    const Storage arrays(mix.arrays(count + 16, trial % 3 == 0 ? 32 : 0), HostMemory{});
+    const Index most_shared_bytes = Index{trial % 2 == 0 ? 64U : 227U} * 1024;
+    Transposition job{};
+    ASSERT_TRUE(plan_transposition(job, {structs.mapping()}, {arrays.mapping(), 16}, count,
+                                   all_columns(mix.info()), most_shared_bytes));
+    EXPECT_LE(job.shared_bytes(), most_shared_bytes);
+    const Index start = random() % count / job.tile_records() * job.tile_records();
+    const unsigned records = std::min<Index>(count - start, job.tile_records());
+    std::map<const std::byte*, Index> expected;
+    for (Index i = 0; i < records; ++i) {
+      for (const Index c : all_columns(mix.info())) {
+        const Column& column = mix.info().columns[c];
+        for (Index byte = 0; byte < column.bytes; ++byte) {
+          expected[arrays.mapping().address(c, 16 + start + i) + byte] =
+              i * job.struct_bytes + column.offset_bytes + byte;
+        }
+      }
+    }
+    ASSERT_TRUE(transposed_bytes(job, start, records) == expected) << trial;
+  }
 }
 
 TEST(ChunkDivider, IsExactForEveryChunkOfATile) {

@@ -3,6 +3,7 @@
 //     cmake --build build --target check_copies && build/tests/check_copies
 
 #include "side_by_side.hpp"
+#include "tests/support/drawn_mix.hpp"
 
 namespace checks {
 
@@ -33,6 +34,41 @@ bool converts(const std::string& name) {
          there;
 }
 
+/// Records of up to 1 KB whose members are drawn from `sizes`.
+bool converts_drawn(const std::vector<Index>& sizes) {
+  using namespace detail;
+  constexpr Index all_bytes = Index{1} << 30U;
+  std::string name;
+  for (const Index size : sizes) {
+    name += std::to_string(size) + " ";
+  }
+  std::mt19937_64 random(sizes.size());
+  bool good = true;
+  for (const Index most_bytes : {18, 32, 48, 64, 96, 192, 400, 512, 640, 768, 896, 1024}) {
+    const drawn::Mix mix(most_bytes, sizes, random);
+    const Index count = all_bytes / mix.info().bytes;
+    const Storage structs(mix.structs(count), DeviceMemory{});
+    const Storage arrays(mix.arrays(count), DeviceMemory{});
+    const Storage spare(mix.structs(count), DeviceMemory{});
+    const Selection all = all_columns(mix.info());
+    // It moves as many bytes, though only the structs have padding.
+    const auto plain = [&] {
+      LAYOUTBENCH_DETAIL_CUDA(cudaMemcpyAsync(
+          spare.mapping().regions[0].base, structs.mapping().regions[0].base,
+          count * (mix.info().bytes + mix.info().bytes_of(all)) / 2, cudaMemcpyDefault));
+    };
+    for (const auto& [from, to] : {std::pair(&structs, &arrays), std::pair(&arrays, &structs)}) {
+      const std::string what = name + "in " + std::to_string(mix.info().bytes) + " B " +
+                               (to == &arrays ? "to" : "from") + " soa";
+      const auto ours = [&, source = from, target = to] {
+        copy_on_device({source->mapping()}, {target->mapping()}, count, all, nullptr);
+      };
+      good &= within(1 / 0.85, what.c_str(), ours, plain);
+    }
+  }
+  return good;
+}
+
 bool crosses_both_ways() {
   constexpr Index count = Index{1} << 20U;
   Buffer<Gaussian, Aos, Pinned> sent(count), received(count);
@@ -59,6 +95,10 @@ int main() try {
   bool good = converts<Soa>("soa");
   good &= converts<PerMember>("per_member");
   good &= converts<Groups<Geometry>>("groups");
+  for (const std::vector<Index>& sizes : std::vector<std::vector<Index>>{
+           {1}, {2}, {4}, {1, 2}, {1, 4}, {4, 8}, {1, 2, 4, 8}, {1, 2, 3, 4, 6, 8, 12, 16}}) {
+    good &= converts_drawn(sizes);
+  }
   good &= crosses_both_ways();
   return good ? 0 : 1;
 } catch (const layoutbench::Error& error) {

@@ -1,10 +1,11 @@
 #pragma once
 
-// Copies that the device does by itself: whole regions, or by the conversion kernel.
+// Copies that the device does by itself: whole regions, or by one of two kernels.
 
 #include <layoutbench/layouts/detail/copy/conversion_builder.hpp>
 #include <layoutbench/layouts/detail/copy/convert_kernel.hpp>
 #include <layoutbench/layouts/detail/copy/copy_regions.hpp>
+#include <layoutbench/layouts/detail/copy/transpose_kernel.hpp>
 
 namespace layoutbench::detail {
 
@@ -38,7 +39,26 @@ LAYOUTBENCH_DETAIL_OWN_RUNTIME Index convert(const ConversionBuilder<Capacity>& 
   return built.columns();
 }
 
-/// A template only so that a file which copies nothing compiles no kernel.
+/// Queues the copy, unless it is no transposition. This and the next are templates only so that a
+/// file which copies nothing compiles no kernel.
+template <bool ToStructs = true>
+LAYOUTBENCH_DETAIL_OWN_RUNTIME bool transpose(Window from, Window to, Index count,
+                                              const Selection& selected, Stream stream) {
+  // Over this, a multiprocessor holds so few tiles that each needs more threads.
+  constexpr Index large_tile_bytes = Index{56} * 1024;
+  Transposition job{};
+  if (!plan_transposition(job, from, to, count, selected,
+                          device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin))) {
+    return false;
+  }
+  void* arguments[] = {&job};
+  const auto kernel = job.to_structs ? transpose_records<ToStructs> : transpose_records<!ToStructs>;
+  launch_kernel(reinterpret_cast<const void*>(kernel), divide_up(count, job.tile_records()),
+                job.shared_bytes() > large_tile_bytes ? 2 * convert_threads : convert_threads,
+                arguments, stream, job.shared_bytes());
+  return true;
+}
+
 template <class = void>
 void copy_on_device(Window from, Window to, Index count, const Selection& selected, Stream stream) {
   if (count == from.mapping.count && selected.size() == from.mapping.slots.size() &&
@@ -50,6 +70,12 @@ void copy_on_device(Window from, Window to, Index count, const Selection& select
   // under the limit of 32,764 bytes. The widest take several passes.
   for (std::span<const Index> left = selected; !left.empty();) {
     const ConversionBuilder<22> small(from, to, count, left);
+    // Long tables, and many short words, hold the general kernel under the memory's rate.
+    if (left.size() == selected.size() &&
+        (small.columns() < left.size() || small.has_many_short_words()) &&
+        transpose(from, to, count, selected, stream)) {
+      return;
+    }
     if (small.columns() == std::min<Index>(left.size(), convert_max_columns)) {
       left = left.subspan(convert(small, stream));
     } else {
