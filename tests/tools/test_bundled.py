@@ -11,8 +11,8 @@ from layoutbench.report.terminal import terminal_lines
 from layoutbench.report.verdict_file import verdicts_json
 from tools import ROOT
 from tools.audit import check_advice, check_twins
-from tools.publish.pages import shown_pictures, summary
-from tools.publish.published import PROGRAMS, gpus, judged
+from tools.publish.pages import shown_pictures, written_pages
+from tools.publish.published import APPLICATIONS, PROGRAMS, gpus, judged
 
 RESULTS = [path for gpu in gpus() for path in gpu.files()]
 WITHOUT_KEYS = Path(__file__).parents[1] / "report/stored/h100-format-1.json.xz"
@@ -37,13 +37,23 @@ def test_a_published_result_gives_the_fastest_within_a_screen(tmp_path, result):
 
 def test_only_the_results_their_summaries_and_the_shown_pictures_are_published():
     files = {path for gpu in gpus() for path in gpu.folder.rglob("*") if path.is_file()}
-    assert files == {*RESULTS, *(gpu.folder / "summary.md" for gpu in gpus()), *shown_pictures()}
+    applications = [path for gpu in gpus() for path in gpu.files(APPLICATIONS)]
+    summaries = [gpu.folder / "summary.md" for gpu in gpus()]
+    tables = [path.parent.with_suffix(".md") for path in applications]
+    assert files == {*RESULTS, *applications, *summaries, *tables, *shown_pictures()}
 
 
 @pytest.mark.parametrize("gpu_results", gpus(), ids=lambda gpu: gpu.name)
 def test_a_published_summary_is_what_the_report_says_today(gpu_results):
-    is_current = (gpu_results.folder / "summary.md").read_text("utf-8") == summary(gpu_results)
-    assert is_current, "run python -m tools.publish.pages"
+    for path, text in written_pages(gpu_results).items():
+        is_current = path.read_text("utf-8") == text
+        assert is_current, f"{path.name}: run python -m tools.publish.pages"
+
+
+def test_no_check_failed_in_a_published_application():
+    results = [judged(path).result for gpu in gpus() for path in gpu.files(APPLICATIONS)]
+    assert results
+    assert [cell.name for each in results for cell in each.cells if cell.status == "failed"] == []
 
 
 @pytest.mark.parametrize("result", [p for gpu in gpus() for p in gpu.files(PROGRAMS)], ids=name)

@@ -16,7 +16,8 @@ from layoutbench.report.plots.gallery import draw_plots
 from layoutbench.report.terminal import terminal_lines
 from tools import ROOT
 
-from .published import Gpu, gpus, judged
+from .applications import HEADINGS, INTRODUCTION, application_row
+from .published import APPLICATIONS, APPLICATIONS_PAGE, Gpu, gpus, judged
 from .tables import NOT_MEASURED, RUN_HEADINGS, TABLES, runs
 
 FIGURES = re.compile(r"^(<!-- figures: (.+?) -->\n).*?^(<!-- end -->$)", re.M | re.S)
@@ -81,6 +82,15 @@ def summary(gpu: Gpu) -> str:
     return render_pages(labelled, [[] for _ in labelled])[SUMMARY]
 
 
+def written_pages(gpu: Gpu) -> dict[Path, str]:
+    texts = {gpu.folder / SUMMARY: summary(gpu)}
+    if files := gpu.files(APPLICATIONS):
+        table = _markdown(HEADINGS, [application_row(path) for path in files])
+        introduction = INTRODUCTION.format(gpu=gpu.name)
+        texts[gpu.folder / APPLICATIONS_PAGE] = "\n".join([introduction, *table, ""])
+    return texts
+
+
 def shown_pictures() -> set[Path]:
     """Those of the published results that a page of the manual links."""
     links = (
@@ -101,7 +111,8 @@ def write_pictures(result: Path, shown: set[Path]) -> None:
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
     for gpu in gpus():
-        (gpu.folder / SUMMARY).write_text(summary(gpu), "utf-8")
+        for path, text in written_pages(gpu).items():
+            path.write_text(text, "utf-8")
         for result in gpu.files():
             write_pictures(result, shown_pictures())
     for page in pages():

@@ -16,6 +16,8 @@ GPUS = ("h100", "h200")
 # Within a GPU's folder: the full preset, the real codes, and a folder for each search.
 SUITE = "result.json.xz"
 PROGRAMS, SEARCHES = f"programs/{SUITE}", f"search/*/{SUITE}"
+# Of `layoutbench-app`, one for each public program. Their table stands for a summary.
+APPLICATIONS, APPLICATIONS_PAGE = "applications/*.json.xz", "applications.md"
 
 
 @cache
