@@ -5,6 +5,7 @@
 #include "bench/model/errors.hpp"
 #include "bench/replay/extents.hpp"
 #include "bench/replay/layouts.hpp"
+#include "bench/replay/lean_code.hpp"
 #include "bench/replay/plain_arrays.hpp"
 #include "bench/replay/uses.hpp"
 
@@ -100,7 +101,9 @@ KernelSubject::KernelSubject(const Application& application, const AppKernel& re
     sources_.push_back(
         {{nullptr, pointer_to(variable->base), variable->bytes / added.element().bytes}});
   }
-  subject_->add_variant(variant(Assignment(kernel.arrays.size())));
+  const Variant& original = variant(Assignment(kernel.arrays.size()));
+  own_resources_ = original.resources.value_or(own_resources_);
+  subject_->add_variant(original);
 }
 
 void KernelSubject::add_array(const AppArray& array, Index position) {
@@ -241,7 +244,8 @@ void KernelSubject::bind_code(Variant& variant, const Changes& changes,
       changes_nothing(variant.layouts)
           ? ptx::Rewritten{}
           : ptx::rewrite(kernel.code, kernel.profile, changes.targets, changes.tables);
-  const std::shared_ptr<const LoadedKernel> loaded = stage_.gpu.load(kernel, code.text);
+  const std::shared_ptr<const LoadedKernel> loaded =
+      load_lean(stage_.gpu, kernel, code.text, own_resources_);
   // By collection, the module's own copy of it.
   std::map<Index, std::span<std::byte>> variables;
   for (Index v = 0; v < variables_.size(); ++v) {
