@@ -115,8 +115,8 @@ def test_there_is_no_advice_without_the_original_the_control_or_the_conversion(t
     [
         (0.98, 1.0, "small"),
         (0.96, 1.0, "faster"),
-        (0.92, 0.91, "control"),
-        (0.92, 0.94, "control"),
+        (0.92, 0.91, "small"),
+        (0.92, 0.94, "small"),
         (0.92, 1.09, "control"),
         (0.85, 0.91, "faster"),
         ({"time": 0.9, "resolution_ns": 2e6}, 1.0, "clock"),
@@ -132,7 +132,7 @@ def test_what_is_a_tie_with_keeping(tmp_path, time, control, verdict):
 
 
 def test_deviations_of_controls_do_not_cancel_and_count_only_where_a_kernel_changes(tmp_path):
-    app = one_kernel({"soa": 0.93}, control=0.9).kernel("pull", 1.0, {"soa": 0.93}, control=1.1)
+    app = one_kernel({"soa": 0.88}, control=0.9).kernel("pull", 1.0, {"soa": 0.93}, control=1.1)
     assert verdicts(application_advice(app, tmp_path)) == ["control"]
     app = App().struct().numbers().kernel("push", 1.0, {"soa": 0.9}).candidates("soa,aos")
     app.kernel("other", 1.0, {"soa": 1.0}, [1], control=1.5)
@@ -156,8 +156,13 @@ def test_the_simplest_winner_that_ties_with_the_fastest_is_advised(tmp_path, tim
 
 
 def test_a_control_that_deviates_does_not_make_a_slower_layout_the_advice(tmp_path):
-    app = one_kernel({"aosoa32": 0.5, "soa": 0.55}, control=1.15)
-    assert layouts(application_advice(app, tmp_path)) == ["aosoa32"]
+    app = one_kernel({"groups1": 0.4, "soa": 0.5}, control=1.39)
+    assert layouts(application_advice(app, tmp_path)) == ["groups1"]
+
+
+def test_what_the_rewriting_alone_gains_is_no_part_of_the_gain(tmp_path):
+    advice = application_advice(one_kernel({"soa": 0.4}, control=0.8), tmp_path)
+    assert advice["ratio"] == pytest.approx(2, rel=0.01)
 
 
 def test_arrays_get_one_layout_where_that_ties(tmp_path):

@@ -47,29 +47,19 @@ class ArrayAdvice:
 
 
 def _effort(candidate: Candidate) -> tuple[int, ...]:
-    """Few arrays first; then named layouts; then few fields that are joined."""
+    """Few arrays first; then named layouts; few fields that are joined; few and plain names."""
     arrays, changes = candidate.application.arrays, candidate.changes
     found = [arrays[i].layouts[name] for i, name in changes.items() if name not in NAMED]
     joined = sum(len(g.offsets) - 1 + g.padded for scheme in found for g in scheme.groups)
-    return len(changes), len(found), joined
-
-
-def _oddness(candidate: Candidate) -> tuple[int, int]:
-    """One layout for all arrays first; then the plainest."""
-    names = candidate.changes.values()
-    return len(set(names)), sum(NAMED.index(name) for name in names if name in NAMED)
+    places = sum(NAMED.index(name) for name in changes.values() if name in NAMED)
+    return len(changes), len(found), joined, len(set(changes.values())), places
 
 
 def _simplest_tie(by_time: list[Candidate]) -> Candidate:
     """As in `rank`, ties end at the first that loses, or noisy rounds would be an advantage."""
     losers = (each for each in by_time if not lead(by_time[0], each).doubt())
     limit = next((each.time.value for each in losers), inf)
-    ties = [each for each in by_time if each.time.value < limit]
-    easiest = min(ties, key=_effort)
-    # Controls can make a tie wide, and a plainer name is not worth that much.
-    most = (1 + CLOSE_GAP) * easiest.time.value
-    alike = (c for c in ties if _effort(c) == _effort(easiest) and c.time.value <= most)
-    return min(alike, key=_oddness)
+    return min((each for each in by_time if each.time.value < limit), key=_effort)
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,10 +35,22 @@ class Replay:
         """By what share the rewriting alone changes the time."""
         return abs(self.control_ratio - 1)
 
+    @property
+    def penalty(self) -> float:
+        """The deviation, if the rewriting loses."""
+        return max(0.0, self.control_ratio - 1)
+
+    @cached_property
+    def reference(self) -> Cell:
+        """The control if it is faster: changed source would not gain what rewriting alone does."""
+        gains = compare(self.control, self.original).outcome == "faster"
+        return self.control if gains else self.original
+
     @cached_property
     def comparison(self) -> Comparison:
-        """This time over the original's."""
-        return compare(self.cell, self.original, self.comparisons, max(CLOSE_GAP, self.deviation))
+        """This time over the reference's."""
+        before = self.original if self.cell is self.original else self.reference
+        return compare(self.cell, before, self.comparisons, max(CLOSE_GAP, self.penalty))
 
     @property
     def seconds(self) -> float:

@@ -27,17 +27,15 @@ class Lead:
     own_seconds: float
     gap: Interval
     # Both are summed over the kernels in which the two differ, so that none cancels another's.
-    deviation: float
+    # Rewriting costs two rewritten kernels alike, so a penalty counts where only one of them is.
+    penalty: float
     resolution: float
-    # What the one ahead gains only by being rewritten, in kernels that the other leaves alone.
-    windfall: float
 
     def doubt(self, handicap: float = 0.0) -> Doubt | None:
         gap = self.gap.value - handicap
-        least = CLOSE_GAP * (self.own_seconds + handicap)
-        if gap < least:
+        if gap < CLOSE_GAP * (self.own_seconds + handicap):
             return Doubt.SMALL
-        if gap <= self.deviation or gap - self.windfall < least:
+        if gap <= self.penalty:
             return Doubt.CONTROL
         if gap <= self.resolution:
             return Doubt.CLOCK
@@ -46,26 +44,25 @@ class Lead:
 
 def lead(ahead: Candidate, behind: Candidate) -> Lead:
     """Rows that both share add no error, and those that differ are compared round by round."""
-    parts, deviation, resolution, windfall = [], 0.0, 0.0, 0.0
+    parts, penalty, resolution = [], 0.0, 0.0
     for kernel, either in {**behind.replays, **ahead.replays}.items():
         fast, slow = (
-            each.replays[kernel].cell if kernel in each.replays else either.original
+            each.replays[kernel].cell if kernel in each.replays else either.reference
             for each in (ahead, behind)
         )
         if fast is slow:
             continue
         seconds = behind.replays[kernel].seconds if kernel in behind.replays else kernel.seconds
         parts.append(compare(fast, slow, either.comparisons).ratio.scaled(seconds))
-        deviation += kernel.seconds * either.deviation
-        if slow is either.original:
-            windfall += kernel.seconds * max(0.0, 1 - either.control_ratio)
+        if either.reference in (fast, slow):
+            penalty += kernel.seconds * either.penalty
         tick_ns = max(fast.resolution_ns, slow.resolution_ns)
         resolution += kernel.seconds * tick_ns / either.original.time_ns
     conversions = {**behind.conversions, **ahead.conversions}
     parts += [conversions[key] for key in ahead.conversions.keys() ^ behind.conversions.keys()]
     own, other = with_errors(ahead.time.value, parts), behind.time.value
     gap = Interval(other - own.value, other - own.high, other - own.low)
-    return Lead(own.value, gap, deviation, resolution, windfall)
+    return Lead(own.value, gap, penalty, resolution)
 
 
 def doubt_in(candidate: Candidate, today: Candidate) -> Doubt | None:
