@@ -17,56 +17,62 @@ struct alignas(16) Atom {
   float x, y, z, charge;
 };
 
-template <class AtomAt>
+/// The neighbours are drawn from the next `window` atoms, or else are the very next ones.
+template <bool is_drawn, class AtomAt>
 __device__ float force_on(unsigned i, unsigned window, AtomAt atom_at) {
   const Atom own = atom_at(i);
   float sum = 0;
   for (unsigned k = 0; k < neighbours; ++k) {
-    const Atom other = atom_at((i + scramble(i * neighbours + k) % window) % records);
+    const Atom other =
+        atom_at((i + (is_drawn ? scramble(i * neighbours + k) % window : k + 1)) % records);
     sum += other.charge * (other.x - own.x) * (other.y - own.y) * (other.z - own.z);
   }
   return sum;
 }
 
-static __global__ void forces(const float* __restrict__ x, const float* __restrict__ y,
-                              const float* __restrict__ z, const float* __restrict__ charge,
-                              unsigned window, float* force) {
-  force[thread_index()] = force_on(thread_index(), window, [=](unsigned j) {
+template <bool is_drawn>
+__global__ void forces(const float* __restrict__ x, const float* __restrict__ y,
+                       const float* __restrict__ z, const float* __restrict__ charge,
+                       unsigned window, float* force) {
+  force[thread_index()] = force_on<is_drawn>(thread_index(), window, [=](unsigned j) {
     return Atom{x[j], y[j], z[j], charge[j]};
   });
 }
 
-static __global__ void forces_by_hand(const Atom* __restrict__ atoms, unsigned window,
-                                      float* force) {
-  force[thread_index()] = force_on(thread_index(), window, [=](unsigned j) { return atoms[j]; });
+template <bool is_drawn>
+__global__ void forces_by_hand(const Atom* __restrict__ atoms, unsigned window, float* force) {
+  force[thread_index()] =
+      force_on<is_drawn>(thread_index(), window, [=](unsigned j) { return atoms[j]; });
 }
 
 /// `next` gives each of the four arrays.
-template <class Next>
-void run_forces(unsigned window, Next next) {
+template <bool is_drawn, class Next>
+void run_forces(Next next) {
+  constexpr unsigned window = 4096;
   const float* const arrays[] = {next(), next(), next(), next()};
   const Atom* const atoms = random_array<Atom>();
   float* const force = allocate<float>(records);
   for (int launch = 0; launch < 10 * launches; ++launch) {
-    forces<<<blocks, threads>>>(arrays[0], arrays[1], arrays[2], arrays[3], window, force);
-    forces_by_hand<<<blocks, threads>>>(atoms, window, force);
+    forces<is_drawn>
+        <<<blocks, threads>>>(arrays[0], arrays[1], arrays[2], arrays[3], window, force);
+    forces_by_hand<is_drawn><<<blocks, threads>>>(atoms, window, force);
   }
   print_checksum(force);
 }
 
-template <unsigned window>
+template <bool is_drawn>
 void separate() {
-  run_forces(window, [] { return random_array<float>(); });
+  run_forces<is_drawn>([] { return random_array<float>(); });
 }
 
 inline void pool() {
-  run_forces(4096, [next = random_array<float>(5 * records)]() mutable {
+  run_forces<true>([next = random_array<float>(5 * records)]() mutable {
     return std::exchange(next, next + records);
   });
 }
 
 inline void asynchronous() {
-  run_forces(4096, [] {
+  run_forces<true>([] {
     float* array = nullptr;
     check(cudaMallocAsync(&array, records * sizeof(float), nullptr));
     check(cudaMemcpy(array, random_words<float>(records).data(), records * sizeof(float),
@@ -76,7 +82,7 @@ inline void asynchronous() {
 }
 
 inline void managed() {
-  run_forces(4096, [] {
+  run_forces<true>([] {
     float* array = nullptr;
     check(cudaMallocManaged(&array, records * sizeof(float)));
     check(cudaMemcpy(array, random_words<float>(records).data(), records * sizeof(float),
@@ -88,34 +94,42 @@ inline void managed() {
 constexpr unsigned entries = 512;
 static __constant__ float weights[entries];
 
-template <unsigned lane_mask>
+/// Each lane looks up entries of its own, or else all take the table as a polynomial.
+template <bool is_apart>
 __device__ float sum_of(const float* table) {
   float sum = 0;
-  for (unsigned k = 0; k < 64; ++k) {
-    sum += table[(scramble(threadIdx.x & lane_mask) + blockIdx.x + 7 * k) % entries];
+  if constexpr (is_apart) {
+    for (unsigned k = 0; k < 64; ++k) {
+      sum += table[(scramble(threadIdx.x % 32) + blockIdx.x + 7 * k) % entries];
+    }
+  } else {
+#pragma unroll 8
+    for (unsigned k = 0; k < entries; ++k) {
+      sum = sum * (static_cast<float>(threadIdx.x) / threads) + table[k];
+    }
   }
   return sum;
 }
 
-template <unsigned lane_mask>
+template <bool is_apart>
 __global__ void weigh(float* sums) {
-  sums[thread_index()] = sum_of<lane_mask>(weights);
+  sums[thread_index()] = sum_of<is_apart>(weights);
 }
 
-template <unsigned lane_mask>
+template <bool is_apart>
 __global__ void weigh_by_hand(const float* __restrict__ table, float* sums) {
-  sums[thread_index()] = sum_of<lane_mask>(table);
+  sums[thread_index()] = sum_of<is_apart>(table);
 }
 
-template <unsigned lane_mask>
+template <bool is_apart>
 void table() {
   const std::vector<float> host = random_words<float>(entries);
   check(cudaMemcpyToSymbol(weights, host.data(), sizeof(weights)));
   const float* const in_global = upload(host);
   float* const sums = allocate<float>(records);
   for (int launch = 0; launch < launches; ++launch) {
-    weigh<lane_mask><<<blocks, threads>>>(sums);
-    weigh_by_hand<lane_mask><<<blocks, threads>>>(in_global, sums);
+    weigh<is_apart><<<blocks, threads>>>(sums);
+    weigh_by_hand<is_apart><<<blocks, threads>>>(in_global, sums);
   }
   print_checksum(sums);
 }
