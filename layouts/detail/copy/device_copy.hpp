@@ -41,7 +41,7 @@ LAYOUTBENCH_DETAIL_OWN_RUNTIME Index convert(const ConversionBuilder<Capacity>& 
 
 /// Queues the copy, unless it is no transposition. This and the next are templates only so that a
 /// file which copies nothing compiles no kernel.
-template <bool ToStructs = true>
+template <bool Yes = true>
 LAYOUTBENCH_DETAIL_OWN_RUNTIME bool transpose(Window from, Window to, Index count,
                                               const Selection& selected, Stream stream) {
   // Over this, a multiprocessor holds so few tiles that each needs more threads.
@@ -52,7 +52,10 @@ LAYOUTBENCH_DETAIL_OWN_RUNTIME bool transpose(Window from, Window to, Index coun
     return false;
   }
   void* arguments[] = {&job};
-  const auto kernel = job.to_structs ? transpose_records<ToStructs> : transpose_records<!ToStructs>;
+  void (*const kernels[2][2])(Transposition) = {
+      {transpose_records<!Yes, !Yes>, transpose_records<!Yes, Yes>},
+      {transpose_records<Yes, !Yes>, transpose_records<Yes, Yes>}};
+  const auto kernel = kernels[job.to_structs][job.strip_count > most_constant_strips];
   launch_kernel(reinterpret_cast<const void*>(kernel), divide_up(count, job.tile_records()),
                 job.shared_bytes() > large_tile_bytes ? 2 * convert_threads : convert_threads,
                 arguments, stream, job.shared_bytes());

@@ -26,6 +26,10 @@ __device__ inline void store_chunk(void* to, uint4 chunk, int bytes) {
   }
 }
 
+/// Constants are the quicker while they fit their cache. A longer table would halve the rate.
+inline constexpr unsigned most_constant_strips = 400;
+
+template <bool LongTable>
 class TransposedTile {
  public:
   __device__ TransposedTile(const Transposition& job, uint4* image)
@@ -34,9 +38,11 @@ class TransposedTile {
         start_(Index{blockIdx.x} * job.tile_records()),
         records_(static_cast<unsigned>(min(job.count - start_, Index{job.tile_records()}))),
         items_(job.strip_count * job.strip_chunks),
-        plain_strips_(job.strips) {
-    // This hides that they are constants.
-    asm("" : "+l"(plain_strips_));
+        strips_(job.strips) {
+    if constexpr (LongTable) {
+      // This hides that they are constants.
+      asm("" : "+l"(strips_));
+    }
   }
 
   __device__ void load_structs() const {
@@ -103,12 +109,7 @@ class TransposedTile {
 
  private:
   [[nodiscard]] __device__ Strip strip_of(unsigned item) const {
-    // Constants are the quicker while they fit their cache. A longer table halves the rate.
-    constexpr unsigned most_constant_strips = 400;
-    const unsigned s = job_.by_strip.quotient(item);
-    const uint4 bits = job_.strip_count <= most_constant_strips
-                           ? reinterpret_cast<const uint4*>(job_.strips)[s]
-                           : reinterpret_cast<const uint4*>(plain_strips_)[s];
+    const uint4 bits = reinterpret_cast<const uint4*>(strips_)[job_.by_strip.quotient(item)];
     Strip strip;
     memcpy(&strip, &bits, sizeof strip);
     return strip;
@@ -159,14 +160,14 @@ class TransposedTile {
   Index start_;
   unsigned records_;
   unsigned items_;
-  const Strip* plain_strips_;
+  const Strip* strips_;
 };
 
-template <bool ToStructs>
+template <bool ToStructs, bool LongTable>
 __global__ void __launch_bounds__(2 * convert_threads, ToStructs ? 2 : 4)
     transpose_records(const __grid_constant__ Transposition job) {
   extern __shared__ uint4 convert_images[];
-  const TransposedTile tile(job, convert_images);
+  const TransposedTile<LongTable> tile(job, convert_images);
   if (!ToStructs || job.backdrop == Backdrop::destination) {
     tile.load_structs();
   } else if (job.backdrop == Backdrop::zeros) {
