@@ -140,12 +140,11 @@ class CudaGpu final : public Gpu {
   CudaGpu(const CaptureFolder& folder, HomeMemory& home, int device, Assembler assemble)
       : folder_(folder), home_(home), device_(device), assemble_(std::move(assemble)) {}
 
-  [[nodiscard]] std::shared_ptr<LoadedKernel> load(const AppKernel& kernel, const std::string& ptx,
-                                                   Index most_registers) const override {
-    const Index limit =
-        most_registers > 0 ? most_registers : folder_.max_registers_of(*kernel.history);
+  [[nodiscard]] std::shared_ptr<LoadedKernel> load(const AppKernel& kernel,
+                                                   const std::string& ptx) const override {
     const auto loaded = std::make_shared<DriverKernel>(kernel);
-    loaded->load(ptx.empty() ? folder_.read(kernel.history->image) : assemble_(ptx, limit),
+    loaded->load(ptx.empty() ? folder_.read(kernel.history->image)
+                             : assemble_(ptx, folder_.max_registers_of(*kernel.history)),
                  device_);
     if (!ptx.empty() &&
         loaded->attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK) < loaded->threads()) {

@@ -23,10 +23,9 @@ class Gpu {
   virtual ~Gpu() = default;
 
   /// With no `ptx`, the application's own code. Several threads may call it. Throws `Unsupported`
-  /// for code that cannot be loaded. With 0 registers, the application's own limit holds.
+  /// for code that cannot be loaded.
   [[nodiscard]] virtual std::shared_ptr<LoadedKernel> load(const AppKernel& kernel,
-                                                           const std::string& ptx,
-                                                           Index most_registers) const = 0;
+                                                           const std::string& ptx) const = 0;
 
   /// Puts the saved bytes at the addresses that the application had for them. It may skip what it
   /// has put there before, unless that is marked as stale.

@@ -5,7 +5,6 @@
 #include "bench/model/errors.hpp"
 #include "bench/replay/extents.hpp"
 #include "bench/replay/layouts.hpp"
-#include "bench/replay/lean_code.hpp"
 #include "bench/replay/plain_arrays.hpp"
 #include "bench/replay/uses.hpp"
 
@@ -101,9 +100,7 @@ KernelSubject::KernelSubject(const Application& application, const AppKernel& re
     sources_.push_back(
         {{nullptr, pointer_to(variable->base), variable->bytes / added.element().bytes}});
   }
-  const Variant& original = variant(Assignment(kernel.arrays.size()));
-  own_resources_ = original.resources.value_or(own_resources_);
-  subject_->add_variant(original);
+  subject_->add_variant(variant(Assignment(kernel.arrays.size())));
 }
 
 void KernelSubject::add_array(const AppArray& array, Index position) {
@@ -244,8 +241,7 @@ void KernelSubject::bind_code(Variant& variant, const Changes& changes,
       changes_nothing(variant.layouts)
           ? ptx::Rewritten{}
           : ptx::rewrite(kernel.code, kernel.profile, changes.targets, changes.tables);
-  const std::shared_ptr<const LoadedKernel> loaded =
-      load_lean(stage_.gpu, kernel, code.text, own_resources_);
+  const std::shared_ptr<const LoadedKernel> loaded = stage_.gpu.load(kernel, code.text);
   // By collection, the module's own copy of it.
   std::map<Index, std::span<std::byte>> variables;
   for (Index v = 0; v < variables_.size(); ++v) {

@@ -79,8 +79,6 @@ class KernelSubject {
   /// One for each collection. The last of them hold `variables_`.
   std::vector<Source> sources_;
   std::vector<const SavedMemory*> variables_;
-  /// Of the application's machine code, once that is loaded.
-  Resources own_resources_{};
   std::mutex mutex_;
   std::map<Assignment, Variant> variants_;
 };

@@ -66,8 +66,8 @@ class Profiling {
   void compile() {
     attempt([&] {
       if (!stage_.study.has(step_)) {
-        loaded_ = stage_.gpu.load(kernel_,
-                                  probe_->text(reinterpret_cast<std::uintptr_t>(table_.data())), 0);
+        loaded_ =
+            stage_.gpu.load(kernel_, probe_->text(reinterpret_cast<std::uintptr_t>(table_.data())));
       }
     });
   }
@@ -131,7 +131,7 @@ class Profiling {
   /// time shows whether the kernel does its usual work on that.
   void require_usual_time() {
     const auto measure = [&] {
-      const std::shared_ptr<LoadedKernel> code = stage_.gpu.load(kernel_, "", 0);
+      const std::shared_ptr<LoadedKernel> code = stage_.gpu.load(kernel_, "");
       return std::array{seconds_of(*code, Cache::cold), seconds_of(*code, Cache::warm)};
     };
     const nlohmann::json times = stage_.study.run("graph " + kernel_.name, stage_.backend, measure);

@@ -62,10 +62,10 @@ class SimulatedGpu final : public Gpu {
   explicit SimulatedGpu(const CaptureFolder& folder) : folder_(folder) {}
 
   /// What ptxas would refuse must not pass here.
-  [[nodiscard]] std::shared_ptr<LoadedKernel> load(const AppKernel& kernel, const std::string& ptx,
-                                                   Index most_registers) const override {
+  [[nodiscard]] std::shared_ptr<LoadedKernel> load(const AppKernel& kernel,
+                                                   const std::string& ptx) const override {
     const std::string text = ptx.empty() ? ptx::print(kernel.code) : ptx;
-    std::ignore = Assembler{PTXAS, "sm_90"}(text, most_registers);
+    std::ignore = Assembler{PTXAS, "sm_90"}(text, 0);
     return std::make_shared<SimulatedKernel>(kernel, text);
   }
 
