@@ -160,6 +160,20 @@ def test_a_control_that_deviates_does_not_make_a_slower_layout_the_advice(tmp_pa
     assert layouts(application_advice(app, tmp_path)) == ["groups1"]
 
 
+@pytest.mark.parametrize(
+    ("time", "registers", "occupancy", "verdict"),
+    [(0.6, 80, 0.375, "occupancy"), (0.4, 80, 0.375, "faster"), (0.9, 48, 0.625, "faster")],
+)
+def test_a_gain_that_far_more_registers_could_explain_is_in_doubt(
+    tmp_path, time, registers, occupancy, verdict
+):
+    times = {
+        "aos": {"registers": 40, "occupancy": 0.75},
+        "soa": {"time": time, "registers": registers, "occupancy": occupancy},
+    }
+    assert verdicts(application_advice(one_kernel(times), tmp_path)) == [verdict]
+
+
 def test_what_the_rewriting_alone_gains_is_no_part_of_the_gain(tmp_path):
     advice = application_advice(one_kernel({"soa": 0.4}, control=0.8), tmp_path)
     assert advice["ratio"] == pytest.approx(2, rel=0.01)

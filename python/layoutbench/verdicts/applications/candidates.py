@@ -13,6 +13,8 @@ from ..stats import CLOSE_GAP, Comparison, Interval, compare, typical_time
 
 # What a conversion costs however few bytes a copy moves.
 LAUNCH_SECONDS = 5e-6
+# ptxas adds up to this factor of registers for any small change.
+FEW_MORE_REGISTERS = 1.25
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,16 @@ class Replay:
     @property
     def saved_seconds(self) -> float:
         return self.kernel.seconds - self.seconds
+
+    @property
+    def may_gain_by_occupancy(self) -> bool:
+        """ptxas may give a rewritten kernel far more registers than changed source would get.
+        With half as many warps at once, one that overflows L1 can be twice as fast in any layout."""
+        new, old = self.cell, self.original
+        if not (new.registers and old.registers and new.occupancy and old.occupancy):
+            return False
+        has_many_more = new.registers > FEW_MORE_REGISTERS * old.registers
+        return has_many_more and new.occupancy / old.occupancy < self.comparison.ratio.value < 1
 
 
 @dataclass(frozen=True)

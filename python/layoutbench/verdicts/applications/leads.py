@@ -17,6 +17,7 @@ class Doubt(Enum):
     NOISE = auto()
     CONTROL = auto()
     CLOCK = auto()
+    OCCUPANCY = auto()
     UNMEASURED_KERNEL = auto()
 
 
@@ -69,7 +70,12 @@ def doubt_in(candidate: Candidate, today: Candidate) -> Doubt | None:
     """None if it is worth taking, even should each kernel that was not measured lose by it."""
     found = lead(candidate, today)
     feared = (FEARED_SLOWDOWN - 1) * sum(kernel.seconds for kernel in candidate.unmeasured)
-    return found.doubt() or (Doubt.UNMEASURED_KERNEL if found.doubt(feared) else None)
+    unsure = sum(r.saved_seconds for r in candidate.replays.values() if r.may_gain_by_occupancy)
+    if doubt := found.doubt():
+        return doubt
+    if unsure >= CLOSE_GAP * candidate.time.value or found.doubt(unsure):
+        return Doubt.OCCUPANCY
+    return Doubt.UNMEASURED_KERNEL if found.doubt(unsure + feared) else None
 
 
 def is_within_control(candidate: Candidate) -> bool:

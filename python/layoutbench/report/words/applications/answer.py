@@ -38,6 +38,7 @@ DOUBTS = {
     Doubt.NOISE: "that is within the noise of the rounds",
     Doubt.CONTROL: "rewriting the kernels changes their time about as much with no new layout",
     Doubt.CLOCK: "the launches are too short for the clock to show that",
+    Doubt.OCCUPANCY: "that may come from the lower occupancy of the rewritten code",
     Doubt.UNMEASURED_KERNEL: "a kernel that was not measured could lose more",
 }
 

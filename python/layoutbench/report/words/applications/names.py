@@ -141,6 +141,10 @@ def layout_name(array: Array, layout: str) -> str:
     """One that can follow `as`."""
     if array.form is Form.ROWS and (reordered := shape(array, array.layouts[layout])):
         return reordered
+    if layout.startswith("groups"):
+        groups = array.layouts[layout].groups
+        if joined := [group for group in groups if len(array.fields(group)) > 1]:
+            return " ".join(_boxes(array, joined))
     return LAYOUTS.get(layout) or terms.tiles(layout) or terms.LAYOUTS.get(layout, layout)
 
 
