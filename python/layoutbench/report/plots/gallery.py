@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 import matplotlib.style
 from matplotlib.figure import Figure
 
+from ...system.workers import results_of
 from ...verdicts.judging import Verdicts
 from .all_layouts import all_layouts
 from .application_kernels import application_kernels
@@ -78,13 +80,17 @@ def _candidates(verdicts: Verdicts) -> Iterator[tuple[str, str, str, Callable[[]
             yield workload.name, kind, f"{slug}-{kind}", partial(draw, verdicts, workload)
 
 
+def _plot(workload: str, kind: str, stem: str, draw: Callable[[], Figure | None]) -> Plot | None:
+    figure = draw()
+    return Plot(workload, kind, stem, str(figure.get_label()), *render(figure)) if figure else None
+
+
 def draw_plots(verdicts: Verdicts, prefix: str, only: Container[str] | None = None) -> list[Plot]:
-    plots: list[Plot] = []
-    # "default" sets the user's matplotlibrc aside.
-    with matplotlib.style.context(["default", STYLE]):
-        for workload, kind, name, draw in _candidates(verdicts):
-            is_wanted = len(plots) < MOST_FIGURES and (only is None or name in only)
-            if is_wanted and (figure := draw()):
-                title = str(figure.get_label())
-                plots.append(Plot(workload, kind, prefix + name, title, *render(figure)))
-    return plots
+    jobs = [
+        partial(_plot, workload, kind, prefix + name, draw)
+        for workload, kind, name, draw in _candidates(verdicts)
+        if only is None or name in only
+    ]
+    # "default" sets the user's matplotlibrc aside. A process of its own pays for a whole workload.
+    with matplotlib.style.context(["default", STYLE]), results_of(jobs, len(KINDS)) as plots:
+        return list(islice(filter(None, plots), MOST_FIGURES))
