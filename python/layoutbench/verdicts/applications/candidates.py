@@ -65,7 +65,7 @@ class Replay:
     @property
     def may_gain_by_occupancy(self) -> bool:
         """ptxas may give a rewritten kernel far more registers than changed source would get.
-        With half as many warps at once, one that overflows L1 can be twice as fast in any layout."""
+        With half the warps at once, one that overflows L1 can be twice as fast in any layout."""
         new, old = self.cell, self.original
         if not (new.registers and old.registers and new.occupancy and old.occupancy):
             return False
