@@ -43,9 +43,8 @@ template <class First>
 void step_twin(const Program& /*program*/, raw::Data data, cudaStream_t stream) {
   const layoutbench::TwinData& matrix = data[0];
   multiply_twin<First><<<data[3].count, threads, 0, stream>>>(
-      matrix.column<First>(0), matrix.column<std::uint8_t>(1),
-      raw::stride<std::uint8_t>(matrix, 1), data[1].column<int>(0), data[2].column<float>(0),
-      data[3].column<float>(0));
+      matrix.column<First>(0), matrix.column<std::uint8_t>(1), raw::stride<std::uint8_t>(matrix, 1),
+      data[1].column<int>(0), data[2].column<float>(0), data[3].column<float>(0));
 }
 
 inline std::vector<layoutbench::StepTwin<Program>> Program::twins() {
