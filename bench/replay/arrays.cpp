@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <ranges>
-
 #include "bench/replay/extents.hpp"
 #include "bench/replay/kernels.hpp"
 #include "bench/replay/partition.hpp"
@@ -107,9 +105,9 @@ bool is_of_library(const AppKernel& kernel) {
 
 /// An algorithm allocates its scratch memory during the call, and the user cannot change that.
 bool may_be_scratch(const AppArray& array, const Application& application) {
-  auto own = application.kernels | std::views::filter([](const AppKernel& kernel) {
-               return kernel.launch && !is_of_library(kernel);
-             });
+  const auto is_users = [](const AppKernel& kernel) {
+    return kernel.launch && !is_of_library(kernel);
+  };
   const auto is_allocated_in = [&](const AppKernel& kernel) {
     return std::ranges::any_of(kernel.launch->memory, [&](const SavedMemory& memory) {
       return array.instances.contains(memory.array);
@@ -120,8 +118,11 @@ bool may_be_scratch(const AppArray& array, const Application& application) {
              return array.instances.contains(kernel.extents[e].instance);
            });
   };
-  return array.copies.uploads + array.copies.downloads == 0 && !own.empty() &&
-         std::ranges::none_of(own, is_allocated_in) && std::ranges::none_of(own, is_touched_by);
+  return array.copies.uploads + array.copies.downloads == 0 &&
+         std::ranges::any_of(application.kernels, is_users) &&
+         std::ranges::none_of(application.kernels, [&](const AppKernel& kernel) {
+           return is_users(kernel) && (is_allocated_in(kernel) || is_touched_by(kernel));
+         });
 }
 
 void add_history(AppArray& array, const capture::Summary& summary,

@@ -60,7 +60,7 @@ void run(void (Program::*fill)(layoutbench::Setup&, std::vector<Records>&...), c
   Program program;
   layoutbench::Setup setup(Program::sizes()[0], {{"order", order}}, 1);
   std::array<void*, 3> columns[sizeof...(Records)]{};
-  const auto filled = [&](std::vector<Records>... host) {
+  const auto filled = [&](std::vector<Records>&&... host) {
     (program.*fill)(setup, host...);
     auto* next = columns;
     return std::array{upload(host, *next++)...};
