@@ -11,7 +11,7 @@ from programs import Program
 # One value of each axis that is chosen at run time, since the others run the same code.
 CELLS = "cold/(n:|touched:|params:|index:local|access:divergent|op:.*8191)"
 # These run hundreds of times around each cell, and are watched once, with the conversions.
-HELPERS = ("convert_records", "transpose_records", "digest_column", "scan_stripes")
+HELPERS = ("convert_records", "digest_column", "scan_stripes")
 
 
 def selections(layoutbench):
