@@ -14,7 +14,7 @@ enum class Where { host, pinned, device };
 /// the copies under test have no part in judging themselves.
 class Held {
  public:
-  Held(const auto& layout, Shape shape, Where where, Random& random)
+  Held(const Layout& layout, Shape shape, Where where, Random& random)
       : where_(where), image_(layout.map(shape), HostMemory{}) {
     for (const Region& region : image_.mapping().regions) {
       for (Index offset = 0; offset < region.span_bytes(); offset += 8) {
@@ -62,8 +62,8 @@ class Held {
 };
 
 /// Random bytes go from one layout to another: the selected columns arrive, and all else stays.
-void expect_copy(const auto& from_layout, const auto& to_layout, Where from_where, Where to_where,
-                 Shape shape, bool subset, Random& random) {
+void expect_copy(const Layout& from_layout, const Layout& to_layout, Where from_where,
+                 Where to_where, Shape shape, bool subset, Random& random) {
   const Held from(from_layout, shape, from_where, random);
   // The two ends may be a grid and a list.
   const Held to(to_layout, random.below(2) == 0 ? shape : shape.count(), to_where, random);
@@ -125,19 +125,15 @@ TEST_P(EveryWay, CopiesBetweenEveryPairOfLayoutsBitForBit) {
 }
 
 TEST_P(EveryWay, CopiesDrawnMixesOfMembersBetweenStructsAndArrays) {
-  struct Drawn {
-    const char* name;
-    std::function<Mapping(Shape)> map;
-  };
   constexpr Index sizes[] = {1, 2, 1, 4, 8, 3, 12, 16, 6};
   Random random(9, 0);
   for (const Index bytes : {61, 96, 192, 400, 401, 640, 768, 1024, 1536, 1600}) {
     std::mt19937_64 members(bytes);
     const drawn::Mix mix(bytes, std::span(sizes, 1 + random.below(std::size(sizes))), members);
-    const Drawn structs{"structs", [&](Shape shape) { return mix.structs(shape.count()); }};
+    const Layout structs{"structs", [&](Shape shape) { return mix.structs(shape.count()); }};
     for (const Index tile : {0, 32}) {
       SCOPED_TRACE(testing::Message() << mix.info().bytes << " B, tiles of " << tile);
-      const Drawn arrays{"arrays", [&](Shape shape) { return mix.arrays(shape.count(), tile); }};
+      const Layout arrays{"arrays", [&](Shape shape) { return mix.arrays(shape.count(), tile); }};
       const Shape shape = 1 + random.below(200'000 / bytes);
       const auto [name, from, to] = GetParam();
       expect_copy(structs, arrays, from, to, shape, random.below(3) == 0, random);

@@ -2,6 +2,7 @@
 
 // Every test record in every layout, with the types erased so that one test body serves all.
 
+#include <functional>
 #include <layoutbench/bench/describe/data.hpp>
 #include <layoutbench/bench/setup.hpp>
 
@@ -14,7 +15,7 @@ using namespace layoutbench::detail;
 
 struct Layout {
   const char* name;
-  Mapping (*map)(Shape);
+  std::function<Mapping(Shape)> map;
 };
 
 struct Record {

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from layoutbench.report.words import units
 from layoutbench.report.words.applications import answer, names
-from layoutbench.results.document import decode
 from layoutbench.verdicts.applications.advice import ApplicationAdvice, Outcome
 
 from .published import judged
@@ -34,13 +33,13 @@ def _advice(advice: ApplicationAdvice) -> str:
 
 def application_row(path: Path) -> list[str]:
     (advice,) = judged(path).applications
-    application, run = advice.application, decode(path)["applications"][0]["run"]
-    arguments = f"`{shlex.join(run['arguments'])}`" if run["arguments"] else ""
-    ending = f"first {run['seconds']:.0f} s" if run["ending"] == "stopped" else ""
+    application, run = advice.application, advice.application.process
+    arguments = f"`{shlex.join(run.arguments)}`" if run.arguments else ""
+    ending = f"first {run.seconds:.0f} s" if run.ending == "stopped" else ""
     return [
-        application.process.name,
+        run.name,
         units.joined(arguments, ending),
-        units.percent(application.kernel_seconds / application.process.seconds),
+        units.percent(application.kernel_seconds / run.seconds),
         _advice(advice),
         units.measured_factor(advice.advised.gain) if advice.advised.changes else "",
     ]

@@ -57,8 +57,8 @@ struct Transposition {
   [[nodiscard]] Index shared_bytes() const { return Index{tile_records()} * (struct_bytes | 1U); }
 
   [[nodiscard]] LAYOUTBENCH_HD unsigned word_bytes(const Strip& strip) const {
-    const unsigned all = strip.offset_bytes | strip.bytes | struct_bytes | 8U;
-    return all & (~all + 1);
+    return static_cast<unsigned>(
+        alignment_of(strip.offset_bytes | strip.bytes | struct_bytes | 8U));
   }
 
   /// Chunk `item` of all strips, in the tile of `records` from `start` on.

@@ -37,6 +37,7 @@ class Process:
     """The one run in which the application was watched."""
 
     name: str
+    arguments: tuple[str, ...]
     seconds: float
     ending: str
     status: int
@@ -443,6 +444,7 @@ def _narrowing(entry: Json, arrays: Sequence[Array]) -> Narrowing:
 def _process(name: str, entry: Json) -> Process:
     return Process(
         name=entry.get("name", name),
+        arguments=tuple(entry.get("arguments", [])),
         seconds=entry.get("seconds") or 0.0,
         ending=entry.get("ending", "exited"),
         status=int(entry.get("status", 0)),

@@ -29,24 +29,24 @@ class Replay:
     comparisons: int
 
     @cached_property
-    def control_ratio(self) -> float:
-        return compare(self.control, self.original).ratio.value
+    def _rewriting(self) -> Comparison:
+        """The control's time over the original's."""
+        return compare(self.control, self.original)
 
     @property
     def deviation(self) -> float:
         """By what share the rewriting alone changes the time."""
-        return abs(self.control_ratio - 1)
+        return abs(self._rewriting.ratio.value - 1)
 
     @property
     def penalty(self) -> float:
         """The deviation, if the rewriting loses."""
-        return max(0.0, self.control_ratio - 1)
+        return max(0.0, self._rewriting.ratio.value - 1)
 
-    @cached_property
+    @property
     def reference(self) -> Cell:
         """The control if it is faster: changed source would not gain what rewriting alone does."""
-        gains = compare(self.control, self.original).outcome == "faster"
-        return self.control if gains else self.original
+        return self.control if self._rewriting.outcome == "faster" else self.original
 
     @cached_property
     def comparison(self) -> Comparison:

@@ -11,15 +11,18 @@ def _own_part(rows: Rows, candidate: Candidate, whole: Replay, array: int) -> fl
     differ in it alone. An array may gain nothing until another has changed."""
     application, kernel = rows.application, whole.kernel
     ends = application.today[array], candidate.layouts[array]
-    parts = {}
-    for others in (application.today, candidate.layouts, *application.candidates):
-        before, after = (
-            rows.replay(kernel, (*others[:array], end, *others[array + 1 :])) for end in ends
-        )
+    pairs = (
+        [(*others[:array], end, *others[array + 1 :]) for end in ends]
+        for others in (application.today, candidate.layouts, *application.candidates)
+    )
+    parts = []
+    # Most candidates differ only in the arrays of other kernels.
+    for pair in {kernel.own(pair[0]): pair for pair in pairs}.values():
+        before, after = (rows.replay(kernel, layouts) for layouts in pair)
         if isinstance(before, Replay) and isinstance(after, Replay):
             part = after.saved_seconds - before.saved_seconds
-            parts[after.cell.row_name] = max(0.0, part if whole.saved_seconds > 0 else -part)
-    return fmean(parts.values()) if parts else None
+            parts.append(max(0.0, part if whole.saved_seconds > 0 else -part))
+    return fmean(parts) if parts else None
 
 
 def _divided(rows: Rows, candidate: Candidate, replay: Replay) -> dict[int, float]:

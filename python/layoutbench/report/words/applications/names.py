@@ -101,6 +101,10 @@ def _boxes(array: Array, groups: list[Group]) -> list[str]:
     return [*(_box(array, group) for group in groups[:MOST_GROUPS]), *more]
 
 
+def _joined(array: Array, scheme: Scheme) -> list[Group]:
+    return [group for group in scheme.groups if len(array.fields(group)) > 1]
+
+
 def _packing(array: Array, scheme: Scheme) -> str:
     groups = packed_groups(array, scheme)
     if len(groups) == len(scheme.groups) == 1:
@@ -129,7 +133,7 @@ def change(array: Array, layout: str) -> str:
     if layout == "per_member":
         return "an array for each member"
     groups = [group for group in scheme.groups if array.fields(group)]
-    joined = [group for group in groups if len(array.fields(group)) > 1]
+    joined = _joined(array, scheme)
     tiles = terms.tiles(f"aosoa{scheme.tile}") if scheme.tile else ""
     if not joined:
         return tiles or "SoA"
@@ -141,10 +145,8 @@ def layout_name(array: Array, layout: str) -> str:
     """One that can follow `as`."""
     if array.form is Form.ROWS and (reordered := shape(array, array.layouts[layout])):
         return reordered
-    if layout.startswith("groups"):
-        groups = array.layouts[layout].groups
-        if joined := [group for group in groups if len(array.fields(group)) > 1]:
-            return " ".join(_boxes(array, joined))
+    if layout.startswith("groups") and (joined := _joined(array, array.layouts[layout])):
+        return " ".join(_boxes(array, joined))
     return LAYOUTS.get(layout) or terms.tiles(layout) or terms.LAYOUTS.get(layout, layout)
 
 
