@@ -120,20 +120,25 @@ TEST(ConversionTables, StageOnlyWhatIsAlignedAndFits) {
 }
 
 /// By its address in the arrays, each byte of a tile's place among the tile's structs.
-std::map<const std::byte*, Index> transposed_bytes(const Transposition& job, Index start,
+std::map<const std::byte*, Index> transposed_bytes(const Transposition& job,
+                                                   const StripTable<>& table, Index start,
                                                    unsigned records) {
+  std::map<Index, Index> struct_chunks;
+  for (unsigned chunk = 0; chunk < job.tile_records() * job.struct_bytes / 16; ++chunk) {
+    struct_chunks[job.image_chunk(chunk)] = chunk;
+  }
+  EXPECT_LT(struct_chunks.rbegin()->first * 16, job.shared_bytes());
   std::map<const std::byte*, Index> places;
-  const Index spare_bytes = job.struct_bytes % 2 == 0 ? vector_bytes : 0;
-  for (unsigned item = 0; item < job.strip_count * job.strip_chunks; ++item) {
-    const Strip& strip = job.strips[job.by_strip.quotient(item)];
-    const StripChunk chunk = job.locate(strip, item, start, records);
+  for (unsigned number = 0; number < job.items(); ++number) {
+    const StripItem item = job.item(number);
+    const Strip& strip = table.strips[item.strip];
+    const StripChunk chunk = job.locate(strip, item.chunk, start, records);
     EXPECT_EQ(std::bit_cast<Index>(chunk.address) % vector_bytes, 0U);
     for (int byte = 0; byte < std::min(chunk.used_bytes, 16); ++byte) {
       const Index further = (chunk.in_part_bytes + byte) / strip.bytes;
-      const Index image = chunk.image_bytes + byte + further * (job.struct_bytes - strip.bytes);
-      EXPECT_LT(image, job.shared_bytes());
-      places[chunk.address + byte] =
-          image - image / (16 * Index{job.struct_bytes} + spare_bytes) * spare_bytes;
+      const Index image =
+          chunk.image_bytes + byte + further * (job.image_stride_bytes - strip.bytes);
+      places[chunk.address + byte] = struct_chunks.at(image / 16) * 16 + image % 16;
     }
   }
   return places;
@@ -143,14 +148,16 @@ TEST(Transposition, TakesEachByteOfATileWhereBothMappingsHaveIt) {
   constexpr Index sizes[] = {1, 2, 4, 8, 3, 12, 16, 6};
   std::mt19937_64 random(6);
   for (int trial = 0; trial < 24; ++trial) {
-    const drawn::Mix mix(trial == 0 ? transpose_max_bytes : 40 + random() % 1000,
+    constexpr Index edges[] = {transpose_max_bytes, 64, 512, 1024, 18, 32, 128, 192, 3, 64};
+    const drawn::Mix mix(trial < std::ssize(edges) ? edges[trial] : 40 + random() % 1000,
                          std::span(sizes, 1 + trial % std::size(sizes)), random);
-    const Index count = 1 + random() % 300;
+    const Index count = 1 + random() % (60'000 / mix.info().bytes + 200);
     const Storage structs(mix.structs(count), HostMemory{});
     const Storage arrays(mix.arrays(count + 16, trial % 3 == 0 ? 32 : 0), HostMemory{});
     const Index most_shared_bytes = Index{trial % 2 == 0 ? 64U : 227U} * 1024;
     Transposition job{};
-    ASSERT_TRUE(plan_transposition(job, {structs.mapping()}, {arrays.mapping(), 16}, count,
+    StripTable<> table{};
+    ASSERT_TRUE(plan_transposition(job, table, {structs.mapping()}, {arrays.mapping(), 16}, count,
                                    all_columns(mix.info()), most_shared_bytes));
     EXPECT_LE(job.shared_bytes(), most_shared_bytes);
     const Index start = random() % count / job.tile_records() * job.tile_records();
@@ -165,7 +172,7 @@ TEST(Transposition, TakesEachByteOfATileWhereBothMappingsHaveIt) {
         }
       }
     }
-    ASSERT_TRUE(transposed_bytes(job, start, records) == expected) << trial;
+    ASSERT_TRUE(transposed_bytes(job, table, start, records) == expected) << trial;
   }
 }
 

@@ -127,7 +127,8 @@ TEST_P(EveryWay, CopiesBetweenEveryPairOfLayoutsBitForBit) {
 TEST_P(EveryWay, CopiesDrawnMixesOfMembersBetweenStructsAndArrays) {
   constexpr Index sizes[] = {1, 2, 1, 4, 8, 3, 12, 16, 6};
   Random random(9, 0);
-  for (const Index bytes : {61, 96, 192, 400, 401, 640, 768, 1024, 1536, 1600}) {
+  for (const Index bytes :
+       {3, 18, 32, 61, 64, 96, 192, 240, 241, 401, 640, 768, 1024, 1536, 1600}) {
     std::mt19937_64 members(bytes);
     const drawn::Mix mix(bytes, std::span(sizes, 1 + random.below(std::size(sizes))), members);
     const Layout structs{"structs", [&](Shape shape) { return mix.structs(shape.count()); }};

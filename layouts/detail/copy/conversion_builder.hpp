@@ -31,15 +31,6 @@ class ConversionBuilder {
   [[nodiscard]] const Conversion<Capacity>& job() const { return job_; }
   [[nodiscard]] Index shared_bytes() const { return shared_bytes_; }
 
-  [[nodiscard]] bool has_many_short_words() const {
-    constexpr Index many = 32;
-    Index words = 0;
-    for (const ConvertMove& move : std::span(job_.moves, job_.move_count)) {
-      words += move.word_bytes < sizeof(std::uint32_t) ? move.words : 0;
-    }
-    return words > many;
-  }
-
  private:
   using Side = ConvertSide<Capacity>;
 

@@ -39,26 +39,56 @@ LAYOUTBENCH_DETAIL_OWN_RUNTIME Index convert(const ConversionBuilder<Capacity>& 
   return built.columns();
 }
 
-/// Queues the copy, unless it is no transposition. This and the next are templates only so that a
-/// file which copies nothing compiles no kernel.
-template <bool Yes = true>
-LAYOUTBENCH_DETAIL_OWN_RUNTIME bool transpose(Window from, Window to, Index count,
-                                              const Selection& selected, Stream stream) {
-  // Over this, a multiprocessor holds so few tiles that each needs more threads.
-  constexpr Index large_tile_bytes = Index{56} * 1024;
+/// Whether the general kernel would stay under the memory's rate. On the rest it is as fast or
+/// faster. The limits are from drawn records on an H200.
+inline bool favours_transposition(Window from, Window to, const Selection& selected) {
+  constexpr Index wide_bytes = 400;
+  const RecordInfo& record = from.mapping.record;
+  // It pads these in shared memory, and so has fewer of them on their way.
+  const bool is_padded = record.bytes % sector_bytes == 0;
+  if (record.bytes > wide_bytes || (is_padded && to.mapping.planes.size() > 1)) {
+    return true;
+  }
+  Index short_words = 0;
+  for (const Index c : selected) {
+    const Column& column = record.columns[c];
+    const Index word_bytes = alignment_of(column.bytes | column.offset_bytes | record.bytes);
+    short_words += word_bytes < sizeof(std::uint32_t) ? column.bytes / word_bytes : 0;
+  }
+  return short_words > (is_padded ? 8 : std::min<Index>(2 * record.bytes / 3, 24));
+}
+
+template <Index Capacity>
+LAYOUTBENCH_DETAIL_OWN_RUNTIME void launch_transposition(Transposition& job, StripTable<>& table,
+                                                         Stream stream) {
+  const auto kernel =
+      job.to_structs ? transpose_records<true, Capacity> : transpose_records<false, Capacity>;
+  // Even if few members are copied, the structs move whole.
+  const Index items = std::max(job.items(), (job.struct_bytes << job.chunk_bits) / 2);
+  const Index threads = round_up(divide_up(items, job.to_structs ? 8 : 4), 32);
+  void* arguments[] = {&job, &table};
+  launch_kernel(reinterpret_cast<const void*>(kernel), divide_up(job.count, job.tile_records()),
+                std::min<Index>(threads, transpose_max_threads), arguments, stream,
+                job.shared_bytes());
+}
+
+/// Queues the copy, unless it is no transposition. A table of `ShortTable` strips stays under 4 KB,
+/// and so launches sooner. As templates, this and the next compile no kernel until they are used.
+template <Index ShortTable = 240>
+bool transpose(Window from, Window to, Index count, const Selection& selected, Stream stream) {
   Transposition job{};
-  if (!plan_transposition(job, from, to, count, selected,
+  StripTable<> table{};
+  if (!plan_transposition(job, table, from, to, count, selected,
                           device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin))) {
     return false;
   }
-  void* arguments[] = {&job};
-  void (*const kernels[2][2])(Transposition) = {
-      {transpose_records<!Yes, !Yes>, transpose_records<!Yes, Yes>},
-      {transpose_records<Yes, !Yes>, transpose_records<Yes, Yes>}};
-  const auto kernel = kernels[job.to_structs][job.strip_count > most_constant_strips];
-  launch_kernel(reinterpret_cast<const void*>(kernel), divide_up(count, job.tile_records()),
-                job.shared_bytes() > large_tile_bytes ? 2 * convert_threads : convert_threads,
-                arguments, stream, job.shared_bytes());
+  // So little that it is still there when its block starts.
+  job.ahead_bytes = static_cast<unsigned>(device_attribute(cudaDevAttrL2CacheSize) / 16);
+  if (job.strip_count <= ShortTable) {
+    launch_transposition<ShortTable>(job, table, stream);
+  } else {
+    launch_transposition<std::max(ShortTable, transpose_max_bytes)>(job, table, stream);
+  }
   return true;
 }
 
@@ -69,16 +99,13 @@ void copy_on_device(Window from, Window to, Index count, const Selection& select
     copy_regions(from.mapping, to.mapping, stream);
     return;
   }
+  if (favours_transposition(from, to, selected) && transpose(from, to, count, selected, stream)) {
+    return;
+  }
   // The tables travel as the kernel's argument: under 4 KB for most records, and for the rest
   // under the limit of 32,764 bytes. The widest take several passes.
   for (std::span<const Index> left = selected; !left.empty();) {
     const ConversionBuilder<22> small(from, to, count, left);
-    // Long tables, and many short words, hold the general kernel under the memory's rate.
-    if (left.size() == selected.size() &&
-        (small.columns() < left.size() || small.has_many_short_words()) &&
-        transpose(from, to, count, selected, stream)) {
-      return;
-    }
     if (small.columns() == std::min<Index>(left.size(), convert_max_columns)) {
       left = left.subspan(convert(small, stream));
     } else {
