@@ -5,7 +5,7 @@
 #include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 #include <mutex>
 
-#include "bench/backend/cuda/driver.hpp"
+#include "bench/backend/cuda/function_resources.hpp"
 #include "bench/model/errors.hpp"
 #include "bench/replay/narrowing_copy.hpp"
 
@@ -35,7 +35,9 @@ class DriverKernel final : public LoadedKernel {
         parameters_(launch_.arguments()) {}
 
   void load(const std::string& image, int device);
-  [[nodiscard]] Index attribute(CUfunction_attribute which) const;
+  [[nodiscard]] Index attribute(CUfunction_attribute which) const {
+    return function_attribute(function_, which);
+  }
   [[nodiscard]] unsigned threads() const;
 
   void launch(Stream stream) const override;
@@ -74,12 +76,6 @@ void DriverKernel::load(const std::string& image, int device) {
 
 unsigned DriverKernel::threads() const {
   return launch_.block[0] * launch_.block[1] * launch_.block[2];
-}
-
-Index DriverKernel::attribute(CUfunction_attribute which) const {
-  int value = 0;
-  call_driver("cuFuncGetAttribute", &value, which, function_);
-  return value;
 }
 
 void DriverKernel::launch(Stream stream) const {
@@ -126,13 +122,7 @@ std::span<std::byte> DriverKernel::variable(const std::string& name) const {
 }
 
 Resources DriverKernel::resources() const {
-  int blocks = 0;
-  call_driver("cuOccupancyMaxActiveBlocksPerMultiprocessor", &blocks, function_,
-              static_cast<int>(threads()), Index{launch_.shared_bytes});
-  const Index most_threads = device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
-  return {attribute(CU_FUNC_ATTRIBUTE_NUM_REGS), attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
-          attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
-          static_cast<double>(blocks) * threads() / static_cast<double>(most_threads)};
+  return function_resources(function_, threads(), launch_.shared_bytes);
 }
 
 class CudaGpu final : public Gpu {

@@ -133,6 +133,29 @@ def test_a_program_of_one_type_has_the_cause_in_its_row(tmp_path, l1, row):
 
 
 @pytest.mark.parametrize(
+    ("aos", "cost_ns", "row"),
+    [
+        ((96, 0, 0.25), 3, "aos takes 96 registers, not 40, so fewer threads run"),
+        ((40, 64, 0.75), 3, "aos puts 64 B on each thread's stack"),
+        ((42, 0, 0.75), 3, UNEXPLAINED),
+        # The other kernel has more of the traffic.
+        ((96, 64, 0.25), 1, UNEXPLAINED),
+    ],
+)
+def test_where_traffic_explains_nothing_the_main_kernel_of_a_step_may(tmp_path, aos, cost_ns, row):
+    names = ("registers", "local_bytes", "occupancy")
+    compiled = {"aos": aos, "soa": (40, 0, 0.75)}
+    main = kernel("main", "r") | {
+        "layouts": {"aos": counts(cost_ns=cost_ns)},
+        "compiled": {name: dict(zip(names, own, strict=True)) for name, own in compiled.items()},
+    }
+    other = kernel("other", "r") | {"layouts": {"aos": counts(cost_ns=2)}}
+    layouts = dict.fromkeys(compiled, counts())
+    builder = traced_program({"aos": 1, "soa": 0.5}, layouts, main, other, types=("Site",))
+    assert because(builder, tmp_path) == row
+
+
+@pytest.mark.parametrize(
     ("uses", "l2", "pays"),
     [
         ("RRRw-", 0.6, True),

@@ -1,7 +1,5 @@
 #include "bench/app/trace/record_trace.hpp"
 
-#include <map>
-
 #include "bench/backend/time_limit.hpp"
 #include "bench/data/launcher.hpp"
 #include "bench/data/workspace.hpp"
@@ -30,14 +28,17 @@ class Labeller final : public BodyList {
   Recorder& recorder_;
 };
 
+bool is_traceable(const Variant& variant) {
+  return variant.role == Variant::Role::candidate && variant.on_gpu && variant.obstacle.empty() &&
+         (variant.path.empty() || variant.path == "scalar");
+}
+
 /// The first candidate that a GPU can run with all record types in this layout. The main route
 /// comes first unless the parameters are too large for it.
 const Variant& variant_to_trace(const Subject& subject, const std::string& layout) {
   const Variant* found = nullptr;
   for (const Variant& each : subject.variants) {
-    const bool suits = each.role == Variant::Role::candidate && each.on_gpu &&
-                       each.obstacle.empty() && (each.path.empty() || each.path == "scalar") &&
-                       subject.name_of(each.layouts) == layout;
+    const bool suits = is_traceable(each) && subject.name_of(each.layouts) == layout;
     if (suits && (found == nullptr || each.on_main_route())) {
       found = &each;
     }
@@ -97,6 +98,18 @@ class RecordedLaunch {
     return launches;
   }
 
+  /// Of several functions with one name, the one with the most registers counts.
+  [[nodiscard]] std::map<std::string, Resources> inspect() {
+    const Deadline deadline = patched_run_deadline();
+    prepare();
+    std::map<std::string, Resources> kernels;
+    for (const RawLaunch& raw : recorder_.inspect([&] { launch(); })) {
+      Resources& most = kernels[kernel_name(raw)];
+      most = raw.resources.registers > most.registers ? raw.resources : most;
+    }
+    return kernels;
+  }
+
  private:
   void prepare() {
     workspace_.queue_inputs(placed_);
@@ -122,6 +135,19 @@ class RecordedLaunch {
 };
 
 }  // namespace
+
+StepResources inspect_steps(Recorder& recorder, Backend& backend, const Scenario& scenario,
+                            Index count, Index seed, const std::set<std::string>& layouts) {
+  const Workspace workspace(backend, scenario, count, seed);
+  StepResources found;
+  for (const Variant& variant : scenario.subject->variants) {
+    const std::string layout = scenario.subject->name_of(variant.layouts);
+    if (is_traceable(variant) && layouts.contains(layout) && !found.contains(layout)) {
+      found[layout] = RecordedLaunch(recorder, workspace, layout).inspect();
+    }
+  }
+  return found;
+}
 
 Trace record_trace(Recorder& recorder, Backend& backend, const Scenario& scenario, Index count,
                    Index seed) {

@@ -99,6 +99,19 @@ Json on_structs_json(const Trace& trace, const std::string& kernel) {
   return all;
 }
 
+Json compiled_json(const StepResources& resources, const std::string& kernel) {
+  Json all = Json::object();
+  for (const auto& [layout, kernels] : resources) {
+    if (const auto found = kernels.find(kernel); found != kernels.end()) {
+      const Resources& used = found->second;
+      all[layout] = {{"registers", used.registers},
+                     {"local_bytes", used.local_bytes},
+                     {"occupancy", used.occupancy}};
+    }
+  }
+  return all;
+}
+
 /// The candidates' assignments, by the name that a row has as its `layout`.
 std::map<std::string, Assignment> candidate_layouts(const Subject& subject) {
   std::map<std::string, Assignment> all;
@@ -112,8 +125,8 @@ std::map<std::string, Assignment> candidate_layouts(const Subject& subject) {
 
 }  // namespace
 
-Json trace_json(const Trace& trace, const Scenario& scenario,
-                const std::set<std::string>& layouts) {
+Json trace_json(const Trace& trace, const Scenario& scenario, const std::set<std::string>& layouts,
+                const StepResources& resources) {
   const Subject& subject = *scenario.subject;
   Replay replay(trace);
   std::vector<KernelSums> kernels;
@@ -151,6 +164,7 @@ Json trace_json(const Trace& trace, const Scenario& scenario,
     Json entry = kernel_json(kernel, subject.input_collections().size());
     if (subject.uses_views) {
       entry["on_structs"] = on_structs_json(trace, kernel.name);
+      entry["compiled"] = compiled_json(resources, kernel.name);
     }
     used_bytes += entry["used_bytes"].get<Index>();
     json["kernels"].push_back(std::move(entry));

@@ -65,7 +65,8 @@ std::vector<Untraced> untraced_groups(ResultFile& file, const Plan& plan) {
   return groups;
 }
 
-void store_trace(ResultFile& file, const Untraced& group, const Trace& trace) {
+void store_trace(ResultFile& file, const Untraced& group, const Trace& trace,
+                 const StepResources& resources) {
   // A result that was moved aside then never names another run's trace.
   const std::string identity = group.group.name() + file.context().value("build_id", "") +
                                file.context().value("seed", Json{}).dump();
@@ -84,9 +85,23 @@ void store_trace(ResultFile& file, const Untraced& group, const Trace& trace) {
   Json json{{"group", group.group.name()},
             {"workload", group.group.workload},
             {"file", (folder.filename() / name).string()}};
-  json.update(trace_json(trace, group.scenario, group.layouts));
+  json.update(trace_json(trace, group.scenario, group.layouts, resources));
   file.add_trace(json);
   file.save();
+}
+
+/// Empty for a workload, whose rows have them, and where a step fails: its trace will say why.
+StepResources resources_of(Recorder& recorder, Backend& backend, const Untraced& group,
+                           Index seed) try {
+  const CrashScope crash_scope = CrashScope::group(group.group.name() + ", unpatched");
+  return group.scenario.subject->uses_views
+             ? inspect_steps(recorder, backend, group.scenario, group.count, seed, group.layouts)
+             : StepResources{};
+} catch (const Error& error) {
+  if (!backend.alive()) {
+    restart_after(error.what());
+  }
+  return {};
 }
 
 /// Returns why some have no trace, or nothing.
@@ -103,11 +118,17 @@ std::string trace_groups(ResultFile& file, const std::vector<Untraced>& groups,
     backend->calibration.pin_rate =
         file.context().at("ceilings").value("device_copy", cuda_kind.bytes_per_second);
   }
+  std::vector<StepResources> resources(groups.size());
+  for (Index g = 0; g < groups.size() && !crash; ++g) {
+    resources[g] = resources_of(recorder, *backend, groups[g], seed);
+  }
+  recorder.start_patching();
   std::vector<Key> keys;
   std::ranges::transform(groups, std::back_inserter(keys), &Untraced::group);
   return trace_each(file, *backend, keys, crash, [&](Index g) {
     const Untraced& group = groups[g];
-    store_trace(file, group, record_trace(recorder, *backend, group.scenario, group.count, seed));
+    store_trace(file, group, record_trace(recorder, *backend, group.scenario, group.count, seed),
+                resources[g]);
   });
 }
 

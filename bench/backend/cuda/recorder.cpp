@@ -6,6 +6,7 @@
 #include <layoutbench/layouts/detail/memory/cuda_memory.hpp>
 #include <map>
 
+#include "bench/backend/cuda/function_resources.hpp"
 #include "bench/backend/cuda/sanitizer.hpp"
 
 namespace layoutbench::detail {
@@ -46,6 +47,27 @@ void choose_stretches(const RawLaunch& launch, Index wanted_requests, RecordingP
 
 class SanitizerRecorder final : public Recorder {
  public:
+  std::vector<RawLaunch> inspect(const std::function<void()>& work) override {
+    std::map<void*, std::pair<std::string, Sanitizer::Launch>> firsts;
+    label_.clear();
+    sanitizer_.watch(work, [&](const Sanitizer::Launch& launch) -> const void* {
+      firsts.try_emplace(launch.function, label_, launch);
+      return nullptr;
+    });
+    std::vector<RawLaunch> launches;
+    for (const auto& [function, first] : firsts) {
+      const auto& [label, launch] = first;
+      launches.emplace_back(RawLaunch{label, launch.name}).resources =
+          function_resources(static_cast<CUfunction>(function), launch.threads, 0);
+    }
+    return launches;
+  }
+
+  void start_patching() override {
+    LAYOUTBENCH_DETAIL_CUDA(cudaDeviceSynchronize());
+    sanitizer_.start_patching();
+  }
+
   std::vector<RawLaunch> count(std::span<const AddressRange> ranges,
                                const std::function<void()>& prepare,
                                const std::function<void()>& work) override {
@@ -103,10 +125,9 @@ class SanitizerRecorder final : public Recorder {
   void set_label(std::string label) override { label_ = std::move(label); }
 
   [[nodiscard]] AddressRange allocation_at(Index address) const override {
-    static const SharedLibrary driver("libcuda.so.1");
     Index start = 0;
     Index bytes = 0;
-    driver.call("cuMemGetAddressRange_v2", &start, &bytes, address);
+    driver().call("cuMemGetAddressRange_v2", &start, &bytes, address);
     return {start, start + bytes};
   }
 
@@ -148,17 +169,16 @@ class SanitizerRecorder final : public Recorder {
     bool too_many = false;
     LAYOUTBENCH_DETAIL_CUDA(cudaDeviceSynchronize());
     label_.clear();
-    sanitizer_.watch(work, [&](const char* name, Index blocks, Index threads) -> const void* {
-      const std::string function = name == nullptr ? "" : name;
-      std::vector<Index>& slots = slots_[label_ + function];
-      const Index number = seen[label_ + function]++;
+    sanitizer_.watch(work, [&](const Sanitizer::Launch& launch) -> const void* {
+      std::vector<Index>& slots = slots_[label_ + launch.name];
+      const Index number = seen[label_ + launch.name]++;
       if (first && number < most_launches_of_function) {
         if (launches_.size() == most_launches) {
           too_many = true;
           return nullptr;
         }
         slots.push_back(launches_.size());
-        launches_.push_back({label_, function, blocks, divide_up(threads, 32)});
+        launches_.push_back({label_, launch.name, launch.blocks, divide_up(launch.threads, 32)});
       }
       return number < slots.size() ? plans + slots[number] : nullptr;
     });

@@ -1,9 +1,9 @@
 #pragma once
 
-// Records the global accesses of compiled kernels. It slows every kernel of its process for good.
+// Records the global accesses of compiled kernels.
 
 #include <functional>
-#include <layoutbench/layouts/detail/basics.hpp>
+#include <layoutbench/bench/model/variant.hpp>
 #include <memory>
 #include <span>
 #include <string>
@@ -35,6 +35,8 @@ struct RawLaunch {
   /// Where the stretches of the sample start, and their requests in the order of issue.
   std::vector<Index> first_warps{};
   std::vector<RawRequest> requests{};
+  /// From `inspect`, which does not see dynamic shared memory.
+  Resources resources{};
 };
 
 class Recorder {
@@ -44,6 +46,10 @@ class Recorder {
   Recorder& operator=(const Recorder&) = delete;
   virtual ~Recorder() = default;
 
+  /// Runs `work`, and gives the first launch of each function its resources. Throws `Error`.
+  [[nodiscard]] virtual std::vector<RawLaunch> inspect(const std::function<void()>& work) = 0;
+  /// Comes after that and before the rest. It slows every kernel for good, and adds registers.
+  virtual void start_patching() = 0;
   /// Runs `prepare` and `work`, and gives each launch its totals. The ranges are in rising order.
   /// Throws `Error`.
   [[nodiscard]] virtual std::vector<RawLaunch> count(std::span<const AddressRange> ranges,

@@ -16,15 +16,10 @@ namespace {
 /// A `Sanitizer_CallbackDomain`, and an event in it.
 using SanitizerEvent = std::pair<int, unsigned>;
 constexpr SanitizerEvent module_loaded{3, 9};
+constexpr SanitizerEvent module_unloads{3, 10};
 constexpr SanitizerEvent launch_begins{5, 1};
 constexpr SanitizerEvent graph_begins{10, 6};
 constexpr int global_memory_access = 3;
-
-/// The start of `Sanitizer_ResourceModuleData`.
-struct ModuleData {
-  void* context;
-  void* module;
-};
 
 /// The start of `Sanitizer_LaunchData`.
 struct LaunchData {
@@ -62,7 +57,7 @@ Sanitizer::Sanitizer() : library_(open_sanitizer()) {
   }
   void* subscriber = nullptr;
   require("sanitizerSubscribe", &subscriber, &on_event, static_cast<void*>(this));
-  for (const auto& [domain, event] : {module_loaded, launch_begins, graph_begins}) {
+  for (const auto& [domain, event] : {module_loaded, module_unloads, launch_begins, graph_begins}) {
     require("sanitizerEnableCallback", 1U, subscriber, domain, event);
   }
   if (!refusal_.empty()) {
@@ -71,18 +66,34 @@ Sanitizer::Sanitizer() : library_(open_sanitizer()) {
   }
 }
 
+void Sanitizer::patch(Module module) {
+  if (!patches_) {
+    unpatched_.push_back(module);
+    return;
+  }
+  if (std::exchange(patched_context_, module.context) != module.context) {
+    require("sanitizerAddPatches", static_cast<const void*>(layoutbench_patch), module.context);
+  }
+  require("sanitizerPatchInstructions", global_memory_access, module.module,
+          "layoutbench_on_access");
+  require("sanitizerPatchModule", module.module);
+}
+
+void Sanitizer::start_patching() {
+  const std::scoped_lock lock(mutex_);
+  patches_ = true;
+  for (const Module module : std::exchange(unpatched_, {})) {
+    patch(module);
+  }
+}
+
 void Sanitizer::on_event(void* self, int domain, unsigned event, const void* data) {
   Sanitizer& api = *static_cast<Sanitizer*>(self);
   const std::scoped_lock lock(api.mutex_);
   if (SanitizerEvent{domain, event} == module_loaded) {
-    const auto& loaded = *static_cast<const ModuleData*>(data);
-    if (std::exchange(api.patched_context_, loaded.context) != loaded.context) {
-      api.require("sanitizerAddPatches", static_cast<const void*>(layoutbench_patch),
-                  loaded.context);
-    }
-    api.require("sanitizerPatchInstructions", global_memory_access, loaded.module,
-                "layoutbench_on_access");
-    api.require("sanitizerPatchModule", loaded.module);
+    api.patch(*static_cast<const Module*>(data));
+  } else if (SanitizerEvent{domain, event} == module_unloads) {
+    std::erase(api.unpatched_, *static_cast<const Module*>(data));
   } else if (SanitizerEvent{domain, event} == launch_begins) {
     const auto& launch = *static_cast<const LaunchData*>(data);
     const auto product = [](const unsigned(&sides)[3]) {
@@ -91,8 +102,11 @@ void Sanitizer::on_event(void* self, int domain, unsigned event, const void* dat
     const void* const plan =
         api.listener_ == nullptr
             ? nullptr
-            : (*api.listener_)(launch.name, product(launch.grid), product(launch.block));
-    api.require("sanitizerSetCallbackData", launch.function, plan);
+            : (*api.listener_)({launch.function, launch.name == nullptr ? "" : launch.name,
+                                product(launch.grid), product(launch.block)});
+    if (api.patches_) {
+      api.require("sanitizerSetCallbackData", launch.function, plan);
+    }
   } else {
     api.saw_graph_ = true;
   }

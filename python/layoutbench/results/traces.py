@@ -1,7 +1,7 @@
 """The entries of `traces`: what kernels really touch, and what that costs in each layout."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Literal, get_args
 
 from .values import Json
@@ -67,6 +67,15 @@ class TracedKernel:
         return Requested(sum(a.load_bytes for a in own), sum(a.store_bytes for a in own))
 
 
+@dataclass(frozen=True)
+class Compiled:
+    """What a thread of one kernel takes, and the occupancy that this allows."""
+
+    registers: float
+    local_bytes: float
+    occupancy: float
+
+
 @dataclass(frozen=True, eq=False)
 class Trace:
     """Of the cells of one group."""
@@ -74,6 +83,8 @@ class Trace:
     used_bytes: float
     kernels: tuple[TracedKernel, ...]
     layouts: Mapping[str, Counts]
+    # By layout, for a program in which one kernel has most of the traffic: of that kernel.
+    compiled: Mapping[str, Compiled]
 
 
 def _amount(entry: Json, name: str) -> float:
@@ -112,10 +123,21 @@ def _kernel(entry: Json) -> TracedKernel:
     return TracedKernel(entry.get("name", ""), uses, on_structs)
 
 
+def _main_compiled(kernels: list[Json]) -> dict[str, Compiled]:
+    costs = [sum(_amount(c, "cost_ns") for c in k.get("layouts", {}).values()) for k in kernels]
+    return {
+        layout: Compiled(*(_amount(own, field.name) for field in fields(Compiled)))
+        for kernel, cost in zip(kernels, costs, strict=True)
+        if cost > sum(costs) / 2
+        for layout, own in kernel.get("compiled", {}).items()
+    }
+
+
 def _trace(entry: Json) -> Trace:
     layouts = {name: _counts(counts) for name, counts in entry["layouts"].items()}
-    kernels = tuple(map(_kernel, entry.get("kernels", [])))
-    return Trace(_amount(entry, "used_bytes"), kernels, layouts)
+    kernels = entry.get("kernels", [])
+    used_bytes = _amount(entry, "used_bytes")
+    return Trace(used_bytes, tuple(map(_kernel, kernels)), layouts, _main_compiled(kernels))
 
 
 def read_traces(document: Json) -> dict[str, Trace]:

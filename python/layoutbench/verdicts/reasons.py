@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ..results.records import Cell, Dimension
+from ..results.traces import Compiled
 from .causes import Fact, Mechanism, Note, Reason
 from .choices import Choice, main_cells, short_name
 from .excess import has_excess
@@ -21,16 +22,25 @@ LAUNCH_BOUND_NS = 10_000
 BANDWIDTH_BOUND = 0.7
 
 
+def _compiled(cell: Cell) -> Compiled | None:
+    if cell.is_program and cell.trace:
+        return cell.trace.compiled.get(cell.layout)
+    return Compiled(cell.registers or 0, cell.local_bytes or 0, cell.occupancy or 0)
+
+
 def _stack(slow: Cell, fast: Cell) -> Reason | None:
-    more, less = slow.local_bytes or 0, fast.local_bytes or 0
-    return Reason(Mechanism.STACK, more, less) if more > less else None
+    more, less = _compiled(slow), _compiled(fast)
+    if more and less and more.local_bytes > less.local_bytes:
+        return Reason(Mechanism.STACK, more.local_bytes, less.local_bytes)
+    return None
 
 
 def _occupancy(slow: Cell, fast: Cell) -> Reason | None:
-    if not slow.occupancy or slow.occupancy >= (fast.occupancy or 0) * LOWER_OCCUPANCY:
+    more, less = _compiled(slow), _compiled(fast)
+    if not more or not less or not 0 < more.occupancy < less.occupancy * LOWER_OCCUPANCY:
         return None
-    if slow.registers and fast.registers and slow.registers > fast.registers:
-        return Reason(Mechanism.REGISTERS, slow.registers, fast.registers)
+    if more.registers > less.registers > 0:
+        return Reason(Mechanism.REGISTERS, more.registers, less.registers)
     return Reason(Mechanism.OCCUPANCY)
 
 

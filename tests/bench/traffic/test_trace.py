@@ -59,3 +59,13 @@ def test_a_step_is_traced_kernel_by_kernel(gpu, steps):
     (on_structs,) = kernels["Push"]["on_structs"]
     stored = sum(column["store_bytes"] for column in kernels["Push"]["columns"])
     assert (on_structs["collection"], on_structs["store_bytes"]) == (0, stored)
+
+
+def test_a_step_has_the_registers_of_its_kernels_before_they_are_patched(gpu, steps):
+    steps.check("cuda", "^program/sand/layout:(aos|soa)/route:argument/cache:cold", 2**16)
+    kernels = {kernel["name"]: kernel for kernel in traced(steps)[0]["kernels"]}
+    compiled = kernels["Push"]["compiled"]
+    assert compiled.keys() == {"aos", "soa"}
+    for each in compiled.values():
+        assert 8 <= each["registers"] <= 32
+        assert (each["local_bytes"], each["occupancy"]) == (0, 1)
