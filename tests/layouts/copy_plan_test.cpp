@@ -176,6 +176,17 @@ TEST(Transposition, TakesEachByteOfATileWhereBothMappingsHaveIt) {
   }
 }
 
+TEST(Transposition, LeavesACopyOfNoMemberAlone) {
+  constexpr Index sizes[] = {1, 4};
+  std::mt19937_64 random(7);
+  const drawn::Mix mix(64, sizes, random);
+  const Mapping structs = mix.structs(100);
+  const Mapping arrays = mix.arrays(100);
+  Transposition job{};
+  StripTable<> table{};
+  EXPECT_FALSE(plan_transposition(job, table, {structs}, {arrays}, 100, {}, shared_limit_bytes));
+}
+
 TEST(ChunkDivider, IsExactForEveryChunkOfATile) {
   for (const Index divisor : {1, 2, 3, 12, 191, 3071, 3072, 3073, 700001, 1 << 30}) {
     for (unsigned chunk = 0; chunk < shared_limit_bytes / vector_bytes; ++chunk) {

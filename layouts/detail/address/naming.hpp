@@ -37,7 +37,9 @@ struct Naming {
     }
     std::string text = "groups";
     for (Index g = 0; g < listed_groups(); ++g) {
-      text += "-" + member_list(g, "", ".") + (scheme.groups[g].padded ? "=padded" : "");
+      text.append("-")
+          .append(member_list(g, "", "."))
+          .append(scheme.groups[g].padded ? "=padded" : "");
     }
     return text;
   }

@@ -39,7 +39,7 @@ struct StripItem {
   unsigned chunk;
 };
 
-/// Where that is.
+/// Where an item lies.
 struct StripChunk {
   std::byte* address;
   /// Of its first word, in shared memory and within the part.
@@ -138,7 +138,7 @@ inline std::vector<StructPart> struct_parts(const Mapping& structs, const Mappin
   return parts;
 }
 
-/// False unless each plane with a part is aligned, and holds nothing else.
+/// False unless there are parts, and each plane with one is aligned and holds nothing else.
 inline bool enter_strips(Transposition& job, StripTable<>& table, const Mapping& arrays,
                          std::span<const StructPart> parts) {
   // The strips are sorted by the kernel's branch for them, so that a warp takes few of those.
@@ -171,7 +171,7 @@ inline bool enter_strips(Transposition& job, StripTable<>& table, const Mapping&
                         static_cast<std::uint8_t>(bytes), static_cast<std::uint8_t>(number)};
     }
   }
-  return !parts.empty();
+  return job.strip_count > 0;
 }
 
 /// Small tiles let a multiprocessor overlap many. But each of the `arrays` should get at least two
