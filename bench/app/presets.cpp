@@ -7,14 +7,14 @@ namespace {
 
 constexpr Index mib = Index{1} << 20U;
 
-// `quick` is held to a minute on an H100. Each family says which reach its cells have.
+// `quick` is held to 45 s on an H100, with its report. Each family says which reach its cells have.
 // clang-format off
 constexpr PresetInfo presets[] = {
-    //                        large size            across     long    seconds  extra rounds
-    // name   cells           GPU         host      the bus    sweeps  a round  until (s)
-    {"quick", Reach::quick,    320 * mib,  5 * mib,  64 * mib, false,  0.4e-3,  0.7},
-    {"full",  Reach::full,    1280 * mib, 80 * mib, 256 * mib, true,   1e-3,    4},
-    {"",      Reach::filter,  1280 * mib, 80 * mib, 256 * mib, false,  1e-3,    4},
+    //                        large size            across     long    in a round        extra rounds
+    // name   cells           GPU         host      the bus    sweeps  seconds  samples  until (s)
+    {"quick", Reach::quick,    320 * mib,  5 * mib,  64 * mib, false,  0.4e-3,     5,    0.7},
+    {"full",  Reach::full,    1280 * mib, 80 * mib, 256 * mib, true,   1e-3,    1000,    4},
+    {"",      Reach::filter,  1280 * mib, 80 * mib, 256 * mib, false,  1e-3,    1000,    4},
 };
 // clang-format on
 

@@ -39,6 +39,7 @@ Schedule::Schedule(const Plan& plan, double copy_rate)
                                       : default_rounds),
       min_time_(plan.min_time.text.empty() ? MinTime{.seconds = plan.preset.round_seconds}
                                            : plan.min_time),
+      most_samples_(plan.min_time.text.empty() ? plan.preset.most_samples : SIZE_MAX),
       wall_seconds_(min_time_.seconds *
                     (plan.min_time.text.empty() ? usual_wall_factor : given_wall_factor)),
       extra_rounds_seconds_(plan.preset.extra_rounds_seconds * slowness(copy_rate)),
@@ -50,7 +51,7 @@ Index Schedule::samples_per_round(double seconds, double wall_seconds) const {
   }
   const double samples = std::min(std::ceil(min_time_.seconds / std::max(seconds, 1e-9)),
                                   wall_seconds_ / wall_seconds);
-  return static_cast<Index>(std::max(samples, 1.0));
+  return std::min(static_cast<Index>(std::max(samples, 1.0)), most_samples_);
 }
 
 bool Schedule::wants_round(Index done, double seconds, bool unsteady) const {

@@ -30,6 +30,7 @@ class Schedule {
   bool rounds_fixed_;
   Index usual_rounds_;
   MinTime min_time_;
+  Index most_samples_;
   double wall_seconds_;
   double extra_rounds_seconds_;
   Index fewest_rounds_;

@@ -27,6 +27,8 @@ struct PresetInfo {
   bool long_sweeps;
   /// The measured time that a cell aims for in each round.
   double round_seconds;
+  /// A short cell stops before that, once it has this many samples.
+  Index most_samples;
   /// A group with unsteady times gets more rounds until it has taken this long.
   double extra_rounds_seconds;
 };

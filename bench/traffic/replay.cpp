@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bench/traffic/part.hpp"
-
 namespace layoutbench::detail {
 namespace {
 
@@ -32,6 +30,17 @@ Replay::Replay(const Trace& trace) : trace_(trace) {
   }
 }
 
+const std::vector<PartCounts>& Replay::counts_of(const Part& part) {
+  std::unique_lock lock(mutex_);
+  Known& known = known_[part.key()];
+  lock.unlock();
+  const std::scoped_lock first(known.mutex);
+  while (known.launches.size() < samples_.size()) {
+    known.launches.push_back(part.replay(samples_[known.launches.size()], trace_.machine));
+  }
+  return known.launches;
+}
+
 void Replay::add(Index collection, const Placement& placement, std::vector<PartCounts>& sums) {
   const Mapping& mapping = placement.mapping;
   if (collection >= trace_.collections.size() ||
@@ -41,11 +50,8 @@ void Replay::add(Index collection, const Placement& placement, std::vector<PartC
     throw Error("the trace is of other records or another size; start a new run");
   }
   for (const Part& part : Part::split(collection, placement)) {
-    std::vector<PartCounts>& known = known_[part.key()];
+    const std::vector<PartCounts>& known = counts_of(part);
     for (Index launch = 0; launch < samples_.size(); ++launch) {
-      if (known.size() == launch) {
-        known.push_back(part.replay(samples_[launch], trace_.machine));
-      }
       sums[launch].add(known[launch]);
     }
   }

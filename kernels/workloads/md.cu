@@ -70,13 +70,19 @@ struct LennardJones {
     }
     const layoutbench::Index count = setup.count();
     const std::span list = setup.allocate(p.list, neighbours * count);
-    for (std::size_t slot = 0; slot < list.size(); ++slot) {
-      // One of the 27 lattice points around the atom; the ends of the list wrap around.
-      const layoutbench::Index around = random.below(27);
+    // How far ahead each of the 27 lattice points around an atom is; the ends of the list wrap.
+    layoutbench::Index steps[27];
+    for (layoutbench::Index around = 0; around < std::size(steps); ++around) {
       const layoutbench::Index ahead =
           around % 3 + lattice_side * (around / 3 % 3 + lattice_side * (around / 9));
       constexpr layoutbench::Index centre = 1 + lattice_side * (1 + lattice_side);
-      list[slot] = static_cast<std::uint32_t>((slot + ahead + (count - 1) * centre) % count);
+      steps[around] = (ahead + (count - 1) * centre) % count;
+    }
+    for (std::size_t first = 0; first < list.size(); first += count) {
+      for (layoutbench::Index atom = 0; atom < count; ++atom) {
+        const layoutbench::Index other = atom + steps[random.below(std::size(steps))];
+        list[first + atom] = static_cast<std::uint32_t>(other < count ? other : other - count);
+      }
     }
   }
 

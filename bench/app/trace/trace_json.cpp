@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "bench/backend/parallel.hpp"
 #include "bench/traffic/replay.hpp"
 
 namespace layoutbench::detail {
@@ -112,14 +113,30 @@ Json compiled_json(const StepResources& resources, const std::string& kernel) {
   return all;
 }
 
-/// The candidates' assignments, by the name that a row has as its `layout`.
-std::map<std::string, Assignment> candidate_layouts(const Subject& subject) {
-  std::map<std::string, Assignment> all;
-  for (const Variant& variant : subject.variants) {
-    if (variant.role == Variant::Role::candidate) {
-      all[subject.name_of(variant.layouts)] = variant.layouts;
+struct LayoutCounts {
+  std::string name;
+  Assignment by_type;
+  /// For each launch.
+  std::vector<Counts> counts{};
+};
+
+/// Of the candidates that have one of these names in their rows.
+std::vector<LayoutCounts> replay_layouts(Replay& replay, const Trace& trace,
+                                         const Scenario& scenario, std::set<std::string> names) {
+  std::vector<LayoutCounts> all;
+  for (const Variant& variant : scenario.subject->variants) {
+    const std::string name = scenario.subject->name_of(variant.layouts);
+    if (variant.role == Variant::Role::candidate && names.erase(name) > 0) {
+      all.push_back({name, variant.layouts});
     }
   }
+  std::ranges::sort(all, {}, &LayoutCounts::name);
+  for_slices(all.size(), 1, [&](Index k, Index) {
+    const auto place = [&](Index type, const RecordType& record, Shape shape) {
+      return placement_of(record.layouts[all[k].by_type[type]].scheme, shape);
+    };
+    all[k].counts = replay.counts(placements_of(scenario, trace, place));
+  });
   return all;
 }
 
@@ -144,14 +161,7 @@ Json trace_json(const Trace& trace, const Scenario& scenario, const std::set<std
     }
   }
   Json json{{"used_bytes", 0}, {"kernels", Json::array()}, {"layouts", Json::object()}};
-  for (const auto& [name, by_type] : candidate_layouts(subject)) {
-    if (!layouts.contains(name)) {
-      continue;
-    }
-    const auto place = [&positions = by_type](Index type, const RecordType& record, Shape shape) {
-      return placement_of(record.layouts[positions[type]].scheme, shape);
-    };
-    const std::vector<Counts> counts = replay.counts(placements_of(scenario, trace, place));
+  for (const auto& [name, by_type, counts] : replay_layouts(replay, trace, scenario, layouts)) {
     Counts sum;
     for (Index l = 0; l < counts.size(); ++l) {
       kernels[kernel_of[l]].layouts[name].add(counts[l]);

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,11 +33,19 @@ class Benchmark:
         listing = Flags({"--benchmark_out": "unused.json", **flags, "--benchmark_list_tests": None})
         return call(self.command(listing), stdout=subprocess.DEVNULL)
 
-    def measure(self, flags: Flags, result: Path, rows: Output = None) -> int:
+    def measure(
+        self,
+        flags: Flags,
+        result: Path,
+        rows: Output = None,
+        meanwhile: Callable[[], object] = lambda: None,
+    ) -> int:
+        """`meanwhile` runs beside the trace, when nothing is timed any more."""
         status = call(self.command(flags, result), stdout=rows)
         if status <= SOME_FAILED:
             # The report says why, if this leaves no trace.
-            call([*self.command(flags, result), "--trace"], stderr=subprocess.DEVNULL)
+            tracing = [*self.command(flags, result), "--trace"]
+            call(tracing, stderr=subprocess.DEVNULL, meanwhile=meanwhile)
         return status
 
 

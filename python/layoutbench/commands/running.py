@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from importlib import import_module
 from pathlib import Path
 
 from ..entry import InputError, Stopped, say
@@ -48,6 +49,11 @@ def _on_stop_say(text: str) -> Iterator[None]:
         raise
 
 
+def _load_report() -> None:
+    for module in ("pages", "plots.gallery"):
+        import_module(f"..report.{module}", __package__)
+
+
 def write_report(results: Sequence[Path], folder: Path) -> int:
     from ..report import main
 
@@ -64,7 +70,7 @@ def _measure(benchmark: Benchmark, called: Call, result: Path, search_seconds: i
     # The verdicts say what a thousand rows would, so the rows stay in the file unless asked for.
     rows = None if "--benchmark_format" in called.flags else subprocess.DEVNULL
     with _on_stop_say(f"What is finished is in {result}; run again with --resume to go on."):
-        return benchmark.measure(called.flags, result, rows)
+        return benchmark.measure(called.flags, result, rows, meanwhile=_load_report)
 
 
 def main(argv: list[str]) -> int:

@@ -91,6 +91,7 @@ def call(
     stderr: Output = None,
     variables: Mapping[str, str] | None = None,
     is_late: Callable[[], bool] | None = None,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> int:
     """Gives the exit status as a shell does. Once the command is late, or on a signal, it and all
     that it started are ended."""
@@ -102,6 +103,7 @@ def call(
         env={**os.environ, **(variables or {})},
     )
     try:
+        meanwhile()
         while not (is_late and is_late()):
             with suppress(subprocess.TimeoutExpired):
                 status = child.wait(POLL_SECONDS if is_late else None)

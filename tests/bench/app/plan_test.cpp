@@ -39,6 +39,13 @@ TEST(Schedule, FillsTheMeasuredTimeWithinTwiceThatOnTheWall) {
   EXPECT_EQ(counted.samples_per_round(1, 1), 7U);
 }
 
+TEST(Schedule, QuickTakesFiveSamplesOfAShortKernelUnlessATimeIsGiven) {
+  const PresetInfo quick = find_preset("quick");
+  EXPECT_EQ(Schedule({.preset = quick}).samples_per_round(3e-6, 50e-6), 5U);
+  const Schedule given({.preset = quick, .min_time = parse_min_time("0.001s")});
+  EXPECT_EQ(given.samples_per_round(101e-6, 200e-6), 10U);
+}
+
 TEST(Schedule, StopsASlowGroupAndPursuesAnUnsteadyOne) {
   const Schedule full({.preset = find_preset("full")});
   EXPECT_TRUE(full.wants_round(2, 500, false));

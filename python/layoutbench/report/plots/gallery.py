@@ -91,6 +91,6 @@ def draw_plots(verdicts: Verdicts, prefix: str, only: Container[str] | None = No
         for workload, kind, name, draw in _candidates(verdicts)
         if only is None or name in only
     ]
-    # "default" sets the user's matplotlibrc aside. A process of its own pays for a whole workload.
-    with matplotlib.style.context(["default", STYLE]), results_of(jobs, len(KINDS)) as plots:
+    # "default" sets the user's matplotlibrc aside. Most jobs find nothing to draw.
+    with matplotlib.style.context(["default", STYLE]), results_of(jobs, len(KINDS) // 2) as plots:
         return list(islice(filter(None, plots), MOST_FIGURES))
