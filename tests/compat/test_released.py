@@ -18,11 +18,18 @@ def without_size(name):
     return re.sub(r"^(ceiling/.*):\d+$", r"\1", name.removesuffix("/manual_time"))
 
 
+def lasting_part(name):
+    """Which benchmark of a comparison is its control is drawn, and varies with the link order."""
+    name = without_size(name)
+    drawn = r"/(layout|route|path|cache):[^/]+"
+    return re.sub(drawn, "", name) if name.endswith("/control:1") else name
+
+
 def lost_names(program, file, flags):
     released = lzma.decompress(file.read_bytes()).decode().split()
     assert len(released) > 100
     now = program.names(*flags, env={"CUDA_VISIBLE_DEVICES": ""})
-    return set(map(without_size, released)) - set(map(without_size, now))
+    return set(map(lasting_part, released)) - set(map(lasting_part, now))
 
 
 @pytest.mark.parametrize("release", FROZEN)
