@@ -138,6 +138,8 @@ def test_a_program_of_one_type_has_the_cause_in_its_row(tmp_path, l1, row):
         ((96, 0, 0.25), 3, "aos takes 96 registers, not 40, so fewer threads run"),
         ((40, 64, 0.75), 3, "aos puts 64 B on each thread's stack"),
         ((42, 0, 0.75), 3, UNEXPLAINED),
+        # A sixth fewer threads cannot double the time.
+        ((48, 0, 0.625), 3, UNEXPLAINED),
         # The other kernel has more of the traffic.
         ((96, 64, 0.25), 1, UNEXPLAINED),
     ],
@@ -153,6 +155,14 @@ def test_where_traffic_explains_nothing_the_main_kernel_of_a_step_may(tmp_path, 
     layouts = dict.fromkeys(compiled, counts())
     builder = traced_program({"aos": 1, "soa": 0.5}, layouts, main, other, types=("Site",))
     assert because(builder, tmp_path) == row
+
+
+@pytest.mark.parametrize(("l2", "cause"), [(0.5, "aos takes 64 registers"), (1.1, "L2 serves")])
+def test_occupancy_comes_before_an_l2_that_may_not_be_busy(tmp_path, l2, cause):
+    builder = timed({"aos": 1, "soa": 0.75}, registers=48, occupancy=0.625)
+    builder.rows[0] |= {"registers": 64, "occupancy": 0.5}
+    add_trace(builder, {"aos": counts(l2=l2), "soa": counts(l2=l2 * 0.75)})
+    assert because(builder, tmp_path).startswith(cause)
 
 
 @pytest.mark.parametrize(

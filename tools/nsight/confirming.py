@@ -6,6 +6,7 @@ from pathlib import Path
 
 from layoutbench.report.words import terms
 from layoutbench.results.selecting import grouped
+from layoutbench.verdicts.causes import Mechanism
 from layoutbench.verdicts.gaps import Gap, gaps
 from layoutbench.verdicts.judging import Verdicts
 from layoutbench.verdicts.traffic import Bottleneck, Resource, bottleneck
@@ -48,9 +49,19 @@ class Claim:
     cause: Bottleneck | None
 
 
+def _is_compiled(gap: Gap) -> bool:
+    """No counter that is read here bears on these, so they count as misses."""
+    compiled = Mechanism.STACK, Mechanism.REGISTERS, Mechanism.OCCUPANCY
+    return gap.reason is not None and gap.reason.mechanism in compiled
+
+
 def claims(verdicts: Verdicts) -> list[Claim]:
     return [
-        Claim(terms.title(advice), gap, bottleneck(*gap.pair, advice.peers))
+        Claim(
+            terms.title(advice),
+            gap,
+            None if _is_compiled(gap) else bottleneck(*gap.pair, advice.peers),
+        )
         for advice in verdicts.advice
         for gap in gaps(advice)
         if gap.ratio > LARGE_GAP
@@ -84,7 +95,7 @@ def busy_percent(level: Resource, counters: Counters) -> float:
 def objection(claim: Claim, profiled: Mapping[str, Counters]) -> str:
     """Empty if the counters confirm the cause."""
     if not claim.cause:
-        return "no cause is given"
+        return "the cause is not traffic" if _is_compiled(claim.gap) else "no cause is given"
     if any(cell.name not in profiled for cell in claim.gap.pair):
         return "not profiled"
     slow, fast = (profiled[cell.name] for cell in claim.gap.pair)

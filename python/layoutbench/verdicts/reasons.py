@@ -8,7 +8,7 @@ from .causes import Fact, Mechanism, Note, Reason
 from .choices import Choice, main_cells, short_name
 from .excess import has_excess
 from .stats import is_noticeable
-from .traffic import fits_l2_warm, modelled_reason, traced_reason
+from .traffic import PARTLY, bottleneck, fits_l2_warm, modelled_reason, traced_reason
 
 # These routes keep the parameters in a constant bank, which serves one address at a time.
 CONSTANT_BANK = frozenset({"argument", "grid_constant", "constant"})
@@ -36,8 +36,11 @@ def _stack(slow: Cell, fast: Cell) -> Reason | None:
 
 
 def _occupancy(slow: Cell, fast: Cell) -> Reason | None:
+    """It slows a kernel at most as much as it falls, so a larger gap has another cause."""
     more, less = _compiled(slow), _compiled(fast)
     if not more or not less or not 0 < more.occupancy < less.occupancy * LOWER_OCCUPANCY:
+        return None
+    if slow.time_ns / fast.time_ns > less.occupancy / more.occupancy * PARTLY:
         return None
     if more.registers > less.registers > 0:
         return Reason(Mechanism.REGISTERS, more.registers, less.registers)
@@ -59,7 +62,13 @@ def _of_layouts(slow: Cell, fast: Cell, peers: list[Cell], gain: float) -> Reaso
         # The counts are those of the port's extra accesses, which `aos` does not make.
         return None
     if slow.counts and fast.counts:
-        return traced_reason(slow, fast, peers, gain) or _resources(slow, fast)
+        found = bottleneck(slow, fast, peers)
+        if not found:
+            return _resources(slow, fast)
+        # The counts for L2 can be several times too high, while the registers are exact.
+        is_in_doubt = found.level == "l2" and found.slow.busy_ns["l2"] < slow.time_ns
+        lower_occupancy = _occupancy(slow, fast) if is_in_doubt else None
+        return lower_occupancy or traced_reason(slow, found, gain)
     return modelled_reason(slow, fast, gain) or _resources(slow, fast)
 
 

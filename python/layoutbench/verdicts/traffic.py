@@ -142,9 +142,7 @@ def _more_accesses(found: Bottleneck) -> Reason:
     return Reason(Mechanism.REQUESTS, more[name], less[name], name)
 
 
-def traced_reason(slow: Cell, fast: Cell, peers: list[Cell], gain: float) -> Reason | None:
-    if not (found := bottleneck(slow, fast, peers)):
-        return None
+def traced_reason(slow: Cell, found: Bottleneck, gain: float) -> Reason:
     if found.level == "dram":
         reason = _in_dram(slow, found.slow.dram_bytes, found.fast.dram_bytes)
     elif found.level == "accesses":
