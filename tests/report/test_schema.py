@@ -7,11 +7,11 @@ import pytest
 
 from layoutbench.results.document import SCHEMA, decode
 from programs import ONCE, ROOT
-from tools.publish.published import gpus
+from tools.publish.published import GPU
 
 STORED = sorted((ROOT / "tests/report/stored").iterdir())
 FROZEN = sorted((ROOT / "tests/compat").glob("*/*.json.xz"))
-PUBLISHED = [path for gpu in gpus() for path in gpu.files()]
+PUBLISHED = GPU.files()
 
 
 def resolved(part):

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from tools import ROOT
-from tools.publish.pages import pages, side_by_side, with_figures
-from tools.publish.published import PROGRAMS, SUITE, gpus
+from tools.publish.pages import pages, with_figures
+from tools.publish.published import GPU, PROGRAMS, SUITE
 from tools.publish.tables import RULES, slowdowns
 
 PAGES = [*pages(), ROOT / "CHANGELOG.md"]
@@ -44,31 +44,10 @@ def test_a_figure_that_was_edited_is_put_right():
     assert with_figures(edited) == with_figures(readme)
 
 
-def test_two_gpus_share_a_table_and_one_without_rows_is_left_out():
-    headings = ["kernel", "use", "µs"]
-    by_gpu = {
-        "A": [headings, ["drift", "soa", "5"], ["md", "aos", "7"]],
-        "B": [headings, ["drift", "soa", "4"]],
-        "C": [headings],
-    }
-    assert side_by_side(by_gpu)[2:] == [
-        "| drift | soa | 5 / 4 |",
-        "| md | aos / – | 7 / – |",  # noqa: RUF001
-        "",
-        "Measured on: A / B.",
-    ]
-
-
-def test_each_rule_for_choosing_is_within_a_tenth_of_the_fastest_layout_on_every_gpu():
-    published = {gpu.name: gpu.advice(SUITE, PROGRAMS) for gpu in gpus()}
+def test_each_rule_for_choosing_is_within_a_tenth_of_the_fastest_layout():
+    advice = GPU.advice(SUITE, PROGRAMS)
     for usage, layout, title, record in RULES:
-        found = {
-            gpu: slowdowns(advice[title], record)[layout]
-            for gpu, advice in published.items()
-            if title in advice
-        }
-        assert found, usage
-        assert max(found.values()) <= 1.1, (usage, found)
+        assert slowdowns(advice[title], record)[layout] <= 1.1, usage
 
 
 def test_the_readmes_kernel_is_that_of_the_example():

@@ -1,4 +1,4 @@
-"""Writes each GPU's summary, and the manual's figures and pictures, from the files under results/.
+"""Writes the summaries, and the manual's figures and pictures, from the files under results/.
 
 A page asks for figures with the lines `<!-- figures: NAME -->` and `<!-- end -->`. NAME is a table
 of tables.py, or `answer` and some workloads for what plot.py prints about those.
@@ -17,15 +17,11 @@ from layoutbench.report.terminal import terminal_lines
 from tools import ROOT
 
 from .applications import HEADINGS, INTRODUCTION, application_row
-from .published import APPLICATIONS, APPLICATIONS_PAGE, Gpu, gpus, judged
-from .tables import NOT_MEASURED, RUN_HEADINGS, TABLES, runs
+from .published import APPLICATIONS, APPLICATIONS_PAGE, GPU, Gpu, judged
+from .tables import TABLES
 
 FIGURES = re.compile(r"^(<!-- figures: (.+?) -->\n).*?^(<!-- end -->$)", re.M | re.S)
 PICTURE = re.compile(r"\]\(([./]*results/[^)]+\.png)\)")
-
-
-def _joined(texts: list[str]) -> str:
-    return texts[0] if len(set(texts)) == 1 else " / ".join(texts)
 
 
 def _markdown(headings: list[str], rows: list[list[str]]) -> list[str]:
@@ -33,21 +29,9 @@ def _markdown(headings: list[str], rows: list[list[str]]) -> list[str]:
     return [top, "|---" * len(headings) + "|", *lines]
 
 
-def side_by_side(by_gpu: dict[str, list[list[str]]]) -> list[str]:
-    """One table from each GPU's, which has the headings first. Rows meet by their first entry."""
-    headings = next(iter(by_gpu.values()))[0]
-    measured = {name: {row[0]: row for row in t[1:]} for name, t in by_gpu.items() if t[1:]}
-    rows = []
-    for label in dict.fromkeys(label for own in measured.values() for label in own):
-        absent = [label, *[NOT_MEASURED] * (len(headings) - 1)]
-        alike = (own.get(label, absent) for own in measured.values())
-        rows.append([_joined(list(texts)) for texts in zip(*alike, strict=True)])
-    return [*_markdown(headings, rows), "", f"Measured on: {' / '.join(measured) or 'no GPU yet'}."]
-
-
 def answer_lines(names: list[str]) -> list[str]:
     """From the first published result that has these workloads."""
-    for verdicts in (judged(path) for gpu in gpus() for path in gpu.files()):
+    for verdicts in map(judged, GPU.files()):
         if workloads := [workload for workload in verdicts.workloads if workload.name in names]:
             lines = terminal_lines(replace(verdicts, workloads=workloads))
             return ["```", *lines, "```"]
@@ -59,10 +43,9 @@ def with_figures(page: str) -> str:
         name, *workloads = found[2].split()
         if name == "answer":
             lines = answer_lines(workloads)
-        elif name == "runs":
-            lines = _markdown(RUN_HEADINGS, [row for gpu in gpus() for row in runs(gpu)])
         else:
-            lines = side_by_side({gpu.name: list(TABLES[name](gpu)) for gpu in gpus()})
+            headings, *rows = TABLES[name](GPU)
+            lines = _markdown(headings, rows)
         return found[1] + "\n".join(["", *lines, "", found[3]])
 
     return FIGURES.sub(filled, page)
@@ -110,11 +93,10 @@ def write_pictures(result: Path, shown: set[Path]) -> None:
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    for gpu in gpus():
-        for path, text in written_pages(gpu).items():
-            path.write_text(text, "utf-8")
-        for result in gpu.files():
-            write_pictures(result, shown_pictures())
+    for path, text in written_pages(GPU).items():
+        path.write_text(text, "utf-8")
+    for result in GPU.files():
+        write_pictures(result, shown_pictures())
     for page in pages():
         page.write_text(with_figures(page.read_text("utf-8")), "utf-8")
 

@@ -1,4 +1,4 @@
-"""The results that the repository publishes: a folder under results/ for each GPU."""
+"""The results that the repository publishes: those of one GPU, in a folder under results/."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -11,9 +11,7 @@ from layoutbench.verdicts.advice import Advice
 from layoutbench.verdicts.judging import Verdicts, judge
 from tools import ROOT
 
-# Other folders there hold the user's own runs.
-GPUS = ("h100", "h200")
-# Within a GPU's folder: the full preset, the real codes, and a folder for each search.
+# Within that folder: the full preset, the real codes, and a folder for each search.
 SUITE = "result.json.xz"
 PROGRAMS, SEARCHES = f"programs/{SUITE}", f"search/*/{SUITE}"
 # Of `layoutbench-app`, one for each public program. Their table stands for a summary.
@@ -53,5 +51,5 @@ class Gpu:
         return max(found, key=lambda cell: cell.n, default=None)
 
 
-def gpus() -> list[Gpu]:
-    return [Gpu(ROOT / "results" / name) for name in GPUS]
+# Other folders there hold the user's own runs.
+GPU = Gpu(ROOT / "results/h100")

@@ -1,4 +1,4 @@
-"""The manual's tables of figures. Each function gives the rows of one GPU, after the headings."""
+"""The manual's tables of figures. Each function gives the headings, and then the rows."""
 
 from collections.abc import Callable, Iterator
 
@@ -19,15 +19,6 @@ RECORDS = {
     "weights18": "18 B, mixed",
 }
 ROUTE_EXAMPLES = "drift", "md, 64 B", "md, 60 KB", "lookup, uniform", "lookup, divergent"
-RUN_HEADINGS = [
-    "summary",
-    "CUDA",
-    "commits",
-    "date",
-    "benchmarks",
-    "failed",
-    "controls that differ",
-]
 RULE_LAYOUTS = (AOS, SOA)
 # How a kernel uses a struct, the layout for that, and the example: an answer and its record type.
 RULES = [
@@ -118,8 +109,6 @@ def findings(gpu: Gpu) -> Rows:
     if lbm := advice.get("lbm"):
         gap = _ratio(_plain(lbm, AOS), _plain(lbm, SOA))
         yield ["SoA makes a lattice Boltzmann step faster", _text(gap, units.factor)]
-    if not gpu.files(SUITE):
-        return
     gap = _ratio(*(_plain(advice["md, 4 KB"], SOA, way) for way in ("argument", "device_struct")))
     text = "A 4 KB lookup table is slower as an argument than behind a pointer"
     yield [text, _text(gap, units.factor)]
@@ -129,9 +118,8 @@ def findings(gpu: Gpu) -> Rows:
 
 
 def runs(gpu: Gpu) -> Rows:
-    """One row without headings, since those of all GPUs stand below one another."""
-    if not (results := list(map(judged, gpu.files()))):
-        return
+    yield ["summary", "CUDA", "commit", "date", "benchmarks", "failed", "controls that differ"]
+    results = list(map(judged, gpu.files()))
     contexts = [verdicts.result.runs[0].context for verdicts in results]
     cells = [cell for verdicts in results for cell in verdicts.result.cells]
     differing = sum(len(verdicts.noise.differing) for verdicts in results)
@@ -196,7 +184,7 @@ def launches(gpu: Gpu) -> Rows:
     }
     yield ["µs", *ways]
     sizes = {"16 B": 16, "4 KB": 4096, "60 KB": 61440}
-    for label, size_bytes in sizes.items() if gpu.files(SUITE) else ():
+    for label, size_bytes in sizes.items():
         keys = {"cost": "launch", "via": "stream", "bytes": str(size_bytes)}
         cells = (
             gpu.cell("launch", "params", {**keys, "route": route, "update": update})
@@ -207,7 +195,7 @@ def launches(gpu: Gpu) -> Rows:
 
 def conversions(gpu: Gpu) -> Rows:
     yield ["GB/s", "`copy`", "naive kernel", "`cublasSgeam`", "plain copy"]
-    for record, label in RECORDS.items() if gpu.files(SUITE) else ():
+    for record, label in RECORDS.items():
         for ends in ((AOS, SOA), (SOA, AOS)):
             methods = ("library", "naive", "cublas")
             cells = [_conversion(gpu, record, *ends, method) for method in methods]
@@ -217,7 +205,7 @@ def conversions(gpu: Gpu) -> Rows:
 
 def transfers(gpu: Gpu) -> Rows:
     yield ["GB/s", "`copy`, converting to or from `soa`", "`cudaMemcpy`"]
-    for host in ("pinned", "pageable") if gpu.files(SUITE) else ():
+    for host in ("pinned", "pageable"):
         for end, way in (("to", "up"), ("from", "down")):
             cells = (_across_the_bus(gpu, host, end, method) for method in ("library", "memcpy"))
             yield [f"{host}, {way}", *map(_rate, cells)]
@@ -231,7 +219,7 @@ def pieces(gpu: Gpu) -> Rows:
         "each": "a copy for each",
         "allocate_each": "an allocation and a copy for each",
     }
-    for method, label in methods.items() if gpu.files(SUITE) else ():
+    for method, label in methods.items():
         cell = gpu.cell("transfer", "pieces", {"method": method, "pieces": "4096"})
         yield [label, _microseconds(cell)]
 
@@ -239,7 +227,7 @@ def pieces(gpu: Gpu) -> Rows:
 TABLES = {
     table.__name__: table
     for table in (
-        *(findings, rules, real_codes, searches),
+        *(findings, rules, runs, real_codes, searches),
         *(rates, routes, launches, conversions, transfers, pieces),
     )
 }
