@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..entry import InputError
-from .applications import read_applications
+from .application_entries import read_applications
 from .document import DAMAGED, read_document
 from .records import Result, Run
 from .rows import read_cells
