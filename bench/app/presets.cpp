@@ -7,7 +7,7 @@ namespace {
 
 constexpr Index mib = Index{1} << 20U;
 
-// `quick` takes about 45 s on an H100, report included. Each family says which reach its cells have.
+// `quick` takes about 45 s on an H100. Each family says which reach its cells have.
 // clang-format off
 constexpr PresetInfo presets[] = {
     //                        large size            across     long    in a round        extra rounds

@@ -92,16 +92,20 @@ void store_trace(ResultFile& file, const Untraced& group, const Trace& trace,
 
 /// Empty for a workload, whose rows have them, and where a step fails: its trace will say why.
 StepResources resources_of(Recorder& recorder, Backend& backend, const Untraced& group,
-                           Index seed) try {
-  const CrashScope crash_scope = CrashScope::group(group.group.name() + ", unpatched");
-  return group.scenario.subject->uses_views
-             ? inspect_steps(recorder, backend, group.scenario, group.count, seed, group.layouts)
-             : StepResources{};
-} catch (const Error& error) {
-  if (!backend.alive()) {
-    restart_after(error.what());
+                           Index seed) {
+  if (!group.scenario.subject->uses_views) {
+    return {};
   }
-  return {};
+  // Under a name of its own, so that a restart skips no trace.
+  const CrashScope crash_scope = CrashScope::group(group.group.name() + ", unpatched");
+  try {
+    return inspect_steps(recorder, backend, group.scenario, group.count, seed, group.layouts);
+  } catch (const Error& error) {
+    if (!backend.alive()) {
+      restart_after(error.what());
+    }
+    return {};
+  }
 }
 
 /// Returns why some have no trace, or nothing.
