@@ -45,7 +45,7 @@ inline bool favours_transposition(Window from, Window to, const Selection& selec
   constexpr Index wide_bytes = 400;
   const RecordInfo& record = from.mapping.record;
   // It pads these in shared memory, and so has fewer of them on their way.
-  const bool is_padded = record.bytes % sector_bytes == 0;
+  const bool is_padded = staged_stride(record.bytes) != record.bytes;
   if (record.bytes > wide_bytes || (is_padded && to.mapping.planes.size() > 1)) {
     return true;
   }

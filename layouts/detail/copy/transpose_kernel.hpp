@@ -143,11 +143,11 @@ class TransposedTile {
 
   /// For a later block, so that DRAM stays busy while this one rearranges.
   __device__ void prefetch_structs() const {
-    constexpr unsigned line_bytes = 128;
     const Index first = start_ * job_.struct_bytes + job_.ahead_bytes;
     const unsigned bytes = records_ * job_.struct_bytes;
     if (first + bytes <= job_.count * job_.struct_bytes) {
-      for (unsigned at = threadIdx.x * line_bytes; at < bytes; at += blockDim.x * line_bytes) {
+      for (unsigned at = threadIdx.x * unsigned{line_bytes}; at < bytes;
+           at += blockDim.x * unsigned{line_bytes}) {
         asm volatile("prefetch.global.L2 [%0];" ::"l"(job_.structs + first + at));
       }
     }
