@@ -21,9 +21,9 @@ from synthetic import Builder
 from synthetic_drawn import drawn_body, drawn_program
 from synthetic_programs import SORTED, Steps
 from tools import ROOT
-from tools.publish.published import GPU, judged
+from tools.publish.published import files, judged
 
-PUBLISHED = GPU.files()
+PUBLISHED = files()
 
 
 def rankings_that_hold(entry, workload, keys_by_name):

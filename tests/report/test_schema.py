@@ -7,11 +7,11 @@ import pytest
 
 from layoutbench.results.document import SCHEMA, decode
 from programs import ONCE, ROOT
-from tools.publish.published import GPU
+from tools.publish.published import files
 
 STORED = sorted((ROOT / "tests/report/stored").iterdir())
 FROZEN = sorted((ROOT / "tests/compat").glob("*/*.json.xz"))
-PUBLISHED = GPU.files()
+PUBLISHED = files()
 
 
 def resolved(part):

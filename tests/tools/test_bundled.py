@@ -12,9 +12,9 @@ from layoutbench.report.verdict_file import verdicts_json
 from tools import ROOT
 from tools.audit import check_advice, check_twins
 from tools.publish.pages import shown_pictures, written_pages
-from tools.publish.published import APPLICATIONS, GPU, PROGRAMS, judged
+from tools.publish.published import APPLICATIONS, FOLDER, PROGRAMS, files, judged
 
-RESULTS = GPU.files()
+RESULTS = files()
 WITHOUT_KEYS = Path(__file__).parents[1] / "report/stored/h100-format-1.json.xz"
 
 
@@ -36,24 +36,24 @@ def test_a_published_result_gives_the_fastest_within_a_screen(tmp_path, result):
 
 
 def test_only_the_results_their_summaries_and_the_shown_pictures_are_published():
-    files = {path for path in GPU.folder.rglob("*") if path.is_file()}
-    pages = (GPU.folder / page for page in ("summary.md", "applications.md"))
-    assert files == {*RESULTS, *GPU.files(APPLICATIONS), *pages, *shown_pictures()}
+    present = {path for path in FOLDER.rglob("*") if path.is_file()}
+    pages = (FOLDER / page for page in ("summary.md", "applications.md"))
+    assert present == {*RESULTS, *files(APPLICATIONS), *pages, *shown_pictures()}
 
 
 def test_a_published_summary_is_what_the_report_says_today():
-    for path, text in written_pages(GPU).items():
+    for path, text in written_pages().items():
         is_current = path.read_text("utf-8") == text
         assert is_current, f"{path.name}: run python -m tools.publish.pages"
 
 
 def test_no_check_failed_in_a_published_application():
-    results = [judged(path).result for path in GPU.files(APPLICATIONS)]
+    results = [judged(path).result for path in files(APPLICATIONS)]
     assert results
     assert [cell.name for each in results for cell in each.cells if cell.status == "failed"] == []
 
 
-@pytest.mark.parametrize("result", GPU.files(PROGRAMS), ids=name)
+@pytest.mark.parametrize("result", files(PROGRAMS), ids=name)
 def test_the_published_programs_meet_their_twins(result):
     assert check_twins.main([str(result)]) == 0
 

@@ -7,7 +7,7 @@ import pytest
 
 from tools import ROOT
 from tools.publish.pages import pages, with_figures
-from tools.publish.published import GPU, PROGRAMS, SUITE
+from tools.publish.published import PROGRAMS, SUITE, advice_in
 from tools.publish.tables import RULES, slowdowns
 
 PAGES = [*pages(), ROOT / "CHANGELOG.md"]
@@ -45,7 +45,7 @@ def test_a_figure_that_was_edited_is_put_right():
 
 
 def test_each_rule_for_choosing_is_within_a_tenth_of_the_fastest_layout():
-    advice = GPU.advice(SUITE, PROGRAMS)
+    advice = advice_in(SUITE, PROGRAMS)
     for usage, layout, title, record in RULES:
         assert slowdowns(advice[title], record)[layout] <= 1.1, usage
 

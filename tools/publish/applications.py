@@ -8,9 +8,9 @@ from layoutbench.report.words import units
 from layoutbench.report.words.applications import answer, names
 from layoutbench.verdicts.applications.advice import ApplicationAdvice, Outcome
 
-from .published import judged
+from .published import GPU, judged
 
-INTRODUCTION = """# Public programs on an {gpu}
+INTRODUCTION = f"""# Public programs on an {GPU}
 
 What `layoutbench-app` advises for each, built unchanged with `-O3 -arch=sm_90 -Xcompiler -g`.
 The gain is that of all kernels, less conversions.

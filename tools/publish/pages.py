@@ -17,7 +17,7 @@ from layoutbench.report.terminal import terminal_lines
 from tools import ROOT
 
 from .applications import HEADINGS, INTRODUCTION, application_row
-from .published import APPLICATIONS, APPLICATIONS_PAGE, GPU, Gpu, judged
+from .published import APPLICATIONS, APPLICATIONS_PAGE, FOLDER, files, judged
 from .tables import TABLES
 
 FIGURES = re.compile(r"^(<!-- figures: (.+?) -->\n).*?^(<!-- end -->$)", re.M | re.S)
@@ -31,7 +31,7 @@ def _markdown(headings: list[str], rows: list[list[str]]) -> list[str]:
 
 def answer_lines(names: list[str]) -> list[str]:
     """From the first published result that has these workloads."""
-    for verdicts in map(judged, GPU.files()):
+    for verdicts in map(judged, files()):
         if workloads := [workload for workload in verdicts.workloads if workload.name in names]:
             lines = terminal_lines(replace(verdicts, workloads=workloads))
             return ["```", *lines, "```"]
@@ -44,7 +44,7 @@ def with_figures(page: str) -> str:
         if name == "answer":
             lines = answer_lines(workloads)
         else:
-            headings, *rows = TABLES[name](GPU)
+            headings, *rows = TABLES[name]()
             lines = _markdown(headings, rows)
         return found[1] + "\n".join(["", *lines, "", found[3]])
 
@@ -55,23 +55,22 @@ def pages() -> list[Path]:
     return [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def summary(gpu: Gpu) -> str:
-    """Of all its results, with no pictures. plot.py gives anyone the whole report."""
+def summary() -> str:
+    """Of all results, with no pictures. plot.py gives anyone the whole report."""
     labelled = []
-    for path in gpu.files():
+    for path in files():
         result = judged(path).result
-        label = ", ".join([result.label, *path.parent.relative_to(gpu.folder).parts])
+        label = ", ".join([result.label, *path.parent.relative_to(FOLDER).parts])
         labelled.append(replace(judged(path), result=replace(result, label=label)))
     return render_pages(labelled, [[] for _ in labelled])[SUMMARY]
 
 
-def written_pages(gpu: Gpu) -> dict[Path, str]:
-    texts = {gpu.folder / SUMMARY: summary(gpu)}
-    if files := gpu.files(APPLICATIONS):
-        table = _markdown(HEADINGS, [application_row(path) for path in files])
-        introduction = INTRODUCTION.format(gpu=gpu.name)
-        texts[gpu.folder / APPLICATIONS_PAGE] = "\n".join([introduction, *table, ""])
-    return texts
+def written_pages() -> dict[Path, str]:
+    table = _markdown(HEADINGS, [application_row(path) for path in files(APPLICATIONS)])
+    return {
+        FOLDER / SUMMARY: summary(),
+        FOLDER / APPLICATIONS_PAGE: "\n".join([INTRODUCTION, *table, ""]),
+    }
 
 
 def shown_pictures() -> set[Path]:
@@ -93,10 +92,11 @@ def write_pictures(result: Path, shown: set[Path]) -> None:
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    for path, text in written_pages(GPU).items():
+    for path, text in written_pages().items():
         path.write_text(text, "utf-8")
-    for result in GPU.files():
-        write_pictures(result, shown_pictures())
+    shown = shown_pictures()
+    for result in files():
+        write_pictures(result, shown)
     for page in pages():
         page.write_text(with_figures(page.read_text("utf-8")), "utf-8")
 

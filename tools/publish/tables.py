@@ -8,7 +8,17 @@ from layoutbench.results.records import AOS, BASELINES, SOA, Cell
 from layoutbench.verdicts.advice import Advice
 from tools import ROOT
 
-from .published import PROGRAMS, SEARCHES, SUITE, Gpu, judged
+from .published import (
+    FOLDER,
+    GPU,
+    PROGRAMS,
+    SEARCHES,
+    SUITE,
+    advice_in,
+    files,
+    judged,
+    largest_cell,
+)
 
 Rows = Iterator[list[str]]
 
@@ -77,14 +87,14 @@ def slowdowns(advice: Advice, record: str) -> dict[str, float]:
     return {name: cell.time_ns / fastest_ns for name, cell in cells.items()}
 
 
-def rules(gpu: Gpu) -> Rows:
+def rules() -> Rows:
     yield [
         "how the kernel uses the struct",
         "use",
         *(f"`{name}`" for name in RULE_LAYOUTS),
         "example",
     ]
-    advice = gpu.advice(SUITE, PROGRAMS)
+    advice = advice_in(SUITE, PROGRAMS)
     for usage, layout, title, record in RULES:
         if title in advice:
             times = slowdowns(advice[title], record)
@@ -93,38 +103,38 @@ def rules(gpu: Gpu) -> Rows:
             yield [usage, f"**`{layout}`**", *texts, example]
 
 
-def _conversion(gpu: Gpu, record: str, source: str, to: str, method: str) -> Cell | None:
-    return gpu.cell("convert", record, {"from": source, "to": to, "method": method})
+def _conversion(record: str, source: str, to: str, method: str) -> Cell | None:
+    return largest_cell("convert", record, {"from": source, "to": to, "method": method})
 
 
-def _across_the_bus(gpu: Gpu, host: str, end: str, method: str) -> Cell | None:
+def _across_the_bus(host: str, end: str, method: str) -> Cell | None:
     layout = AOS if method == "memcpy" else SOA
     ends = {"from": "host_aos", "to": "host_aos", end: layout}
-    return gpu.cell("convert", "drift", {**ends, "host": host, "method": method})
+    return largest_cell("convert", "drift", {**ends, "host": host, "method": method})
 
 
-def findings(gpu: Gpu) -> Rows:
+def findings() -> Rows:
     yield ["finding", "measured"]
-    advice = gpu.advice(SUITE, PROGRAMS)
+    advice = advice_in(SUITE, PROGRAMS)
     if lbm := advice.get("lbm"):
         gap = _ratio(_plain(lbm, AOS), _plain(lbm, SOA))
         yield ["SoA makes a lattice Boltzmann step faster", _text(gap, units.factor)]
     gap = _ratio(*(_plain(advice["md, 4 KB"], SOA, way) for way in ("argument", "device_struct")))
     text = "A 4 KB lookup table is slower as an argument than behind a pointer"
     yield [text, _text(gap, units.factor)]
-    gap = _ratio(*(_across_the_bus(gpu, "pageable", "to", way) for way in ("memcpy", "library")))
+    gap = _ratio(*(_across_the_bus("pageable", "to", way) for way in ("memcpy", "library")))
     text = "A `std::vector` reaches SoA on the device faster than `cudaMemcpy` moves it"
     yield [text, _text(gap, units.factor)]
 
 
-def runs(gpu: Gpu) -> Rows:
+def runs() -> Rows:
     yield ["summary", "CUDA", "commit", "date", "benchmarks", "failed", "controls that differ"]
-    results = list(map(judged, gpu.files()))
+    results = list(map(judged, files()))
     contexts = [verdicts.result.runs[0].context for verdicts in results]
     cells = [cell for verdicts in results for cell in verdicts.result.cells]
     differing = sum(len(verdicts.noise.differing) for verdicts in results)
     yield [
-        f"[{gpu.name}](../{(gpu.folder / SUMMARY).relative_to(ROOT).as_posix()})",
+        f"[{GPU}](../{(FOLDER / SUMMARY).relative_to(ROOT).as_posix()})",
         *(", ".join(dict.fromkeys(c[key] for c in contexts)) for key in ("toolkit", "commit")),
         max(context["date"] for context in contexts).partition("T")[0],
         str(sum(cell.measured for cell in cells)),
@@ -133,19 +143,19 @@ def runs(gpu: Gpu) -> Rows:
     ]
 
 
-def real_codes(gpu: Gpu) -> Rows:
+def real_codes() -> Rows:
     yield ["program", "all `aos`, µs", "all `soa`, µs", "advice", "µs", "over hand-written"]
-    for title, advice in gpu.advice(PROGRAMS).items():
+    for title, advice in advice_in(PROGRAMS).items():
         if advised := advice.advised:
             times = (_microseconds(_plain(advice, layout)) for layout in (AOS, SOA))
             against = _over_best_twin(advice, advised.total)
             yield [title, *times, terms.choice_name(advised), _microseconds(advised.total), against]
 
 
-def searches(gpu: Gpu) -> Rows:
+def searches() -> Rows:
     gains = ["gain over `aos`", "over the best built-in layout", "time over hand-written"]
     yield ["search", "advice", *gains]
-    for workload in (w for path in gpu.files(SEARCHES) for w in judged(path).workloads):
+    for workload in (w for path in files(SEARCHES) for w in judged(path).workloads):
         for advice in workload.advice:
             if workload.search_for(advice) and (advised := advice.advised):
                 found = (advice.gain, advice.gain_over_best_preset)
@@ -157,25 +167,26 @@ def searches(gpu: Gpu) -> Rows:
                 ]
 
 
-def rates(gpu: Gpu) -> Rows:
+def rates() -> Rows:
     yield ["GB/s", "`aos`", "`soa`", "plain copy"]
-    advice = gpu.advice(SUITE)
+    advice = advice_in(SUITE)
+    copy = largest_cell("ceiling", "device_copy", {})
     for title in ("drift", "fields, touched 1", "gather, random"):
         if found := advice.get(title):
-            cells = _plain(found, AOS), _plain(found, SOA), gpu.cell("ceiling", "device_copy", {})
+            cells = _plain(found, AOS), _plain(found, SOA), copy
             yield [title, *map(_rate, cells)]
 
 
-def routes(gpu: Gpu) -> Rows:
+def routes() -> Rows:
     names = [name for name in terms.ROUTES if name != "grid_constant"]
     yield ["µs", *(f"`{name}`" for name in names)]
-    for title, advice in gpu.advice(SUITE).items():
+    for title, advice in advice_in(SUITE).items():
         if title in ROUTE_EXAMPLES:
             times = (_microseconds(_plain(advice, SOA, name)) for name in names)
             yield [title, *times]
 
 
-def launches(gpu: Gpu) -> Rows:
+def launches() -> Rows:
     ways = {
         "`argument`": ("argument", "once"),
         "`constant`, set once": ("constant", "once"),
@@ -187,31 +198,31 @@ def launches(gpu: Gpu) -> Rows:
     for label, size_bytes in sizes.items():
         keys = {"cost": "launch", "via": "stream", "bytes": str(size_bytes)}
         cells = (
-            gpu.cell("launch", "params", {**keys, "route": route, "update": update})
+            largest_cell("launch", "params", {**keys, "route": route, "update": update})
             for route, update in ways.values()
         )
         yield [label, *(f"{cell.time_ns / 1e3:.1f}" if cell else NOT_MEASURED for cell in cells)]
 
 
-def conversions(gpu: Gpu) -> Rows:
+def conversions() -> Rows:
     yield ["GB/s", "`copy`", "naive kernel", "`cublasSgeam`", "plain copy"]
     for record, label in RECORDS.items():
         for ends in ((AOS, SOA), (SOA, AOS)):
             methods = ("library", "naive", "cublas")
-            cells = [_conversion(gpu, record, *ends, method) for method in methods]
-            cells.append(_conversion(gpu, record, AOS, AOS, "memcpy"))
+            cells = [_conversion(record, *ends, method) for method in methods]
+            cells.append(_conversion(record, AOS, AOS, "memcpy"))
             yield [f"{label}, to `{ends[1]}`", *map(_rate, cells)]
 
 
-def transfers(gpu: Gpu) -> Rows:
+def transfers() -> Rows:
     yield ["GB/s", "`copy`, converting to or from `soa`", "`cudaMemcpy`"]
     for host in ("pinned", "pageable"):
         for end, way in (("to", "up"), ("from", "down")):
-            cells = (_across_the_bus(gpu, host, end, method) for method in ("library", "memcpy"))
+            cells = (_across_the_bus(host, end, method) for method in ("library", "memcpy"))
             yield [f"{host}, {way}", *map(_rate, cells)]
 
 
-def pieces(gpu: Gpu) -> Rows:
+def pieces() -> Rows:
     yield ["16 MiB in 4096 blocks", "µs"]
     methods = {
         "slab": "one copy of one allocation",
@@ -220,7 +231,7 @@ def pieces(gpu: Gpu) -> Rows:
         "allocate_each": "an allocation and a copy for each",
     }
     for method, label in methods.items():
-        cell = gpu.cell("transfer", "pieces", {"method": method, "pieces": "4096"})
+        cell = largest_cell("transfer", "pieces", {"method": method, "pieces": "4096"})
         yield [label, _microseconds(cell)]
 
 
